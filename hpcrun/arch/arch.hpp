@@ -40,6 +40,9 @@ struct SystemCall {
 // The call that these registers would make, if they were at the instruction for it.
 SystemCall system_call_in(const ucontext_t& context);
 
+// What a call would have returned, if these registers were just past one.
+long result_of_system_call(const ucontext_t& context);
+
 // Whether the signal broke off a system call that the kernel will now start again.
 bool will_restart_system_call(const ucontext_t& context, CheckedMemory& memory);
 

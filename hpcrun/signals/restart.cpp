@@ -3,10 +3,9 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 
-#include <bit>
 #include <cerrno>
 
-#include "hpcrun/signals/sample_signal.hpp"
+#include "hpcrun/signals/pending.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
 
 namespace plumbline::run::signals {
@@ -50,17 +49,6 @@ Waits waits(const arch::SystemCall& call) {
   }
 }
 
-bool next_handler_forbids_restart(SignalMask blocked) {
-  SignalMask pending = 0;
-  sys(SYS_rt_sigpending, &pending, sizeof pending);
-  for (pending &= ~(blocked | mask_of(kSampleSignal)); pending != 0; pending &= pending - 1) {
-    const arch::KernelAction action = action_in_kernel(std::countr_zero(pending) + 1);
-    if (reinterpret_cast<uintptr_t>(action.handler) > reinterpret_cast<uintptr_t>(SIG_IGN))
-      return !(action.flags & SA_RESTART);
-  }
-  return false;
-}
-
 }  // namespace
 
 void let_program_decide_on_restart(ucontext_t& context) {
@@ -68,7 +56,8 @@ void let_program_decide_on_restart(ucontext_t& context) {
   const Waits kind = waits(call);
   if (kind == Waits::kNever) return;
   if (CheckedMemory memory; !arch::will_restart_system_call(context, memory)) return;
-  if (!next_handler_forbids_restart(interrupted_mask(context))) return;
+  const std::optional<arch::KernelAction> next = next_handler_among(~interrupted_mask(context));
+  if (!next || (next->flags & SA_RESTART)) return;
   if (kind == Waits::kMaybe || !is_regular_file(static_cast<int>(call.first_argument)))
     arch::fail_system_call(context, EINTR);
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "hpcrun/signals/masked_wait.hpp"
 #include "hpcrun/signals/restart.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
 
@@ -15,6 +16,7 @@ void on_sample_signal(int signal, siginfo_t* info, void* opaque) {
   ucontext_t& context = *static_cast<ucontext_t*>(opaque);
   if (info->si_code != SI_TKILL) {
     sample_handler(*info, context);
+    MaskedWait::on_sample(context);
     let_program_decide_on_restart(context);
   } else if (const arch::Handler handler = cancel_handler) {
     deliver(handler, signal, *info, context, interrupted_mask(context), false);

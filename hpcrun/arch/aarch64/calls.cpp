@@ -59,6 +59,10 @@ SystemCall system_call_in(const ucontext_t& context) {
   return {saved_register(context, 8), saved_register(context, 0), saved_register(context, 1)};
 }
 
+long result_of_system_call(const ucontext_t& context) {
+  return static_cast<long>(saved_register(context, 0));
+}
+
 void fail_system_call(ucontext_t& context, int error) {
   context.uc_mcontext.regs[0] = -error;
   context.uc_mcontext.pc += kStep;

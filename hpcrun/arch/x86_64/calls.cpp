@@ -68,6 +68,8 @@ SystemCall system_call_in(const ucontext_t& context) {
   return {value(REG_RAX), value(REG_RDI), value(REG_RSI)};
 }
 
+long result_of_system_call(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RAX]; }
+
 void fail_system_call(ucontext_t& context, int error) {
   context.uc_mcontext.gregs[REG_RAX] = -error;
   context.uc_mcontext.gregs[REG_RIP] += 2;
