@@ -27,13 +27,6 @@ ino_t inode_of(const char* path) {
   return status.st_ino;
 }
 
-[[gnu::constructor]] void remember_libraries() {
-  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) {
-    if (map->l_ld == _DYNAMIC) sampler.path = map->l_name;
-    if (!libc.path && base_name(map->l_name) == "libc.so.6") libc = {map->l_name, inode_of(map->l_name)};
-  }
-}
-
 // After chroot or setuid, or in a container, our file may be gone, or libc another that is too old for it.
 bool is_within_reach() {
   const long descriptor = sys(SYS_openat, AT_FDCWD, sampler.path, O_RDONLY | O_CLOEXEC);
@@ -49,6 +42,13 @@ size_t count_of(char* const* environment) {
 }
 
 }  // namespace
+
+void remember_libraries() {
+  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) {
+    if (map->l_ld == _DYNAMIC) sampler.path = map->l_name;
+    if (!libc.path && base_name(map->l_name) == "libc.so.6") libc = {map->l_name, inode_of(map->l_name)};
+  }
+}
 
 [[gnu::noinline]] bool can_load(const Program& program) {
   // exec answers a bad pointer with EFAULT.

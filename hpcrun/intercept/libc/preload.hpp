@@ -14,6 +14,9 @@ struct Program {
   int folder = AT_FDCWD;     // What `name` is relative to; the file itself, if `name` is empty.
 };
 
+// At the start, before the program can move or hide them.
+void remember_libraries();
+
 bool can_load(const Program& program);
 
 // The bytes that `copy_without_us` needs; 0 if the environment does not preload us.

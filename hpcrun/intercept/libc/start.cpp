@@ -2,9 +2,13 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
 
+#include "hpcrun/intercept/libc/preload.hpp"
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
+
+extern "C" void* __libc_stack_end;
 
 using namespace plumbline::run;
 using plumbline::measurement::Ending;
@@ -15,15 +19,28 @@ PLUMBLINE_NEXT(daemon)
 
 namespace {
 
+bool has_started = false;
 int quick_exit_status = 0;
 
 // We are linked with -z initfirst, so that the constructors of the program's libraries are measured too.
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
+  if (std::exchange(has_started, true)) return;
+  preload::remember_libraries();
   start_process(argc, argv, environment);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
 }
 
 }  // namespace
+
+// Only one library can be first, and before glibc 2.34 libpthread is. But each library calls this hook of
+// gprof's just before its constructors. A program that is built with -pg has its own, which is found instead.
+PLUMBLINE_EXPORT void __gmon_start__() {
+  if (has_started) return;
+  // The kernel's stack begins with the count, the arguments and the environment. libc must have found them.
+  const size_t argc = *static_cast<size_t*>(__libc_stack_end);
+  char** argv = static_cast<char**>(__libc_stack_end) + 1;
+  if (environ == argv + argc + 1) start(static_cast<int>(argc), argv, environ);
+}
 
 PLUMBLINE_EXPORT void _exit(int status) {
   end_process(Ending::kExited, status & 0xFF, Cursor::caller());
