@@ -1,8 +1,9 @@
 #pragma once
 
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <functional>
 #include <vector>
+
+#include "hpcprof/analyze/sort_by_number.hpp"
 
 namespace plumbline::analyze {
 
@@ -23,10 +24,7 @@ void add_up_neighbours(std::vector<Record>& records, const KeyOf& key) {
 // The same, after sorting by `key`.
 template <class Record, class KeyOf>
 void add_up(std::vector<Record>& records, const KeyOf& key) {
-  boost::sort::pdqsort_branchless(records.begin(), records.end(),
-                                  [&](const Record& left, const Record& right) {
-                                    return std::invoke(key, left) < std::invoke(key, right);
-                                  });
+  sort_by_number(records, key);
   add_up_neighbours(records, key);
 }
 

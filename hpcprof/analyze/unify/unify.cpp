@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hpcprof/analyze/add_up.hpp"
+#include "hpcprof/analyze/sort_by_number.hpp"
 #include "hpcprof/analyze/unify/context_tree.hpp"
 #include "libcommon/support/error.hpp"
 
@@ -29,12 +30,9 @@ using SortedSites = std::vector<std::pair<Site, uint32_t>>;
 SortedSites sort_sites(const Paths& paths) {
   SortedSites sorted(paths.sites.size());
   for (uint32_t i = 0; i < sorted.size(); ++i) sorted[i] = {paths.sites[i], i};
-  // As one number they compare without a branch.
-  const auto key = [](const Site& site) {
-    return static_cast<unsigned __int128>(site.module) << 64 | site.value;
-  };
-  boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
-                                  [&](const auto& a, const auto& b) { return key(a.first) < key(b.first); });
+  sort_by_number(sorted, [](const auto& entry) {
+    return static_cast<unsigned __int128>(entry.first.module) << 64 | entry.first.value;
+  });
   return sorted;
 }
 

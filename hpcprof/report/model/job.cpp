@@ -93,7 +93,7 @@ void add_process_facts(Rank& rank, const std::vector<Thread>& threads,
 
 Statistics Statistics::of(std::span<const double> values) {
   if (values.empty()) return {};
-  Statistics result{.min = values[0], .max = values[0]};
+  Statistics result{.count = values.size(), .min = values[0], .max = values[0]};
   for (size_t i = 0; i < values.size(); ++i) {
     result.sum += values[i];
     result.min = std::min(result.min, values[i]);
@@ -104,6 +104,17 @@ Statistics Statistics::of(std::span<const double> values) {
   }
   result.mean = result.sum / values.size();
   return result;
+}
+
+void Statistics::append(const Statistics& next) {
+  if (count == 0 || next.min < min) min = next.min;
+  if (count == 0 || next.max > max) {
+    max = next.max;
+    max_holder = count + next.max_holder;
+  }
+  count += next.count;
+  sum += next.sum;
+  mean = sum / count;
 }
 
 Job::Job(const database::Reader& reader, const std::optional<database::RunFacts>& facts,

@@ -38,6 +38,7 @@ struct Rank {
 };
 
 struct Statistics {
+  size_t count = 0;
   double sum = 0;
   double mean = 0;
   double min = 0;
@@ -45,6 +46,8 @@ struct Statistics {
   size_t max_holder = 0;  // An index into the values.
 
   static Statistics of(std::span<const double> values);
+  // Takes in the values that follow these.
+  void append(const Statistics& next);
   double excess() const { return max - mean; }
   bool is_one_alone() const { return max >= 0.98 * sum; }
 };

@@ -75,15 +75,22 @@ const Metric& Run::choose_metric(std::string_view name) const {
               "Choose among: " + boost::join(matching.empty() ? all : matching, ", ") + ".");
 }
 
-const Run::Sums& Run::sums_of(const Metric& metric) const {
+const std::vector<double>& Run::inclusive_by_context(const Metric& metric) const {
   Sums& sums = sums_[metric.index];
   const std::lock_guard lock(sums.reading);
   if (sums.by_context.empty()) {
     const auto& stored = reader_.meta().metrics[metric.index];
     sums.by_context = job_.is_whole ? reader_.inclusive(stored) : reader_.inclusive(stored, job_.profiles);
-    sums.by_node = tree_.costs(sums.by_context);
   }
-  return sums;
+  return sums.by_context;
+}
+
+const Costs& Run::costs(const Metric& metric) const {
+  const std::vector<double>& by_context = inclusive_by_context(metric);
+  Sums& sums = sums_[metric.index];
+  const std::lock_guard lock(sums.reading);
+  if (!sums.by_node) sums.by_node = tree_.costs(by_context);
+  return *sums.by_node;
 }
 
 void Run::add_nodes(const Metric& metric, std::span<const NodeId> nodes, double weight,

@@ -48,10 +48,8 @@ class Run {
   const Metric& choose_metric(std::string_view name) const;
 
   // Summed over the chosen ranks.
-  const std::vector<double>& inclusive_by_context(const Metric& metric) const {
-    return sums_of(metric).by_context;
-  }
-  const Costs& costs(const Metric& metric) const { return sums_of(metric).by_node; }
+  const std::vector<double>& inclusive_by_context(const Metric& metric) const;
+  const Costs& costs(const Metric& metric) const;
 
   // The inclusive cost of some nodes, none of which lies under another.
   ByProfile by_profile(const Metric& metric, std::span<const NodeId> nodes) const;
@@ -67,10 +65,9 @@ class Run {
   struct Sums {
     std::mutex reading;
     std::vector<double> by_context;
-    Costs by_node;
+    std::optional<Costs> by_node;
   };
 
-  const Sums& sums_of(const Metric& metric) const;
   void add_nodes(const Metric& metric, std::span<const NodeId> nodes, double weight, ByProfile& values) const;
 
   database::Reader reader_;

@@ -20,25 +20,21 @@ class Axis {
 
   // Threads may set different places at once.
   void set(size_t place, uint32_t node, std::span<const double> values) {
-    report::Statistics all{.min = values[0], .max = values[0]};
+    report::Statistics all;
     json::array means;
     json::array lows;
     json::array highs;
     for (size_t bin = 0; bin < bins_.size; ++bin) {
       const auto some = report::Statistics::of({&values[bins_.first(bin)], &values[bins_.last(bin)] + 1});
-      all.sum += some.sum;
-      all.min = std::min(all.min, some.min);
-      if (some.max > all.max) all.max_holder = bins_.first(bin) + some.max_holder;
-      all.max = std::max(all.max, some.max);
+      all.append(some);
       means.push_back(number(some.mean));
       if (!bins_.are_shared()) continue;
       lows.push_back(number(some.min));
       highs.push_back(number(some.max));
     }
-    spreads_[place] = {
-        std::to_string(node),
-        json::array{number(all.min), number(all.sum / values.size()), number(all.max),
-                    text(name_(all.max_holder)), std::move(means), std::move(lows), std::move(highs)}};
+    spreads_[place] = {std::to_string(node), json::array{number(all.min), number(all.mean), number(all.max),
+                                                         text(name_(all.max_holder)), std::move(means),
+                                                         std::move(lows), std::move(highs)}};
   }
 
   json::object take() {
