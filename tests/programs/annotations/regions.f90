@@ -1,12 +1,7 @@
 program regions
   use prof
   implicit none
-  interface
-    subroutine work(parts) bind(c)
-      use, intrinsic :: iso_c_binding
-      integer(c_int), value :: parts
-    end subroutine
-  end interface
+  include "../openmp/work.inc"
   character(20) :: padded = "inner"
 
   call work(1)

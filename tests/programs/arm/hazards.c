@@ -32,18 +32,9 @@ OPAQUE static void leaf(long steps) {
   while (steps-- > 0) __asm__ volatile("");
 }
 
-/* Like `burn`, it reads the clock seldom, so that it dodges no ticks on a shared core. */
 OPAQUE static void repeat(void (*function)(long), double seconds) {
-  const long shortest = 1000000;
-  const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  double spent = 0;
-  for (long done = 0, steps = shortest; spent < seconds;) {
-    function(steps);
-    done += steps;
-    spent = seconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
-    const double third = done / spent * (seconds - spent) / 3;
-    steps = shortest + (long)(third < 4.0 * done ? third : 4.0 * done);
-  }
+  Pace pace = pace_for(seconds, 1000000);
+  for (long steps; (steps = next_round(&pace)) > 0;) function(steps);
 }
 
 OPAQUE static void work(void) { repeat(leaf, 0.3); }

@@ -1,12 +1,7 @@
 ! As costs.cpp, for what gfortran compiles otherwise: array descriptors, and a module's names.
 module cases
   implicit none
-  interface
-    subroutine work(parts) bind(c)
-      use, intrinsic :: iso_c_binding
-      integer(c_int), value :: parts
-    end subroutine
-  end interface
+  include "work.inc"
 contains
   subroutine loops()
     integer :: i, sums(2)
