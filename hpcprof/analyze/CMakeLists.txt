@@ -1,7 +1,8 @@
 add_library(analysis STATIC
   analysis.cpp options.cpp
   team/launch.cpp team/team.cpp
-  input/catalog.cpp input/harvest.cpp input/harvester.cpp input/launches.cpp input/stash.cpp input/survey.cpp
+  input/catalog.cpp input/harvest.cpp input/harvester.cpp input/launches.cpp input/paths.cpp
+  input/stash.cpp input/survey.cpp
   unify/context_tree.cpp unify/program.cpp unify/structures.cpp unify/unify.cpp
   timeline/clocks.cpp timeline/idle.cpp timeline/messages.cpp
   roster/absences.cpp roster/liveness.cpp roster/roles.cpp roster/roster.cpp

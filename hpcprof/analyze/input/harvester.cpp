@@ -131,7 +131,7 @@ uint32_t Harvester::path_of(uint32_t node) {
   }
   uint32_t path = known->second;
   for (auto added = new_frames_.rbegin(); added != new_frames_.rend(); ++added) {
-    path = paths_.child(path, site_of(data_.nodes[*added]));
+    path = paths_.child(path, site_of(data_.nodes[*added]), places_[*added].hash);
     paths_by_hash_.emplace(places_[*added].hash, path);
   }
   if (path >= weights_.size()) weights_.resize(path + 1);

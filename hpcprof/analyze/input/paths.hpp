@@ -1,6 +1,8 @@
 // The call paths that one rank has read, as a tree that its threads grow together.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -26,8 +28,6 @@ struct Paths {
   struct Node {
     uint32_t parent = 0;
     uint32_t site = UINT32_MAX;
-
-    bool operator==(const Node&) const = default;
   };
 
   std::vector<Node> nodes;  // The first is the root, and a parent comes before its children.
@@ -35,26 +35,29 @@ struct Paths {
   std::vector<uint64_t> weights;  // Of each site: its own cost in the first sampled metric.
 };
 
-// A thread remembers its answers, so it waits for the lock only the first time that it meets a path.
+// A path is known by its hash. Each thread asks once for every path that it meets, so one lock for all would
+// undo what more threads gain.
 class PathTable {
  public:
-  PathTable() { nodes_.number({}); }
-
-  uint32_t child(uint32_t parent, const Site& site) {
-    const std::lock_guard lock(mutex_);
-    return nodes_.number({parent, sites_.number(site)});
-  }
+  uint32_t child(uint32_t parent, const Site& site, uint64_t hash);
 
   // The weights are zero.
-  Paths take() {
-    const size_t sites = sites_.items().size();
-    return {nodes_.take(), sites_.take(), std::vector<uint64_t>(sites)};
-  }
+  Paths take();
 
  private:
-  std::mutex mutex_;
-  Numbering<Site> sites_;
-  Numbering<Paths::Node> nodes_;
+  struct Path {
+    uint32_t number = 0;
+    uint32_t parent = 0;
+    Site site;
+  };
+
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    boost::unordered_flat_map<uint64_t, Path> by_hash;
+  };
+
+  std::array<Shard, 256> shards_;
+  std::atomic<uint32_t> count_ = 1;
 };
 
 }  // namespace plumbline::analyze
