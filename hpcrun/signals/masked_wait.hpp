@@ -12,21 +12,25 @@
 
 namespace plumbline::run::signals {
 
-// One such call of the current thread.
+// One such call.
 class MaskedWait {
  public:
   static void on_sample(const ucontext_t& context) {
-    if (arch::result_of_system_call(context) == -EINTR) ++samples_at_failures_;
+    SignalStack* stack = SignalStack::of(context.uc_stack);
+    if (stack && arch::result_of_system_call(context) == -EINTR) ++stack->samples_at_failed_calls;
   }
+
+  // `stack` is the calling thread's.
+  explicit MaskedWait(const SignalStack& stack) : count_(stack.samples_at_failed_calls), before_(count_) {}
 
   // After EINTR: whether the call must be made again, which then runs the handler and returns at once.
   bool was_overtaken(SignalMask unblocked) const {
-    return samples_at_failures_ != before_ && next_handler_among(unblocked).has_value();
+    return count_ != before_ && next_handler_among(unblocked).has_value();
   }
 
  private:
-  static inline constinit thread_local std::atomic<unsigned> samples_at_failures_ = 0;
-  const unsigned before_ = samples_at_failures_;
+  const std::atomic<unsigned>& count_;
+  const unsigned before_;
 };
 
 }  // namespace plumbline::run::signals

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "hpcrun/arch/arch.hpp"
 
 namespace plumbline::run::signals {
@@ -30,6 +32,9 @@ class SignalStack {
   static int exchange(const stack_t* wanted, stack_t* before);
 
   Range programs() const { return programs_; }
+
+  // For MaskedWait. A handler can reach it here, even if its thread has no thread-local storage.
+  std::atomic<unsigned> samples_at_failed_calls = 0;
 
  private:
   Range programs_;

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/runtime/thread.hpp"
 #include "hpcrun/signals/masked_wait.hpp"
 
 using namespace plumbline::run;
@@ -20,8 +21,10 @@ SignalMask unblocked_by(int signal) { return mask_of(signal); }
 
 template <typename Mask, typename... Arguments>
 [[gnu::always_inline]] inline int wait_under(Mask mask, int (*real)(Arguments...), Arguments... arguments) {
+  const Thread* thread = Thread::current();
+  if (!thread) return real(arguments...);
   for (;;) {
-    const signals::MaskedWait wait;
+    const signals::MaskedWait wait(thread->signal_stack);
     const int result = real(arguments...);
     if (result != -1 || errno != EINTR || !wait.was_overtaken(unblocked_by(mask))) return result;
   }
