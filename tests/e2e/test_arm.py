@@ -141,7 +141,7 @@ def test_a_crash_keeps_its_samples_and_its_stack(profile, tmp_path):
 def test_the_file_grows_past_its_first_window(profile, tmp_path, store, page_size):
     paths = profile("large", env={"PROF_STORE": store, "QEMU_PAGESIZE": str(page_size)}, is_quiet=page_size == 4096)
     assert max(file.stat().st_size for file in (tmp_path / "measurements").iterdir()) > 512 << 10
-    assert cost(paths, "main", "branch", "repeat") > 0.9 * 256 * 0.005
+    assert cost(paths, "main", "large", "branch") > 0.9 * 1.28
     assert report("summary", tmp_path)["dropped_samples"] == 0
 
 

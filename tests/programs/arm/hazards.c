@@ -138,12 +138,19 @@ OPAQUE __attribute__((target("+sve"), optimize("omit-frame-pointer"))) static vo
 
 /* A deep call path of its own for each value of `bits`. */
 OPAQUE static void branch(unsigned bits, int depth) {
-  if (depth == 0) return repeat(leaf, 0.005);
-  if (bits >> depth % 8 & 1) {
+  if (depth == 0) return leaf(500000);
+  if (bits >> depth % 16 & 1) {
     branch(bits, depth - 1);
     __asm__ volatile("nop");
   } else {
     branch(bits, depth - 1);
+  }
+}
+
+OPAQUE static void large(void) {
+  Pace pace = pace_for(1.28, 1);
+  for (long bits = 0, paths; (paths = next_round(&pace)) > 0;) {
+    while (paths-- > 0) branch(bits++, 400);
   }
 }
 
@@ -164,7 +171,7 @@ int main(int argc, char** argv) {
   if (is(mode, "no-return")) hidden_returns();
   if (is(mode, "vectors")) with_vectors();
   if (is(mode, "crash")) crash();
-  for (unsigned bits = 0; is(mode, "large") && bits < 256; ++bits) branch(bits, 200);
+  if (is(mode, "large")) large();
   puts("done");
   return 0;
 }

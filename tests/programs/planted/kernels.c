@@ -15,10 +15,10 @@ NAMED void chain(int n) {
   for (int i = 1; i < n; ++i) y[i] = 0.5f * y[i - 1] + 1;  // scalar
 }
 
-NAMED void repeat(void (*kernel)(int), int batch, double seconds) {
-  const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
-  while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
-    for (int i = 0; i < batch; ++i) kernel(size);
+NAMED void repeat(void (*kernel)(int), double seconds) {
+  Pace pace = pace_for(seconds, 100);
+  for (long calls; (calls = next_round(&pace)) > 0;) {
+    while (calls-- > 0) kernel(size);
   }
 }
 
@@ -26,7 +26,7 @@ NAMED void descend(int depth) { depth > 0 ? descend(depth - 1) : burn(0.2); }
 
 int main(void) {
   for (int i = 0; i < kSize; ++i) x[i] = 1;
-  repeat(scale, 20000, 0.6);
-  repeat(chain, 1000, 0.3);
+  repeat(scale, 0.6);
+  repeat(chain, 0.3);
   descend(kDepth);
 }
