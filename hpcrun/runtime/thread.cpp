@@ -8,6 +8,7 @@
 
 #include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
+#include "hpcrun/sources/brief_threads.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -123,6 +124,7 @@ void Thread::start_sources() {
   for (size_t index = 0; index < process.settings.event_count; ++index) {
     const Event& event = process.settings.events[index];
     if (!sources_[index]) sources_[index] = make_source(event, process.settings);
+    if (sources_[index]) sources_[index]->set_thread_function(reinterpret_cast<uintptr_t>(birth.function));
     if (!sources_[index] || !sources_[index]->start()) notice::source_failed(event.name);
   }
 }
@@ -172,6 +174,7 @@ Thread* Thread::forget_all() {
     thread.state.tid = 0;
     if (&thread != current_) thread.give_back();
   });
+  BriefThreads::forget_all();
   started_ = living_threads = 0;
   cpu_time_of_finished = 0;
   return current_;

@@ -27,9 +27,10 @@ uint64_t system_time() {
 bool CpuTime::start() {
   if (!timer_.create(CLOCK_THREAD_CPUTIME_ID)) return false;
   period_.reset(mean_period_);
-  due_ = charged_until_ = cpu_time();
+  started_at_ = due_ = charged_until_ = cpu_time();
   is_behind_ = false;
-  is_first_sample_ = true;
+  is_brief_ = true;
+  first_estimate_ = 0;
   system_time_explained_ = 0;
   timer_.arm(1, period_.value());
   return true;
@@ -40,15 +41,22 @@ Weight CpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
   const uint64_t time = cpu_time();
   const uint64_t elapsed = time - std::exchange(charged_until_, time);
   schedule_next(time);
-  // The first sample comes at the thread's first tick, and weighs a whole one. A thread that lives for
-  // a tenth of a tick meets one once in ten times, so many such threads add up to the truth.
-  Weight weight{std::exchange(is_first_sample_, false) ? std::max(elapsed, tick_) : elapsed};
+  const bool is_first = first_estimate_ == 0;
+  is_brief_ &= is_first;
+  Weight weight{is_first ? weigh_first(elapsed) : elapsed};
   if (elapsed > kLongGap * mean_period_) {
     // One long system call is a good reason.
     const uint64_t system = system_time();
     weight.is_late = system < std::exchange(system_time_explained_, system) + elapsed / 2;
   }
   return weight;
+}
+
+// The first sample comes at the thread's first tick, and stands for a whole one. A thread that lives for
+// a tenth of a tick meets one once in ten times, so many such threads add up to the truth.
+uint64_t CpuTime::weigh_first(uint64_t elapsed) {
+  first_estimate_ = std::max(elapsed, tick_);
+  return alike_->correct(first_estimate_, elapsed);
 }
 
 // On a contended core ticks come unevenly, and the kernel merges the expiries between two. A few of those
@@ -63,8 +71,11 @@ void CpuTime::schedule_next(uint64_t time) {
 
 Weight CpuTime::take_unsampled() {
   const uint64_t time = cpu_time();
-  if (time - charged_until_ < kLongTail * mean_period_) return {};
-  return {time - std::exchange(charged_until_, time), false, true};
+  const bool was_brief = std::exchange(is_brief_, false);
+  if (time - charged_until_ >= kLongTail * mean_period_)
+    return {time - std::exchange(charged_until_, time), false, true};
+  return {was_brief ? alike_->add(time - started_at_, first_estimate_, kLongGap * mean_period_) : 0, false,
+          true};
 }
 
 bool FineCpuTime::start() {

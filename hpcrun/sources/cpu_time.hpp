@@ -1,6 +1,7 @@
 // CPUTIME. A sample weighs the CPU time that really passed, never the nominal period.
 #pragma once
 
+#include "hpcrun/sources/brief_threads.hpp"
 #include "hpcrun/sources/perf_event.hpp"
 #include "hpcrun/sources/source.hpp"
 #include "hpcrun/sources/timer.hpp"
@@ -15,6 +16,7 @@ class CpuTime final : public Source {
  public:
   explicit CpuTime(const Event& event) : tick_(tick_length()), mean_period_(std::max(event.period, tick_)) {}
 
+  void set_thread_function(uintptr_t function) override { alike_ = &BriefThreads::running(function); }
   bool start() override;
   void stop() override { timer_.destroy(); }
   void abandon() override { timer_.forget(); }
@@ -22,6 +24,7 @@ class CpuTime final : public Source {
   Weight take_unsampled() override;
 
  private:
+  uint64_t weigh_first(uint64_t elapsed);
   void schedule_next(uint64_t time);
 
   const uint64_t tick_;
@@ -32,7 +35,11 @@ class CpuTime final : public Source {
   uint64_t system_time_explained_ = 0;
   uint64_t due_ = 0;  // The CPU time of the next sample.
   bool is_behind_ = false;
-  bool is_first_sample_ = false;
+
+  BriefThreads* alike_ = nullptr;
+  uint64_t started_at_ = 0;
+  uint64_t first_estimate_ = 0;  // 0 until the first sample.
+  bool is_brief_ = false;
 };
 
 // Above it. The perf task clock samples user time. It must keep silent in the kernel, where a signal would

@@ -18,6 +18,9 @@ struct Weight {
 // Interrupts one thread, by the sample signal, as one event goes on. Only that thread calls it.
 class Source {
  public:
+  // What the thread was started to run, or 0 for the main thread. It comes before each `start`.
+  virtual void set_thread_function(uintptr_t) {}
+
   // Both may be called again and again. `start` is false if the source cannot run.
   virtual bool start() = 0;
   virtual void stop() = 0;

@@ -58,6 +58,15 @@ def test_a_program_with_the_samplers_own_rhythm_does_not_alias(tmp_path):
     assert cost(paths, "on_beat") / cost(paths, "rhythm") == approx(truth["on_beat"][0], abs=0.07)
 
 
+@pytest.mark.parametrize("one_in", [1, 40, 1000])
+def test_short_threads_add_up_however_often_they_meet_a_tick(one_in, tmp_path):
+    used = float(measure([build("after_ticks", tmp_path), one_in], tmp_path).out)
+    paths = analyze(tmp_path).paths("CPUTIME")
+    found = sum(seconds for path, seconds in paths.items() if path[0] == "application thread")
+    # Up to 20 periods may still be waiting for a sample at the end. By ticks alone, this would be 1.6 s, 0.04 s or 0.
+    assert used - 0.11 < found < used + 0.02
+
+
 def test_the_time_of_threads_that_cannot_be_followed_is_shown_as_not_sampled(tmp_path):
     measure([build("lost_threads", tmp_path, "-lrt")], tmp_path, "-t")
     assert analyze(tmp_path).paths("CPUTIME")[("application thread", "<not sampled>")] == approx(0.5, rel=0.1)
