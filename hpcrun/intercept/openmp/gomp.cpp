@@ -17,7 +17,7 @@ struct alignas(kCacheLine) RegionData {
   void* reductions;  // GOMP_parallel_reductions reads the first word of the data.
   Function function;
   void* data;
-  Region region;
+  RegionSource region;
 };
 
 void run_region(void* opaque) {
@@ -32,9 +32,10 @@ void run_region(void* opaque) {
                                    long f) {
   const auto real = entry.real<long (*)(Function, void*, long, long, long, long, long, long)>(
       reinterpret_cast<void*>(function));
-  RegionData ours{
-      has_reductions ? *static_cast<void**>(data) : nullptr, function, data, {opener, entry.label}};
-  return ours.region ? real(run_region, &ours, a, b, c, d, e, f) : real(function, data, a, b, c, d, e, f);
+  const Region region(opener, entry.label);
+  if (!region.source().team) return real(function, data, a, b, c, d, e, f);
+  RegionData ours{has_reductions ? *static_cast<void**>(data) : nullptr, function, data, region.source()};
+  return real(run_region, &ours, a, b, c, d, e, f);
 }
 
 // A task's data is copied by the runtime, so ours goes in front of the program's, in the same block.

@@ -18,7 +18,7 @@ using Microtask = void (*)();
 struct alignas(kCacheLine) ForkData {
   Microtask microtask;
   std::span<void*> shared;
-  Region region;
+  RegionSource region;
 };
 
 void run_microtask(int32_t* global_number, int32_t* number, const ForkData* data) {
@@ -27,14 +27,15 @@ void run_microtask(int32_t* global_number, int32_t* number, const ForkData* data
   arguments[1] = number;
   std::ranges::copy(data->shared, arguments + 2);
   std::optional<RegionBody> body;
-  if (data->region) body.emplace(data->region, reinterpret_cast<void*>(data->microtask));
+  if (data->region.team) body.emplace(data->region, reinterpret_cast<void*>(data->microtask));
   arch::plumbline_call_with(data->microtask, arguments, 2 + data->shared.size());
 }
 
 [[gnu::noinline]] void fork_team(const Cursor& opener, EntryPoint& entry, void* place, Microtask microtask,
                                  std::span<void*> shared) {
   const auto real = entry.real<void (*)(void*, int32_t, Microtask, ...)>(reinterpret_cast<void*>(microtask));
-  const ForkData data{microtask, shared, {opener, entry.label}};
+  const Region region(opener, entry.label);
+  const ForkData data{microtask, shared, region.source()};
   real(place, 1, reinterpret_cast<Microtask>(run_microtask), &data);
 }
 

@@ -20,44 +20,48 @@ inline uint32_t barrier_label() {
   return label;
 }
 
-// On the opening thread, around the runtime's call. False if the region cannot be followed.
+// What a region's threads take along from its opener.
+struct RegionSource {
+  Thread* opener;
+  Team* team;  // Null if the region cannot be followed.
+  uint64_t serial;
+  uint32_t annotation;
+};
+
+// On the opening thread, around the runtime's call. Workers get a copy of its source: if they read this
+// object, the opener would have to fetch it back from their caches.
 class Region {
  public:
-  Region(const Cursor& opener, uint32_t label) : opener_(Thread::current()) {
-    if (!opener_ || opener_->state.open_teams == Thread::kMostNestedTeams) return;
-    Thread::State& state = opener_->state;
-    team_ = &opener_->teams[state.open_teams++];
-    serial_ = team_->serial.load(std::memory_order_relaxed) + 1;
-    annotation_ = state.region;
-    team_->serial.store(serial_, std::memory_order_relaxed);
+  Region(const Cursor& opener, uint32_t label) {
+    Thread* thread = Thread::current();
+    if (!thread || thread->state.open_teams == Thread::kMostNestedTeams) return;
+    Thread::State& state = thread->state;
+    Team& team = thread->teams[state.open_teams++];
+    source_ = {thread, &team, team.serial.load(std::memory_order_relaxed) + 1, state.region};
+    team.serial.store(source_.serial, std::memory_order_relaxed);
     std::atomic_thread_fence(std::memory_order_release);
-    team_->opener = opener;
-    team_->enclosing = state.work;
-    team_->label = label;
-    team_->entry = state.entry;
-    team_->state.store(Team::not_walked(serial_), std::memory_order_release);
+    team.opener = opener;
+    team.enclosing = state.work;
+    team.label = label;
+    team.entry = state.entry;
+    team.state.store(Team::not_walked(source_.serial), std::memory_order_release);
     outer_call_ = std::exchange(state.call, {reinterpret_cast<uintptr_t>(this), label});
   }
 
   ~Region() {
-    if (!team_) return;
-    team_->state.store(Team::kClosed, std::memory_order_release);
-    opener_->state.call = outer_call_;
-    --opener_->state.open_teams;
+    if (!source_.team) return;
+    source_.team->state.store(Team::kClosed, std::memory_order_release);
+    source_.opener->state.call = outer_call_;
+    --source_.opener->state.open_teams;
   }
 
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;
 
-  explicit operator bool() const { return team_ != nullptr; }
+  const RegionSource& source() const { return source_; }
 
  private:
-  friend class RegionBody;
-
-  Thread* opener_;
-  Team* team_ = nullptr;
-  uint64_t serial_ = 0;
-  uint32_t annotation_ = 0;
+  RegionSource source_{};
   OpenCall outer_call_;
 };
 
@@ -118,15 +122,15 @@ class Body {
 
 class RegionBody : Body {
  public:
-  RegionBody(const Region& region, const void* code)
-      : Body({0, region.team_}, code), is_opener_(thread_ == region.opener_) {
+  RegionBody(const RegionSource& region, const void* code)
+      : Body({0, region.team}, code), is_opener_(thread_ == region.opener) {
     if (!thread_ || is_opener_) return;
     Thread::State& state = thread_->state;
     if (!state.last_team) thread_->become_worker();
-    state.last_team_serial = region.serial_;
-    state.last_team = region.team_;
+    state.last_team_serial = region.serial;
+    state.last_team = region.team;
     // A worker may have begun a named region in an earlier parallel one, to end it in a later one.
-    if (state.region_depth == 0) state.region = region.annotation_;
+    if (state.region_depth == 0) state.region = region.annotation;
   }
 
   // All that is left for the opener, within the runtime's call, is to wait for the others.
