@@ -9,10 +9,7 @@ add_library(analysis STATIC
   output/propagation.cpp output/rows.cpp output/sources.cpp output/spill.cpp
   output/staging.cpp output/values.cpp)
 target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement structure ${CMAKE_DL_LIBS})
-# The files share heavy headers, so a few together compile several times faster than each alone.
-if(NOT CMAKE_UNITY_BUILD)
-  set_target_properties(analysis PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
-endif()
+compile_together(analysis BATCH 15)
 
 add_executable(prof-analyze main.cpp)
 target_link_libraries(prof-analyze PRIVATE analysis report viewer)

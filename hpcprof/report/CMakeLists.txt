@@ -50,5 +50,5 @@ add_executable(prof-report main.cpp options.cpp)
 target_link_libraries(prof-report PRIVATE report exports)
 install(TARGETS prof-report DESTINATION bin)
 
-# These files are small and share their headers, which take most of the time to compile.
-set_target_properties(report_model report PROPERTIES UNITY_BUILD ON)
+compile_together(report_model BATCH 8)
+compile_together(report BATCH 8)

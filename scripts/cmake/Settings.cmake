@@ -42,3 +42,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${PLUMBLINE_PRIVATE_DI
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_definitions(PLUMBLINE_VERSION="${PROJECT_VERSION}"
                         PLUMBLINE_PRIVATE_DIR="${PLUMBLINE_PRIVATE_DIR}")
+
+# Most of our files take less time to compile than the headers that they share. A large target gives a BATCH
+# of files for each translation unit, which leaves work for other cores; the linter wants every target whole.
+function(compile_together target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" BATCH "")
+  if(NOT arg_BATCH OR CMAKE_UNITY_BUILD)
+    set(arg_BATCH 0)
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${arg_BATCH})
+endfunction()
