@@ -54,6 +54,7 @@ Options parse_options(int argc, const char* const* argv) {
   add("replace-path,R", po::value(&rewrites)->value_name("OLD=NEW"), "rewrite a path prefix; repeatable");
   add("include,I", po::value(&folders)->value_name("DIR"),
       "look here too for sources and binaries; repeatable");
+  add("no-source", po::bool_switch(&options.no_source), "put no source text in the database or its page");
 
   const Words measurements = parse_command_line(argc, argv, kHelp, description);
   if (measurements.empty()) throw usage_error("Name the folder of measurements.");

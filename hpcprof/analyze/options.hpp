@@ -12,6 +12,7 @@ struct Options {
   std::vector<std::filesystem::path> measurements;
   std::optional<std::filesystem::path> output;
   bool force = false;
+  bool no_source = false;
   std::optional<std::string> run;
   unsigned threads = 0;  // 0 for all that are allowed.
   std::vector<std::filesystem::path> structure_files;

@@ -1,0 +1,56 @@
+// Who may read an output: nobody who could not read what went into it, or what it replaces.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace plumbline {
+
+// Those who are sure to be let in, besides the owner. Where the truth is finer, as with an ACL, this is
+// fewer.
+struct Readers {
+  enum class Kind : unsigned { kNobody, kGroup, kEveryone };
+
+  Kind kind = Kind::kEveryone;
+  gid_t group = 0;
+
+  Readers operator&(const Readers& other) const;
+};
+
+// Those who can read every input so far.
+class Audience {
+ public:
+  // For outputs in `folder`. It and the folders above it guard the outputs too, so they narrow nothing.
+  explicit Audience(const std::filesystem::path& folder);
+
+  // By the mode, group and ACL of a file or folder, and of the folders above it.
+  void narrow(const std::filesystem::path& input);
+  void narrow(const Readers& readers) { readers_ = readers_ & readers; }
+  const Readers& readers() const { return readers_; }
+
+  // Shuts all others out of a file or folder. Throws a std::system_error if the file system refuses.
+  void limit(const std::filesystem::path& output) const;
+  void limit_contents(const std::filesystem::path& folder) const;
+
+  // The mode for open(2), where a file in the folder is to be in view from its first byte.
+  mode_t creation_mode() const;
+
+ private:
+  void pass_through(const std::filesystem::path& folder);
+
+  std::filesystem::path folder_;
+  std::set<std::string> passed_;  // Folders that are accounted for, by their canonical paths.
+  Readers readers_;
+};
+
+// Gives `draft` the mode, group and ACL of `replaced`, if that exists, and likewise for all that both hold.
+// Throws a std::system_error if the file system refuses.
+void keep_access(const std::filesystem::path& draft, const std::filesystem::path& replaced);
+
+// Makes a folder in which new files get the group and ACL that they would get in `replaced`, if that exists.
+void make_folder_like(const std::filesystem::path& draft, const std::filesystem::path& replaced);
+
+}  // namespace plumbline
