@@ -6,7 +6,7 @@
 
 namespace plumbline::run {
 
-Placement find_placement(const char* const* environment) {
+Placement find_placement(const char* const* environment, uint64_t shell_job) {
   const auto variable = [&](const char* name) { return name ? find_variable(environment, name) : nullptr; };
   const auto hash = [](const char* text) { return content_hash(text, std::strlen(text)); };
 
@@ -16,6 +16,7 @@ Placement find_placement(const char* const* environment) {
   for (const char* name : found->launcher->job) {
     if (const char* value = variable(name)) job = hash_combine(job, hash(value));
   }
+  if (job == shell_job && found->rank == 0) return {.job = job};
   return {found->rank, static_cast<uint32_t>(found->ranks), job};
 }
 

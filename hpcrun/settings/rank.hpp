@@ -13,6 +13,7 @@ struct Placement {
   uint64_t job = 0;    // The same on all ranks; 0 without a launcher.
 };
 
-Placement find_placement(const char* const* environment);
+// The variables of `shell_job` are those of an interactive shell, and make no rank.
+Placement find_placement(const char* const* environment, uint64_t shell_job = 0);
 
 }  // namespace plumbline::run

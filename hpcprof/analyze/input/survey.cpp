@@ -174,8 +174,10 @@ Input survey(const Options& options, Team& team) {
   if (runs.empty()) refuse_empty(options, input);
   for (const Run& run : runs) input.runs.push_back(describe(run, input.runs.size() + 1, heads));
   input.run = choose_run(options, input);
-  for (const uint32_t file : runs[input.run - 1].files)
-    input.files.push_back({std::move(paths[file]), heads[file].size});
+  for (const uint32_t file : runs[input.run - 1].files) {
+    const RankLaunch& origin = heads[file].origin;
+    input.files.push_back({std::move(paths[file]), heads[file].size, origin.rank, origin.ranks, origin.job});
+  }
   return input;
 }
 

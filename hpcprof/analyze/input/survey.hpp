@@ -13,6 +13,11 @@ namespace plumbline::analyze {
 struct InputFile {
   std::string path;
   uint64_t size = 0;
+  // These stand in for the header's: they are MPI's own where it was asked.
+  int32_t rank = 0;
+  uint32_t ranks = 0;
+  uint64_t job = 0;
+  uint32_t first_rank = 0;  // The number that rank 0 of its MPI_COMM_WORLD has in the run.
 };
 
 struct Input {

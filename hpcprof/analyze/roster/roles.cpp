@@ -17,7 +17,7 @@ bool has_rank(const ImageFacts& image) { return image.rank != measurement::kNoRa
 
 }  // namespace
 
-std::vector<Role> assign_roles(std::span<const ImageFacts> images) {
+std::vector<Role> assign_roles(std::span<const ImageFacts> images, const Catalog&) {
   const bool any_rank = std::ranges::any_of(images, has_rank);
   if (!any_rank && std::ranges::none_of(images, has_mpi)) return std::vector(images.size(), Role::kProgram);
 

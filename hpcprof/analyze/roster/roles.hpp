@@ -10,6 +10,7 @@ namespace plumbline::analyze {
 
 // Tells each rank proper from the launchers, shells, daemons and forked children that carry its variables.
 // A run without ranks or MPI has no helpers.
-std::vector<database::ProcessRecord::Role> assign_roles(std::span<const ImageFacts> images);
+std::vector<database::ProcessRecord::Role> assign_roles(std::span<const ImageFacts> images,
+                                                        const Catalog& catalog = {});
 
 }  // namespace plumbline::analyze
