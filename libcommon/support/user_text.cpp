@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
+#include "libcommon/support/secrets.hpp"
+
 namespace plumbline {
 
 using boost::locale::conv::utf_to_utf;
@@ -46,6 +48,22 @@ std::string command_line(std::span<const std::string> words) {
     }
   }
   return to_utf8(line);
+}
+
+std::vector<std::string> without_secrets(std::span<const std::string> arguments) {
+  std::vector<std::string> masked;
+  SecretMask mask([&](std::string_view piece) { masked.back() += piece; });
+  for (const std::string& argument : arguments) {
+    masked.emplace_back();
+    mask.copy_argument(argument);
+  }
+  return masked;
+}
+
+std::string without_secrets(std::string_view command_line) {
+  std::string masked;
+  SecretMask([&](std::string_view piece) { masked += piece; }).copy_script(command_line);
+  return masked;
 }
 
 }  // namespace plumbline

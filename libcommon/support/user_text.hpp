@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace plumbline {
 
@@ -18,6 +19,10 @@ std::string printable(std::string_view text);
 
 // The words as a shell would take them.
 std::string command_line(std::span<const std::string> words);
+
+// With "***" for the values of arguments that are named like secrets, and for passwords in URLs.
+std::vector<std::string> without_secrets(std::span<const std::string> arguments);
+std::string without_secrets(std::string_view command_line);
 
 inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
