@@ -28,6 +28,12 @@ bool apply_operator(char symbol, size_t count, std::vector<Sum>& stack) {
   Sum right = stack.back();
   stack.pop_back();
   Sum& left = stack.back();
+  if (symbol == '/') {
+    const auto is_divisible = [&](int32_t weight) { return weight % right[count] == 0; };
+    if (!is_constant(right) || right[count] <= 0 || !std::ranges::all_of(left, is_divisible)) return false;
+    left /= right[count];
+    return true;
+  }
   if (symbol == '*' && !is_constant(right)) left.swap(right);
   if (symbol == '*' && !is_constant(right)) return false;
   left = symbol == '+' ? Sum(left + right) : symbol == '-' ? Sum(left - right) : Sum(left * right[count]);
@@ -39,7 +45,7 @@ std::optional<std::vector<int32_t>> weights_of_postfix(std::string_view formula,
   while (!formula.empty()) {
     const std::string_view token = formula.substr(0, formula.find('|'));
     formula.remove_prefix(std::min(token.size() + 1, formula.size()));
-    const bool is_operator = token == "+" || token == "-" || token == "*";
+    const bool is_operator = token == "+" || token == "-" || token == "*" || token == "/";
     if (!token.empty() &&
         !(is_operator ? apply_operator(token[0], count, stack) : push_operand(token, count, stack))) {
       return std::nullopt;
