@@ -68,7 +68,7 @@ void run_analysis(const Options& options, const Launch& launch) {
 int main(int argc, char** argv) {
   using namespace plumbline::analyze;
   return plumbline::run_command("prof-analyze", [&] {
-    const Launch launch = Launch::detect();
+    const Launch launch = asks_to_be_alone(argc, argv) ? Launch() : Launch::detect();
     const std::optional<Options> options = read_command_line(argc, argv, launch);
     try {
       if (options) run_analysis(*options, launch);

@@ -1,5 +1,6 @@
 #include "hpcprof/analyze/options.hpp"
 
+#include <algorithm>
 #include <boost/program_options.hpp>
 
 #include "libcommon/support/command.hpp"
@@ -50,6 +51,7 @@ Options parse_options(int argc, const char* const* argv) {
       "which run of several; they count from 1 (default: the newest)");
   add("jobs,j", po::value<int>()->value_name("N")->notifier(set_threads),
       "threads (default: all allowed cores)");
+  add("alone", "analyse in this one process, whatever the launcher's variables say");
   add("structure,S", po::value(&structures)->value_name("FILE"), "a file from prof-struct; repeatable");
   add("replace-path,R", po::value(&rewrites)->value_name("OLD=NEW"), "rewrite a path prefix; repeatable");
   add("include,I", po::value(&folders)->value_name("DIR"),
@@ -63,6 +65,12 @@ Options parse_options(int argc, const char* const* argv) {
   options.search_folders.assign(folders.begin(), folders.end());
   options.rewrites = parse_rewrites(rewrites);
   return options;
+}
+
+bool asks_to_be_alone(int argc, const char* const* argv) {
+  const std::vector<std::string_view> words(argv, argv + argc);
+  const auto end = std::ranges::find(words, "--");
+  return std::find(words.begin(), end, "--alone") != end;
 }
 
 }  // namespace plumbline::analyze

@@ -22,4 +22,7 @@ struct Options {
 
 Options parse_options(int argc, const char* const* argv);
 
+// --alone decides which copy may speak, so it must be known before the rest is parsed.
+bool asks_to_be_alone(int argc, const char* const* argv);
+
 }  // namespace plumbline::analyze
