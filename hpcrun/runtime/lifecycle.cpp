@@ -126,7 +126,7 @@ void start_process(int argc, char** argv, char** environment) {
   sys(SYS_madvise, process.measured_flag, kSmallPage, MADV_WIPEONFORK);
 
   process.folder << folder;
-  process.placement = find_placement(environment);
+  process.placement = find_placement(environment, process.settings.shell_job);
   process.has_been_paused = process.is_paused = process.settings.starts_paused;
   remember_command(argc, argv);
   notice::remember_standard_error();

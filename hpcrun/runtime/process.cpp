@@ -56,6 +56,7 @@ measurement::Header describe(const Process& self, bool is_forked) {
   header.job = settings.job;
   header.launch = settings.launch;
   header.launch_time = settings.launch_time;
+  header.spawn = settings.spawn;
   header.rank = self.placement.rank;
   header.ranks = self.placement.ranks;
   header.process_fraction = settings.process_fraction;

@@ -77,6 +77,8 @@ struct Settings {
   uint64_t job = 0;
   uint64_t launch = 0;
   uint64_t launch_time = 0;
+  uint64_t shell_job = 0;  // The job whose variables prof-run only inherited from an interactive shell.
+  uint64_t spawn = 0;      // As in the header.
   double process_fraction = 1;
   char vdso_name[32] = {};
   StoreMode store = StoreMode::kAutomatic;

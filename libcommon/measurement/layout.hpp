@@ -36,6 +36,7 @@ inline constexpr uint32_t kHasMpi = 1 << 1;        // An MPI library is part of 
 inline constexpr uint32_t kTraced = 1 << 2;        // Run with -t.
 inline constexpr uint32_t kCheckpointed = 1 << 3;  // Written every few seconds, not mapped.
 inline constexpr uint32_t kChecksUnwinder = 1 << 4;
+inline constexpr uint32_t kMayBeReordered = 1 << 8;  // MPI was told to number ranks unlike the launcher.
 
 struct Header {
   char magic[8];  // Published last.
@@ -72,7 +73,13 @@ struct Header {
   uint64_t unwinder_disagreements;
   uint64_t peak_resident_bytes;
   uint64_t peak_heap_bytes;  // With -e MEMORY.
-  uint64_t reserved[11];
+
+  // What MPI said of MPI_COMM_WORLD. The size is published last, and is 0 if MPI was not asked.
+  int32_t world_rank;
+  uint32_t world_size;
+  uint64_t spawn;    // The same in all the workers of one MPI_Comm_spawn, and 0 in other processes.
+  uint64_t spawned;  // How many workers this process started, as the root of such calls.
+  uint64_t reserved[8];
   char host[64];
 };
 static_assert(sizeof(Header) == 5 * kUnit);
@@ -145,6 +152,9 @@ struct Module {
 // Bits of Thread::flags.
 inline constexpr uint32_t kIsMainThread = 1 << 0;
 inline constexpr uint32_t kOpenMpWorker = 1 << 1;
+
+// A Thread::crash_signal: the thread called MPI_Abort, and `crash_address` is the error code.
+inline constexpr int32_t kMpiAbort = 1000;
 
 struct Thread {
   uint32_t tid;

@@ -77,7 +77,7 @@ Harvest harvest(const Input& input, const std::filesystem::path& scratch, Team& 
   all.images.resize(share.size());
   team.for_each("Reading measurements", share.size(), [&](size_t i, unsigned thread) {
     const Piece& piece = pieces[share.first + i];
-    all.images[i] = harvesters[thread].read(input.files[piece.file].path, piece, profiles[i]);
+    all.images[i] = harvesters[thread].read(input.files[piece.file], piece, profiles[i]);
   });
   all.profiles.reserve(count_profiles(all.images));
   for (auto& some : profiles) std::ranges::copy(std::exchange(some, {}), std::back_inserter(all.profiles));

@@ -27,14 +27,14 @@ uint32_t leading_metric(const ProcessData& process) {
 
 bool is_generated(const measurement::Node& node) { return node.kind == NodeKind::kFrame && node.module == 0; }
 
-ImageFacts facts_of(const measurement::Header& header) {
+ImageFacts facts_of(const measurement::Header& header, const InputFile& file) {
   return {.flags = header.flags,
-          .rank = header.rank,
-          .ranks = header.ranks,
+          .rank = file.rank,
+          .ranks = file.ranks,
           .pid = header.pid,
           .ending = header.ending,
           .end_code = header.end_code,
-          .job = header.job,
+          .job = file.job,
           .clock_domain = header.clock_domain,
           .start_time = header.start_time,
           .start_realtime = header.start_realtime,
@@ -46,9 +46,9 @@ ImageFacts facts_of(const measurement::Header& header) {
 
 }  // namespace
 
-ImageFacts Harvester::read(const std::string& path, const Piece& piece,
+ImageFacts Harvester::read(const InputFile& file, const Piece& piece,
                            std::vector<HarvestedProfile>& profiles) {
-  measurement::Reader reader(path, piece.begin, piece.end);
+  measurement::Reader reader(file.path, piece.begin, piece.end);
   const ProcessData& process = reader.process();
   const measurement::Header& header = process.header;
   learn_names(process);
@@ -58,13 +58,13 @@ ImageFacts Harvester::read(const std::string& path, const Piece& piece,
     for (const std::string& note : process.notes) ++catalog_.notes[to_utf8(note)];
   }
 
-  ImageFacts image = facts_of(header);
+  ImageFacts image = facts_of(header, file);
   profiles.reserve(reader.thread_count());
   for (size_t thread = 0; thread < reader.thread_count(); ++thread) {
     reader.read_thread(thread, data_);
     place_nodes();
     list_costs(process);
-    list_events(process);
+    list_events(process, file.first_rank);
     profiles.push_back({renumbered_thread(), stash_.add(lists_), piece.file});
     image.cost += data_.totals[leading_metric_].amount;
     image.last_time = std::max({image.last_time, data_.thread.last_time, data_.thread.end_time,
@@ -170,9 +170,9 @@ void Harvester::list_costs(const ProcessData& process) {
   }
 }
 
-void Harvester::list_events(const ProcessData& process) {
+void Harvester::list_events(const ProcessData& process, uint32_t first_rank) {
   for (const measurement::Peer& peer : data_.peers) {
-    list<database::PeerRecord>().push_back({peer.rank_plus_one - 1, peer.messages, peer.bytes});
+    list<database::PeerRecord>().push_back({first_rank + peer.rank_plus_one - 1, peer.messages, peer.bytes});
   }
   for (const measurement::Call& call : data_.calls) {
     list<database::CallRecord>().push_back({call.start_time, call.end_time, path_of(call.node)});
@@ -180,8 +180,8 @@ void Harvester::list_events(const ProcessData& process) {
   std::ranges::stable_sort(list<database::CallRecord>(), {}, &database::CallRecord::start_time);
 
   for (const measurement::Message& message : data_.messages) {
-    const MessageEnd end{message.peer,  message.tag,  message.communicator,
-                         message.order, message.time, message.bytes};
+    const auto peer = static_cast<int32_t>(first_rank + message.peer);
+    const MessageEnd end{peer, message.tag, message.communicator, message.order, message.time, message.bytes};
     if (message.direction == measurement::Direction::kSent) {
       list<Send>().push_back({end});
     } else {

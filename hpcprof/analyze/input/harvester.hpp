@@ -18,7 +18,7 @@ class alignas(64) Harvester {
  public:
   Harvester(StashWriter stash, PathTable& paths) : stash_(std::move(stash)), paths_(paths) {}
 
-  ImageFacts read(const std::string& path, const Piece& piece, std::vector<HarvestedProfile>& profiles);
+  ImageFacts read(const InputFile& file, const Piece& piece, std::vector<HarvestedProfile>& profiles);
 
   // Adds what it has seen to `all`, which has the paths already.
   void finish(Harvest& all);
@@ -44,7 +44,7 @@ class alignas(64) Harvester {
   Site site_of(const measurement::Node& node) const;
   uint32_t path_of(uint32_t node);
   void list_costs(const measurement::ProcessData& process);
-  void list_events(const measurement::ProcessData& process);
+  void list_events(const measurement::ProcessData& process, uint32_t first_rank);
   measurement::Thread renumbered_thread();
 
   StashWriter stash_;

@@ -17,7 +17,7 @@ using Role = ProcessRecord::Role;
 
 std::vector<ProcessRecord> list_processes(const Harvest& harvest, std::span<const uint64_t> clock_offsets,
                                           database::RunFacts& run) {
-  const std::vector<Role> roles = assign_roles(harvest.images);
+  const std::vector<Role> roles = assign_roles(harvest.images, harvest.catalog);
   Numbering<Key> hosts;
   Numbering<Key> commands;
   std::vector<ProcessRecord> processes;
@@ -98,7 +98,8 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
       roster.waits[index] = waits.back();
     }
     // A program that goes on to succeed has recovered, in some way that the sampler could not see.
-    if (thread.crash_signal != 0 && (process.ending != Ending::kExited || process.end_code != 0)) {
+    const bool has_succeeded = process.ending == Ending::kExited && process.end_code == 0;
+    if (thread.crash_signal == measurement::kMpiAbort || (thread.crash_signal != 0 && !has_succeeded)) {
       run.crashes.push_back(
           {thread.crash_signal, thread.crash_address, unified.context_of_path[thread.crash_node], index});
     }
