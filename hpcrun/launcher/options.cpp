@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <strings.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "hpcrun/launcher/failure.hpp"
@@ -90,7 +91,10 @@ Options parse_options(int argc, char** argv) {
       case 'e': options.events.emplace_back(optarg); break;
       case 't': settings.traces = true; break;
       case 'o': options.output = optarg; break;
-      case 'f': settings.process_fraction = parse_fraction(optarg); break;
+      case 'f':
+        settings.process_fraction = parse_fraction(optarg);
+        settings.chosen_per_billion = std::ceil(settings.process_fraction * Settings::kBillion);
+        break;
       case kDelay: settings.starts_paused = true; break;
       case kUnwinder:
         settings.unwinder = choose<UnwinderChoice>("--unwinder", optarg,

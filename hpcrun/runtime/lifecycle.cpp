@@ -28,14 +28,12 @@ bool is_watching_signals = false;
 
 // With -f. Ranks are chosen evenly, beginning with the first; other processes by chance.
 bool is_chosen() {
-  const double fraction = process.settings.process_fraction;
-  if (fraction >= 1) return true;
+  const uint64_t share = process.settings.chosen_per_billion;
   if (const int32_t rank = process.placement.rank; rank >= 0) {
-    const auto chosen_up_to = [&](int32_t last) { return static_cast<int64_t>(last * fraction + 1e-9); };
+    const auto chosen_up_to = [&](uint64_t last) { return last * share / Settings::kBillion; };
     return rank == 0 || chosen_up_to(rank) > chosen_up_to(rank - 1);
   }
-  const uint64_t chance = hash_combine(hash_combine(process.settings.launch, process.pid), 0);
-  return static_cast<double>(chance >> 11) < fraction * 0x1p53;
+  return hash_combine(hash_combine(process.settings.launch, process.pid), 0) % Settings::kBillion < share;
 }
 
 Range main_stack() {

@@ -51,6 +51,7 @@ inline constexpr uint8_t kMemoryCalls = 1 << 2;
 
 struct Settings {
   static constexpr size_t kMaxEvents = 8;
+  static constexpr uint64_t kBillion = 1'000'000'000;
 
   std::span<const Event> sampled() const { return {events, event_count}; }
 
@@ -80,6 +81,7 @@ struct Settings {
   uint64_t shell_job = 0;  // The job whose variables prof-run only inherited from an interactive shell.
   uint64_t spawn = 0;      // As in the header.
   double process_fraction = 1;
+  uint64_t chosen_per_billion = kBillion;  // The same, for the sampler, which uses no floating point.
   char vdso_name[32] = {};
   StoreMode store = StoreMode::kAutomatic;
   UnwinderChoice unwinder = UnwinderChoice::kOwn;

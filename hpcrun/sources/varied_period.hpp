@@ -38,7 +38,7 @@ class VariedPeriod {
   // By 3% to 9%. Even the least drifts through a whole period within a batch.
   void vary() {
     random_ = hash_combine(random_, 1);
-    deviation_ = static_cast<int64_t>(static_cast<double>(mean_) * (0.031 + 0.06 * (random_ % 1024) / 1024));
+    deviation_ = static_cast<int64_t>(mean_ * (310 + random_ % 600) / 10000);
   }
 
   uint64_t mean_ = 0;
