@@ -1,11 +1,11 @@
 # Otherwise CMake would add the C++ library for any target with C++ sources.
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 
-add_library(run_lookup STATIC lookup.cpp)
+add_library(run_lookup STATIC direct.cpp library.cpp lookup.cpp)
 plumbline_in_process(run_lookup)
 target_link_libraries(run_lookup PUBLIC run_base)
 
-add_library(plumbline SHARED annotations.cpp recovery.cpp libc/clone.cpp libc/exec.cpp libc/libraries.cpp
+add_library(plumbline SHARED annotations.cpp probes.cpp recovery.cpp libc/clone.cpp libc/exec.cpp libc/libraries.cpp
             libc/masked_waits.cpp libc/preload.cpp libc/privileges.cpp libc/signals.cpp libc/start.cpp libc/threads.cpp
             openmp/gomp.cpp openmp/kmp.cpp openmp/runtimes.cpp openmp/waits.cpp)
 plumbline_preloaded(plumbline)
@@ -18,7 +18,7 @@ target_link_options(plumbline PRIVATE LINKER:--push-state,--no-as-needed,-lrt,--
 function(plumbline_plugin name)
   add_library(plumbline-${name} SHARED ${ARGN})
   plumbline_preloaded(plumbline-${name})
-  target_link_libraries(plumbline-${name} PRIVATE plumbline run_base)
+  target_link_libraries(plumbline-${name} PRIVATE plumbline run_lookup)
 endfunction()
 
 plumbline_plugin(blocking blocking.cpp)

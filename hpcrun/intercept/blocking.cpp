@@ -25,7 +25,7 @@ using Call = long (*)(long, long, long, long, long, long);
 }  // namespace
 
 #define PLUMBLINE_BLOCKING_AS(name, shown)                                             \
-  PLUMBLINE_NEXT_AS(name, Call, nullptr)                                               \
+  PLUMBLINE_NEXT_AS(name, Call)                                                        \
   PLUMBLINE_EXPORT long wrapped_##name(long, long, long, long, long, long) asm(#name); \
   long wrapped_##name(long a, long b, long c, long d, long e, long f) {                \
     static constinit std::atomic<uint32_t> label = 0;                                  \
@@ -57,24 +57,18 @@ PLUMBLINE_BLOCKING(select)
 PLUMBLINE_BLOCKING(pselect)
 PLUMBLINE_BLOCKING(epoll_wait)
 PLUMBLINE_BLOCKING(epoll_pwait)
-#if __GLIBC_PREREQ(2, 35)
 PLUMBLINE_BLOCKING(epoll_pwait2)
-#endif
 
 // Semaphores and queues.
 PLUMBLINE_BLOCKING(sem_timedwait)
-#if __GLIBC_PREREQ(2, 30)
 PLUMBLINE_BLOCKING(sem_clockwait)
-#endif
 PLUMBLINE_BLOCKING(semop)
 PLUMBLINE_BLOCKING(semtimedop)
 PLUMBLINE_BLOCKING(msgrcv)
 PLUMBLINE_BLOCKING(msgsnd)
 PLUMBLINE_BLOCKING(aio_suspend)
 PLUMBLINE_BLOCKING_AS(aio_suspend64, aio_suspend)
-#if __GLIBC_PREREQ(2, 34)
 PLUMBLINE_BLOCKING(gai_suspend)
-#endif
 
 // Sockets with a timeout fail, and a large transfer to or from a pipe, socket or device stops halfway.
 PLUMBLINE_BLOCKING(accept)

@@ -4,10 +4,12 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 
 #include "hpcrun/base/system.hpp"
 #include "hpcrun/base/text.hpp"
+#include "hpcrun/intercept/versions.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -38,30 +40,26 @@ Dl_info owner_of(const void* address) {
 void* find_in(const char* library, const char* name) {
   void* handle = library && *library ? dlopen(library, kIfLoaded) : nullptr;
   if (!handle) return nullptr;
-  void* address = dlsym(handle, name);
+  void* address = libc_dlsym()(handle, name);
   dlclose(handle);
   return address;
 }
 
 void* keep_unless_ours(void* address) {
   if (!address) return nullptr;
-  const Dl_info owner = owner_of(address);
-  if (owner.dli_fbase == owner_of(&kIfLoaded).dli_fbase) return nullptr;
-  dlopen(owner.dli_fname, kIfLoaded | RTLD_NODELETE);
+  const std::optional<Library> owner = Library::at(address);
+  if (!owner || owner->holds(&kIfLoaded)) return nullptr;
+  dlopen(owner->path(), kIfLoaded | RTLD_NODELETE);
   return address;
 }
 
 // The name is copied out, since dlopen within dl_iterate_phdr would take the loader's locks out of order.
-bool name_of_library(size_t index, Path& name) {
-  auto visit = [&](const dl_phdr_info& library) {
-    if (index-- > 0) return 0;
-    name << library.dlpi_name;
-    return 1;
+bool name_of_library(size_t place, Path& name) {
+  const auto copy_name = [&](const Library& library) {
+    if (library.place() == place) name << library.path();
+    return library.place() == place;
   };
-  const auto call = [](dl_phdr_info* library, size_t, void* opaque) {
-    return (*static_cast<decltype(visit)*>(opaque))(*library);
-  };
-  return dl_iterate_phdr(call, &visit) != 0;
+  return Library::find(copy_name).has_value();
 }
 
 [[gnu::noinline]] void* find_in_any_library(const char* name) {
@@ -74,9 +72,61 @@ bool name_of_library(size_t index, Path& name) {
 
 }  // namespace
 
+Dlsym libc_dlsym() {
+  static constinit std::atomic<void*> known = nullptr;
+  if (!known) known = dlvsym(RTLD_NEXT, "dlsym", PLUMBLINE_FIRST_GLIBC);
+  return reinterpret_cast<Dlsym>(known.load());
+}
+
+Dlsym next_dlsym() {
+  static constinit std::atomic<void*> known = nullptr;
+  if (!known) known = find_next("dlsym");
+  return reinterpret_cast<Dlsym>(known.load());
+}
+
+void* find_next(const char* name) {
+  void* address = libc_dlsym()(RTLD_NEXT, name);
+  if (!address) dlerror();
+  return address;
+}
+
+void* find_next(const char* name, const char* version, const char* other_version) {
+  // Asking by version passes over a tool that defines the name without one, as no caller would have.
+  void* any = find_next(name);
+  const Unnoticed unnoticed;
+  return any == dlvsym(RTLD_NEXT, name, other_version) ? dlvsym(RTLD_NEXT, name, version) : any;
+}
+
+[[gnu::noinline]] void* find_in_group(const Library& library, const char* name) {
+  const Unnoticed unnoticed;
+  // Each dlopen that has asked for the library adds a group, in which all may use what any of them defines.
+  for (size_t from = 0;;) {
+    Path root;
+    const std::optional<Library> user = Library::find([&](const Library& each) {
+      const bool is_user = each.place() >= from && (each.place() == library.place() || each.needs(library));
+      if (is_user) root << each.root().path();
+      return is_user;
+    });
+    if (!user) return nullptr;
+    if (void* address = find_in(root.c_str(), name); address && !is_our_code(address)) return address;
+    from = user->place() + 1;
+  }
+}
+
+void* find_for(const Library& library, const char* name) {
+  void* address = find_next(name);
+  return address ? address : find_in_group(library, name);
+}
+
+void* hold_library_at(const void* address) {
+  const Unnoticed unnoticed;
+  const std::optional<Library> owner = Library::at(address);
+  return owner ? dlopen(owner->path(), kIfLoaded) : nullptr;
+}
+
 void* find_after_ours(const char* name) {
   const Unnoticed unnoticed;
-  return keep_unless_ours(dlsym(RTLD_NEXT, name));
+  return keep_unless_ours(libc_dlsym()(RTLD_NEXT, name));
 }
 
 void* find_within(const char* library, const char* name) {
@@ -89,13 +139,19 @@ void* find_anywhere(const char* name) {
   return address ? address : find_in_any_library(name);
 }
 
+void* find_or_die(const char* name) {
+  void* address = find_anywhere(name);
+  if (!address) die_of_undefined(name);
+  return address;
+}
+
 const char* library_at(const void* address) { return owner_of(address).dli_fname; }
 
 void* find_beside(const void* address, const char* name) {
   const Unnoticed unnoticed;
   void* found = find_in(library_at(address), name);
   // A variable that the program refers to has been copied into it, and only the copy is used.
-  void* global = found ? dlsym(RTLD_DEFAULT, name) : nullptr;
+  void* global = found ? libc_dlsym()(RTLD_DEFAULT, name) : nullptr;
   return global ? global : found;
 }
 
@@ -104,7 +160,7 @@ bool executable_defines(const char* name) {
   Dl_info info{};
   void* symbol = nullptr;
   // A program that is not position-independent has addresses even for the functions that it imports.
-  return dladdr1(dlsym(RTLD_DEFAULT, name), &info, &symbol, RTLD_DL_SYMENT) && symbol &&
+  return dladdr1(libc_dlsym()(RTLD_DEFAULT, name), &info, &symbol, RTLD_DL_SYMENT) && symbol &&
          static_cast<const Elf64_Sym*>(symbol)->st_shndx != SHN_UNDEF &&
          info.dli_fbase != owner_of(&kIfLoaded).dli_fbase;
 }

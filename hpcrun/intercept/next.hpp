@@ -2,43 +2,40 @@
 #pragma once
 
 #include <dlfcn.h>
-#include <gnu/libc-version.h>
 
 #include <atomic>
 #include <cstring>
 
+#include "hpcrun/intercept/lookup.hpp"
+
 #define PLUMBLINE_EXPORT extern "C" [[gnu::visibility("default")]]
 
 // Defines `real_NAME()`, which gives the next definition of NAME. It is looked up when we are loaded, since
-// dlsym is not safe in a handler or after vfork, and would clear the program's dlerror.
-#define PLUMBLINE_NEXT(name) PLUMBLINE_NEXT_AS(name, decltype(&::name), nullptr)
+// dlsym is not safe in a handler or after vfork, and would clear the program's dlerror. This libc may be
+// without it, or have it in a library that comes later.
+#define PLUMBLINE_NEXT(name) PLUMBLINE_NEXT_AS(name, decltype(&::name))
+#define PLUMBLINE_NEXT_AS(name, Pointer) PLUMBLINE_NEXT_FOUND(name, Pointer, #name)
 
-#define PLUMBLINE_NEXT_AS(name, Pointer, version)                                         \
-  static Pointer real_##name() {                                                          \
-    static constinit std::atomic<void*> address = nullptr;                                \
-    return reinterpret_cast<Pointer>(plumbline::run::find_next(address, #name, version)); \
-  }                                                                                       \
-  [[gnu::constructor(200)]] static void look_up_##name() { real_##name(); }
-
-// For a function that libc has in several versions. Only x86-64 has old ones of ours.
-#if defined(__x86_64__)
-#define PLUMBLINE_NEXT_VERSION(name, version) PLUMBLINE_NEXT_AS(name, decltype(&::name), version)
-#else
-#define PLUMBLINE_NEXT_VERSION(name, version) PLUMBLINE_NEXT(name)
-#endif
+// `...` are the arguments of `find_next`.
+#define PLUMBLINE_NEXT_FOUND(id, Pointer, ...)                            \
+  static constinit std::atomic<void*> next_##id = nullptr;                \
+  [[gnu::constructor(200)]] static void look_up_##id() {                  \
+    if (!next_##id) next_##id = plumbline::run::find_next(__VA_ARGS__);   \
+  }                                                                       \
+  static auto real_##id() {                                               \
+    void* address = next_##id.load(std::memory_order_relaxed);            \
+    if (!address) [[unlikely]]                                            \
+      address = plumbline::run::find_when_called(next_##id, __VA_ARGS__); \
+    return reinterpret_cast<Pointer>(address);                            \
+  }
 
 namespace plumbline::run {
 
-[[gnu::always_inline]] inline void* find_next(std::atomic<void*>& known, const char* name,
-                                              const char* version) {
-  void* address = known.load(std::memory_order_relaxed);
-  if (!address) [[unlikely]] {
-    // Before glibc 2.36, RTLD_NEXT gives the oldest version. But asking for one passes over other tools.
-    const bool needs_version = version && strverscmp(gnu_get_libc_version(), "2.36") < 0;
-    address = needs_version ? dlvsym(RTLD_NEXT, name, version) : dlsym(RTLD_NEXT, name);
-    known.store(address, std::memory_order_relaxed);
-  }
-  return address;
+template <typename... Versions>
+[[gnu::cold, gnu::noinline]] void* find_when_called(std::atomic<void*>& known, const char* name,
+                                                    Versions... versions) {
+  void* address = find_next(name, versions...);
+  return known = address ? address : find_or_die(name);
 }
 
 }  // namespace plumbline::run

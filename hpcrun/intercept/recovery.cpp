@@ -18,7 +18,7 @@ PLUMBLINE_EXPORT int mprotect(void* address, size_t size, int protection) noexce
 using Jump = void (*)(jmp_buf place, int value);
 
 #define PLUMBLINE_JUMP(name)                                      \
-  PLUMBLINE_NEXT_AS(name, Jump, nullptr)                          \
+  PLUMBLINE_NEXT_AS(name, Jump)                                   \
   PLUMBLINE_EXPORT void name(jmp_buf place, int value) noexcept { \
     crash::expect_recovery();                                     \
     real_##name()(place, value);                                  \
@@ -29,7 +29,7 @@ PLUMBLINE_JUMP(longjmp)
 PLUMBLINE_JUMP(_longjmp)
 PLUMBLINE_JUMP(siglongjmp)
 
-PLUMBLINE_NEXT_AS(__longjmp_chk, Jump, nullptr)
+PLUMBLINE_NEXT_AS(__longjmp_chk, Jump)
 
 // _FORTIFY_SOURCE allows a jump to a lower address only from the alternate stack. But it asks the kernel,
 // which knows ours and not the program's.

@@ -6,11 +6,9 @@ from kit.sampling import build
 
 # All that the sampler may take from libc. The first are safe in a handler; the others are for start-up and wrappers.
 SAFE = {"getauxval", "_dl_find_object", "_r_debug", "__libc_stack_end", "environ", "__environ", "__errno_location"}
-OUTSIDE_HANDLERS = {"dlsym", "dlvsym", "dlerror", "dladdr", "dlopen", "dl_iterate_phdr", "on_exit",
-                    "program_invocation_name", "__progname_full", "__cxa_at_quick_exit",
-                    "__register_atfork", "makecontext", "geteuid", "pthread_self", "pthread_key_create",
-                    "pthread_setspecific", "pthread_setcanceltype", "pthread_attr_init", "pthread_attr_destroy",
-                    "pthread_attr_getstacksize", "gnu_get_libc_version", "strverscmp"}
+OUTSIDE_HANDLERS = {"dlvsym", "program_invocation_name", "__progname_full", "__cxa_at_quick_exit", "__register_atfork",
+                    "makecontext", "geteuid", "pthread_self", "pthread_setspecific", "pthread_attr_init",
+                    "pthread_attr_destroy"}
 
 
 @pytest.mark.parametrize("variables", [{}, {"PROF_STORE": "checkpoint", "PROF_LOADMAP": "link-map"}])

@@ -41,6 +41,6 @@ class Measurement {
 // Begins the definition of the wrapper of `name`, with the arguments `a` to `f`. It has another name in C++,
 // so as not to clash with libc's headers.
 #define PLUMBLINE_IO_WRAPPER(name)                                                     \
-  PLUMBLINE_NEXT_AS(name, Function, nullptr)                                           \
+  PLUMBLINE_NEXT_AS(name, Function)                                                    \
   PLUMBLINE_EXPORT long wrapped_##name(long, long, long, long, long, long) asm(#name); \
   long wrapped_##name(long a, long b, long c, long d, long e, long f)

@@ -123,7 +123,5 @@ FORMATTED(, scanf, , a, stdin, io::read(stream.consumed()))
 FORMATTED(, fscanf, , b, file(a), io::read(stream.consumed()))
 FORMATTED(__isoc99_, scanf, , a, stdin, io::read(stream.consumed()))
 FORMATTED(__isoc99_, fscanf, , b, file(a), io::read(stream.consumed()))
-#if __GLIBC_PREREQ(2, 38)
 FORMATTED(__isoc23_, scanf, , a, stdin, io::read(stream.consumed()))
 FORMATTED(__isoc23_, fscanf, , b, file(a), io::read(stream.consumed()))
-#endif

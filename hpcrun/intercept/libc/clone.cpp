@@ -13,7 +13,7 @@ using plumbline::measurement::Ending;
 using Syscall = long (*)(long, long, long, long, long, long, long);
 
 PLUMBLINE_NEXT(clone)
-PLUMBLINE_NEXT_AS(syscall, Syscall, nullptr)
+PLUMBLINE_NEXT_AS(syscall, Syscall)
 
 namespace {
 
@@ -84,11 +84,9 @@ PLUMBLINE_EXPORT int clone(int (*function)(void*), void* stack, int flags, void*
       [&] { return real_clone()(run_cloned_process, stack, flags, &start, parent_tid, storage, child_tid); });
 }
 
-#if __GLIBC_PREREQ(2, 34)
-PLUMBLINE_NEXT(_Fork)
+PLUMBLINE_NEXT_AS(_Fork, pid_t (*)())
 
 PLUMBLINE_EXPORT pid_t _Fork() noexcept { return measured_fork(real__Fork()); }
-#endif
 
 // Not variadic, so that it can end in a tail call: a child with a new stack returns through it too.
 PLUMBLINE_EXPORT long wrapped_syscall(long number, long a, long b, long c, long d, long e,

@@ -12,6 +12,7 @@
 
 #include "hpcrun/intercept/libc/preload.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
 #include "hpcrun/runtime/stack_room.hpp"
 
@@ -20,8 +21,6 @@ using namespace plumbline::run;
 PLUMBLINE_NEXT(execve)
 PLUMBLINE_NEXT(execvpe)
 PLUMBLINE_NEXT(fexecve)
-PLUMBLINE_NEXT_VERSION(posix_spawn, "GLIBC_2.15")
-PLUMBLINE_NEXT_VERSION(posix_spawnp, "GLIBC_2.15")
 PLUMBLINE_NEXT(system)
 PLUMBLINE_NEXT(popen)
 
@@ -78,8 +77,7 @@ PLUMBLINE_EXPORT int fexecve(int descriptor, Arguments arguments, Arguments envi
                        [&](Arguments chosen) { return real_fexecve()(descriptor, arguments, chosen); });
 }
 
-#if __GLIBC_PREREQ(2, 34)
-PLUMBLINE_NEXT(execveat)
+PLUMBLINE_NEXT_AS(execveat, int (*)(int, const char*, Arguments, Arguments, int))
 
 PLUMBLINE_EXPORT int execveat(int folder, const char* path, Arguments arguments, Arguments environment,
                               int flags) noexcept {
@@ -87,7 +85,6 @@ PLUMBLINE_EXPORT int execveat(int folder, const char* path, Arguments arguments,
     return real_execveat()(folder, path, arguments, chosen, flags);
   });
 }
-#endif
 
 // Within libc, these reach execve without passing us.
 PLUMBLINE_EXPORT int execv(const char* path, Arguments arguments) noexcept {
@@ -112,21 +109,18 @@ PLUMBLINE_EXEC_WITH_LIST(execl, execve(path, arguments, environ))
 PLUMBLINE_EXEC_WITH_LIST(execlp, execvpe(path, arguments, environ))
 PLUMBLINE_EXEC_WITH_LIST(execle, execve(path, arguments, va_arg(rest, Arguments)))
 
-PLUMBLINE_EXPORT int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
-                                 const posix_spawnattr_t* attributes, Arguments arguments,
-                                 Arguments environment) {
-  return with_environment_for({path}, environment, [&](Arguments chosen) {
-    return real_posix_spawn()(child, path, actions, attributes, arguments, chosen);
-  });
-}
+// The old versions hand a script that has no #! line to the shell.
+#define PLUMBLINE_SPAWN(name, is_searched)                                               \
+  PLUMBLINE_CHANGED_ON_X86(                                                              \
+      name, "GLIBC_2.15", int,                                                           \
+      (pid_t * child, const char* path, const posix_spawn_file_actions_t* actions,       \
+       const posix_spawnattr_t* attributes, Arguments arguments, Arguments environment), \
+      with_environment_for({path, is_searched}, environment, [&](Arguments chosen) {     \
+        return real(child, path, actions, attributes, arguments, chosen);                \
+      }))
 
-PLUMBLINE_EXPORT int posix_spawnp(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,
-                                  const posix_spawnattr_t* attributes, Arguments arguments,
-                                  Arguments environment) {
-  return with_environment_for({name, true}, environment, [&](Arguments chosen) {
-    return real_posix_spawnp()(child, name, actions, attributes, arguments, chosen);
-  });
-}
+PLUMBLINE_SPAWN(posix_spawn, false)
+PLUMBLINE_SPAWN(posix_spawnp, true)
 
 // These two take no environment but the process's own.
 PLUMBLINE_EXPORT int system(const char* command) {

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/openmp/runtimes.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/loadmap/loadmap.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
@@ -15,6 +16,7 @@ PLUMBLINE_EXPORT int dlclose(void* library) noexcept {
   loadmap::begin_unload();
   const int result = real_dlclose()(library);
   loadmap::end_unload();
+  if (result == 0) openmp::forget_unloaded_libraries();
   return result;
 }
 

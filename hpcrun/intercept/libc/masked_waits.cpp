@@ -33,9 +33,9 @@ template <typename Mask, typename... Arguments>
 }  // namespace
 
 // The headers rename or redefine some of these, so the wrappers take their names in assembly.
-#define PLUMBLINE_MASKED_WAIT(name, parameters, ...)                   \
-  PLUMBLINE_NEXT_AS(name, std::add_pointer_t<int parameters>, nullptr) \
-  PLUMBLINE_EXPORT int wrapped_##name parameters asm(#name);           \
+#define PLUMBLINE_MASKED_WAIT(name, parameters, ...)          \
+  PLUMBLINE_NEXT_AS(name, std::add_pointer_t<int parameters>) \
+  PLUMBLINE_EXPORT int wrapped_##name parameters asm(#name);  \
   int wrapped_##name parameters { return wait_under(mask, real_##name(), __VA_ARGS__); }
 
 PLUMBLINE_MASKED_WAIT(sigsuspend, (const sigset_t* mask), mask)
@@ -52,8 +52,6 @@ PLUMBLINE_MASKED_WAIT(pselect,
                       count, in, out, urgent, limit, mask)
 PLUMBLINE_MASKED_WAIT(epoll_pwait, (int set, epoll_event* events, int count, int limit, const sigset_t* mask),
                       set, events, count, limit, mask)
-#if __GLIBC_PREREQ(2, 35)
 PLUMBLINE_MASKED_WAIT(epoll_pwait2,
                       (int set, epoll_event* events, int count, const timespec* limit, const sigset_t* mask),
                       set, events, count, limit, mask)
-#endif

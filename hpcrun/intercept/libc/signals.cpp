@@ -29,7 +29,7 @@ PLUMBLINE_EXPORT int sigaltstack(const stack_t* wanted, stack_t* before) noexcep
 using SetHandler = sighandler_t (*)(int, sighandler_t);
 
 #define PLUMBLINE_SET_HANDLER(name)                                                          \
-  PLUMBLINE_NEXT_AS(name, SetHandler, nullptr)                                               \
+  PLUMBLINE_NEXT_AS(name, SetHandler)                                                        \
   PLUMBLINE_EXPORT sighandler_t wrapped_##name(int signal, sighandler_t handler) asm(#name); \
   sighandler_t wrapped_##name(int signal, sighandler_t handler) {                            \
     return signals::adopt_action(signal, real_##name()(signal, handler));                    \

@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "hpcrun/intercept/libc/preload.hpp"
+#include "hpcrun/intercept/mpi/redirect.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/probes.hpp"
+#include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
 
 extern "C" void* __libc_stack_end;
@@ -14,7 +17,6 @@ using namespace plumbline::run;
 using plumbline::measurement::Ending;
 
 PLUMBLINE_NEXT(_exit)
-PLUMBLINE_NEXT_VERSION(quick_exit, "GLIBC_2.24")
 PLUMBLINE_NEXT(daemon)
 
 namespace {
@@ -26,8 +28,10 @@ int quick_exit_status = 0;
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
   if (std::exchange(has_started, true)) return;
   preload::remember_libraries();
+  check_new_libraries();
   start_process(argc, argv, environment);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
+  mpi::redirect_new_libraries();
 }
 
 }  // namespace
@@ -35,7 +39,10 @@ int quick_exit_status = 0;
 // Only one library can be first, and before glibc 2.34 libpthread is. But each library calls this hook of
 // gprof's just before its constructors. A program that is built with -pg has its own, which is found instead.
 PLUMBLINE_EXPORT void __gmon_start__() {
-  if (has_started) return;
+  if (has_started) {
+    check_new_libraries();
+    return mpi::redirect_new_libraries();
+  }
   // The kernel's stack begins with the count, the arguments and the environment. libc must have found them.
   const size_t argc = *static_cast<size_t*>(__libc_stack_end);
   char** argv = static_cast<char**>(__libc_stack_end) + 1;
@@ -50,11 +57,9 @@ PLUMBLINE_EXPORT void _exit(int status) {
 
 PLUMBLINE_EXPORT void _Exit(int status) noexcept { _exit(status); }
 
-PLUMBLINE_EXPORT void quick_exit(int status) noexcept {
-  quick_exit_status = status & 0xFF;
-  real_quick_exit()(status);
-  __builtin_unreachable();
-}
+// The old version runs the destructors of thread-local objects.
+PLUMBLINE_CHANGED(quick_exit, "GLIBC_2.10", "GLIBC_2.24", void, (int status),
+                  (quick_exit_status = status & 0xFF, real(status)))
 
 // The parent ends within libc.
 PLUMBLINE_EXPORT int daemon(int keep_directory, int keep_streams) noexcept {

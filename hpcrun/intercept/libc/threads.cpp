@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/thread.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 
@@ -16,7 +17,6 @@ using namespace plumbline::run;
 PLUMBLINE_NEXT(pthread_create)
 PLUMBLINE_NEXT(pthread_cancel)
 PLUMBLINE_NEXT(thrd_create)
-PLUMBLINE_NEXT_VERSION(timer_create, "GLIBC_2.3.3")
 PLUMBLINE_NEXT(mq_notify)
 
 namespace {
@@ -102,6 +102,15 @@ sigevent with_stand_in(sigevent event) {
   return event;
 }
 
+int create_timer(int (*real)(clockid_t, sigevent*, void*), clockid_t clock, sigevent* event, void* timer) {
+  if (!event) return real(clock, event, timer);
+  sigevent ours = with_stand_in(*event);
+  is_creating_timer = true;
+  const int result = real(clock, &ours, timer);
+  is_creating_timer = false;
+  return result;
+}
+
 }  // namespace
 
 PLUMBLINE_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attributes,
@@ -122,14 +131,9 @@ PLUMBLINE_EXPORT int thrd_create(thrd_t* handle, thrd_start_t function, void* ar
                          });
 }
 
-PLUMBLINE_EXPORT int timer_create(clockid_t clock, sigevent* event, timer_t* timer) noexcept {
-  if (!event) return real_timer_create()(clock, event, timer);
-  sigevent ours = with_stand_in(*event);
-  is_creating_timer = true;
-  const int result = real_timer_create()(clock, &ours, timer);
-  is_creating_timer = false;
-  return result;
-}
+// The old version's timer is an int.
+PLUMBLINE_CHANGED_ON_X86(timer_create, "GLIBC_2.3.3", int, (clockid_t clock, sigevent* event, void* timer),
+                         create_timer(real, clock, event, timer))
 
 PLUMBLINE_EXPORT int mq_notify(mqd_t queue, const sigevent* event) noexcept {
   if (!event) return real_mq_notify()(queue, event);

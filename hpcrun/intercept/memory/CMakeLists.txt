@@ -3,4 +3,4 @@ plumbline_in_process(run_heap)
 target_link_libraries(run_heap PUBLIC run_base)
 
 plumbline_plugin(memory heap.cpp malloc.cpp new.cpp)
-target_link_libraries(plumbline-memory PRIVATE run_lookup run_heap)
+target_link_libraries(plumbline-memory PRIVATE run_heap)

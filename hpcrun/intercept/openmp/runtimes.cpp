@@ -1,72 +1,118 @@
 #include "hpcrun/intercept/openmp/runtimes.hpp"
 
-#include <link.h>
-
+#include <algorithm>
 #include <new>
+#include <utility>
 
-#include "hpcrun/intercept/lookup.hpp"
-#include "hpcrun/loadmap/loadmap.hpp"
-#include "hpcrun/runtime/process.hpp"
+#include "hpcrun/intercept/next.hpp"
+#include "hpcrun/loadmap/loader.hpp"
+#include "hpcrun/runtime/thread.hpp"
 
 namespace plumbline::run::openmp {
 namespace {
 
-// What one library's calls go to.
+// What one library's calls go to. They are never freed, but used again once their library has gone.
 struct Bindings {
-  const Mapping* library;  // Not its address, which another library may get after dlclose.
-  void* functions[EntryPoint::kMost];
-  const Bindings* next;
+  static constexpr uintptr_t kUnused = 1, kChanging = 2;
+
+  bool claim(uintptr_t expected) { return library.compare_exchange_strong(expected, kChanging); }
+
+  std::atomic<uintptr_t> library = kChanging;  // Where it starts.
+  const void* code = nullptr;                  // Some of its code.
+  void* functions[EntryPoint::kMost] = {};
+  // The loader keeps a runtime loaded for as long as a library is bound to it. These handles do the same.
+  void* holds[EntryPoint::kMost] = {};
+  Bindings* next = nullptr;
 };
 
 EntryPoint* entry_points[EntryPoint::kMost];
 size_t entry_point_count = 0;
-std::atomic<const Bindings*> all_bindings;
-std::atomic<bool> has_private_runtime;
+std::atomic<Bindings*> all_bindings;
 
-const Mapping* library_of(const void* code) {
+loader::Object object_at(const void* code) {
   CheckedMemory memory;
-  return loadmap::find(reinterpret_cast<uintptr_t>(code), memory);
+  return loader::find(reinterpret_cast<uintptr_t>(code), memory).value_or(loader::Object{});
 }
 
-bool is_ours(const Mapping* library) { return library && library->module == Mapping::kOwnModule; }
+uintptr_t library_of(const void* code) { return object_at(code).image.start; }
 
-void* known_definition(const Mapping* library, size_t index) {
+void* known_definition(uintptr_t library, size_t index) {
   for (const Bindings* known = all_bindings; known; known = known->next) {
     if (known->library == library && known->functions[index]) return known->functions[index];
   }
   return nullptr;
 }
 
-// It does not need the lock that the loader holds while constructors run.
 int count_runtimes() {
   int count = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* sum) {
-        for (const char* name : {"/libgomp", "/libomp.", "/libomp-", "/libiomp"}) {
-          if (std::strstr(library->dlpi_name, name)) ++*static_cast<int*>(sum);
-        }
-        return 0;
-      },
-      &count);
+  Library::find([&](const Library& library) {
+    for (const char* name : {"/libgomp", "/libomp.", "/libomp-", "/libiomp"}) {
+      if (std::strstr(library.path(), name)) ++count;
+    }
+    return false;
+  });
   return count;
+}
+
+// Whether the loader has bound any of the calls that we do not wrap to the runtime that has `function`.
+bool is_bound_to(const Library& library, const void* function) {
+  const std::optional<Library> runtime = Library::at(function);
+  bool is_bound = runtime && runtime->place() == library.place();
+  library.for_each_import(
+      true, [&](const Library::Import& import) { is_bound |= runtime && runtime->holds(*import.slot); });
+  return is_bound;
+}
+
+// A runtime that all libraries can see comes first, unless it came too late for this one.
+void* choose(const std::optional<Library>& library, const char* name) {
+  void* global = find_next(name);
+  if (!library || (global && object_at(global).is_permanent)) return global;
+  void* own = find_in_group(*library, name);
+  return !global || (own && own != global && is_bound_to(*library, own)) ? own : global;
+}
+
+Bindings* acquire_bindings() {
+  for (Bindings* known = all_bindings; known; known = known->next) {
+    if (known->claim(Bindings::kUnused)) return known;
+  }
+  void* place = allocate_forever(sizeof(Bindings));
+  if (!place) return nullptr;
+  auto* bindings = new (place) Bindings{.next = all_bindings};
+  while (!all_bindings.compare_exchange_weak(bindings->next, bindings)) continue;
+  return bindings;
 }
 
 // All at once, on the thread that opens the first region. A worker could not ask the loader while its
 // opener, running a constructor, held the loader's lock.
-void bind(const void* code, const Mapping* library) {
-  void* place = allocate_forever(sizeof(Bindings));
-  if (!place) return;
-  auto* bindings = new (place) Bindings{library, {}, all_bindings};
-  const char* path = library_at(code);
+void bind(const void* code, const EntryPoint& called) {
+  Bindings* bindings = acquire_bindings();
+  if (!bindings) return;
+  const std::optional<Library> library = Library::at(code);
+  const uintptr_t start = library_of(code);
+  uintptr_t held = 0;
   for (EntryPoint* entry : std::span(entry_points, entry_point_count)) {
-    void* function = find_after_ours(entry->name);
-    if (!function && (function = find_within(path, entry->name))) has_private_runtime = true;
+    void* function = choose(library, entry->name);
+    // After a tail call, `code` is not the true caller's.
+    if (!function && entry == &called) function = find_or_die(entry->name);
+    const loader::Object runtime = object_at(function);
+    if (runtime.is_permanent) entry->only_definition = function;
+    const bool must_hold = function && !runtime.is_permanent && runtime.image.start != start &&
+                           runtime.image.start != std::exchange(held, runtime.image.start);
     bindings->functions[entry->index] = function;
+    bindings->holds[entry->index] = must_hold ? hold_library_at(function) : nullptr;
   }
-  for (EntryPoint* entry : std::span(entry_points, entry_point_count)) {
-    entry->only_definition = has_private_runtime ? nullptr : bindings->functions[entry->index];
-  }
-  while (!all_bindings.compare_exchange_weak(bindings->next, bindings)) continue;
+  bindings->code = code;
+  bindings->library = start;
+}
+
+// libgomp leaves its workers asleep in its code when it is unloaded. A sample that woke one would kill it.
+bool would_strand_workers(void* runtime) {
+  bool has_workers = false;
+  Thread::for_each([&](const Thread& thread) { has_workers |= thread.state.last_team != nullptr; });
+  if (!has_workers || !process.settings.can_wake_threads()) return false;
+  const bool is_llvms = libc_dlsym()(runtime, "__kmpc_fork_call") != nullptr;
+  dlerror();
+  return !is_llvms;
 }
 
 }  // namespace
@@ -78,20 +124,36 @@ void EntryPoint::enlist() {
   entry_points[index] = this;
 }
 
-void* EntryPoint::find_for(const void* code) {
+void* EntryPoint::find(const void* code) {
   // Before glibc 2.34, other libraries' constructors can run before ours.
   enlist();
-  const Mapping* library = library_of(code);
-  if (running_body && is_ours(library)) library = library_of(code = running_body);
+  uintptr_t library = library_of(code);
+  if (void* function = known_definition(library, index)) return function;
+  if (running_body && is_our_code(code)) library = library_of(code = running_body);
   void* function = known_definition(library, index);
   // A body has called into another library. See `bind` for why a worker should not ask the loader.
   if (!function && running_body && count_runtimes() == 1)
     function = known_definition(library_of(running_body), index);
   if (function) return function;
 
-  bind(code, library);
-  if ((function = known_definition(library, index))) return function;
-  die_of_undefined(name);
+  bind(code, *this);
+  function = known_definition(library, index);
+  return function ? function : find_or_die(name);
+}
+
+void forget_unloaded_libraries() {
+  for (Bindings* known = all_bindings; known; known = known->next) {
+    const uintptr_t library = known->library;
+    if (library <= Bindings::kChanging || library_of(known->code) == library || !known->claim(library))
+      continue;
+    for (size_t index = 0; index < entry_point_count; ++index) {
+      // A hold that was taken by a destructor came too late.
+      void* runtime = known->holds[index];
+      if (runtime && library_of(known->functions[index]) != 0 && !would_strand_workers(runtime))
+        dlclose(runtime);
+    }
+    known->library = Bindings::kUnused;
+  }
 }
 
 }  // namespace plumbline::run::openmp

@@ -16,17 +16,20 @@ struct EntryPoint {
   template <typename Pointer>
   Pointer real(const void* code) {
     void* function = only_definition.load(std::memory_order_acquire);
-    return reinterpret_cast<Pointer>(function ? function : find_for(code));
+    return reinterpret_cast<Pointer>(function ? function : find(code));
   }
 
-  void* find_for(const void* code);
+  void* find(const void* code);
   void enlist();
 
   const char* name;
   uint32_t label = 0;
   size_t index = 0;
-  std::atomic<void*> only_definition = nullptr;  // For as long as no library has a private runtime.
+  std::atomic<void*> only_definition = nullptr;  // If it came with the program, all libraries have it.
 };
+
+// After dlclose. It lets go of the runtimes of those libraries.
+void forget_unloaded_libraries();
 
 // The body that this thread runs. If that ends in a tail call, the caller seems to be us.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local const void* running_body = nullptr;

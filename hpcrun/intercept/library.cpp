@@ -1,0 +1,141 @@
+#include "hpcrun/intercept/library.hpp"
+
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "hpcrun/base/memory.hpp"
+#include "hpcrun/base/system.hpp"
+#include "hpcrun/settings/preload_list.hpp"
+
+namespace plumbline::run {
+namespace {
+
+// Ours are preloaded, side by side. So this ends before it comes to any that could be unloaded.
+template <typename Test>
+bool any_of_ours(const Test& test) {
+  bool has_passed_self = false;
+  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) {
+    const bool is_ours = base_name(map->l_name).starts_with(kLibraryPrefix);
+    if (is_ours && test(*map)) return true;
+    if (!is_ours && has_passed_self) break;
+    has_passed_self |= map->l_ld == _DYNAMIC;
+  }
+  return false;
+}
+
+}  // namespace
+
+Library::Library(const dl_phdr_info& info, size_t place)
+    : path_(info.dlpi_name),
+      bias_(info.dlpi_addr),
+      segments_(info.dlpi_phdr, info.dlpi_phnum),
+      place_(place) {
+  for (const Elf64_Phdr& segment : segments_) {
+    if (segment.p_type == PT_DYNAMIC) dynamic_ = reinterpret_cast<const Elf64_Dyn*>(bias_ + segment.p_vaddr);
+  }
+}
+
+Library::Library(const link_map& map) : path_(map.l_name), bias_(map.l_addr), dynamic_(map.l_ld) {}
+
+std::optional<Library> Library::at(const void* address) {
+  return find([&](const Library& library) { return library.holds(address); });
+}
+
+std::optional<Library> Library::at_place(size_t place) {
+  return find([&](const Library& library) { return library.place() == place; });
+}
+
+uintptr_t Library::number(Elf64_Sxword tag) const {
+  for (const Elf64_Dyn* entry = dynamic_; entry && entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == tag) return entry->d_un.d_val;
+  }
+  return 0;
+}
+
+const Elf64_Phdr* Library::segment_at(const void* address, Elf64_Word type) const {
+  const uintptr_t linked = reinterpret_cast<uintptr_t>(address) - bias_;
+  for (const Elf64_Phdr& segment : segments_) {
+    if (segment.p_type == type && linked - segment.p_vaddr < segment.p_memsz) return &segment;
+  }
+  return nullptr;
+}
+
+bool Library::holds(const void* address) const { return segment_at(address, PT_LOAD) != nullptr; }
+
+bool Library::needs(const Library& other) const {
+  const uintptr_t soname = other.number(DT_SONAME);
+  const std::string_view official = soname ? other.table<char>(DT_STRTAB) + soname : "";
+  const std::string_view file = base_name(other.path_);
+  const char* names = table<char>(DT_STRTAB);
+  for (const Elf64_Dyn* entry = dynamic_; entry && entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag != DT_NEEDED) continue;
+    const std::string_view needed = names + entry->d_un.d_val;
+    if (needed == official || base_name(needed) == file) return true;
+  }
+  return false;
+}
+
+void* Library::definition_at(uint32_t index, const char* name) const {
+  const Elf64_Sym& symbol = table<Elf64_Sym>(DT_SYMTAB)[index];
+  const bool is_it =
+      symbol.st_shndx != SHN_UNDEF && std::strcmp(name, table<char>(DT_STRTAB) + symbol.st_name) == 0;
+  return is_it ? reinterpret_cast<void*>(bias_ + symbol.st_value) : nullptr;
+}
+
+void* Library::definition(const char* name) const {
+  struct Header {
+    uint32_t buckets, first_symbol, filter_words, filter_shift;
+  };
+  const auto* header = table<Header>(DT_GNU_HASH);
+  if (!header) {
+    // The older kind of table is rare. Its second word is the number of symbols.
+    const auto* words = table<uint32_t>(DT_HASH);
+    for (uint32_t index = 1; words && index < words[1]; ++index) {
+      if (void* address = definition_at(index, name)) return address;
+    }
+    return nullptr;
+  }
+  if (header->buckets == 0) return nullptr;
+  const auto* buckets = reinterpret_cast<const uint32_t*>(header + 1) + size_t{2} * header->filter_words;
+  const uint32_t* hashes = buckets + header->buckets - header->first_symbol;
+  uint32_t hash = 5381;
+  for (const char* at = name; *at; ++at) hash = hash * 33 + static_cast<uint8_t>(*at);
+  // The lowest bit of a stored hash marks the last symbol of its bucket.
+  for (uint32_t index = buckets[hash % header->buckets]; index != 0;
+       index = hashes[index] & 1 ? 0 : index + 1) {
+    if (void* address = (hashes[index] | 1) == (hash | 1) ? definition_at(index, name) : nullptr)
+      return address;
+  }
+  return nullptr;
+}
+
+Library Library::root() const {
+  const std::optional<Library> first =
+      find([&](const Library& library) { return library.place() >= place_ || library.needs(*this); });
+  return first && first->place() < place_ ? first->root() : *this;
+}
+
+void Library::rebind(const Import& import, void* address) const {
+  const Elf64_Phdr* segment = segment_at(import.slot, PT_LOAD);
+  if (!segment || !(segment->p_flags & PF_W)) return;
+  // The loader has made the whole pages of this part read-only.
+  const Elf64_Phdr* sealed = segment_at(import.slot, PT_GNU_RELRO);
+  const size_t size = getauxval(AT_PAGESZ);
+  const uintptr_t page = round_down(reinterpret_cast<uintptr_t>(import.slot), size);
+  const bool is_sealed = sealed && page + size <= bias_ + sealed->p_vaddr + sealed->p_memsz;
+  if (is_sealed && failed(sys(SYS_mprotect, page, size, PROT_READ | PROT_WRITE))) return;
+  *import.slot = address;
+  if (is_sealed) sys(SYS_mprotect, page, size, PROT_READ);
+}
+
+bool is_our_code(const void* address) {
+  return any_of_ours([&](const link_map& map) {
+    return address >= reinterpret_cast<const void*>(map.l_addr) && address < map.l_ld;
+  });
+}
+
+bool is_our_export(const char* name) {
+  return any_of_ours([&](const link_map& map) { return Library(map).definition(name) != nullptr; });
+}
+
+}  // namespace plumbline::run

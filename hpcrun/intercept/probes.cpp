@@ -1,0 +1,81 @@
+#include "hpcrun/intercept/probes.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "hpcrun/intercept/next.hpp"
+
+namespace plumbline::run {
+namespace {
+
+uint64_t libraries_checked = 0;
+void (*library_watcher)(const Library&) = nullptr;
+
+// These are no wrappers: they work by themselves, and are there to be found.
+bool stands_alone(std::string_view name) {
+  return name.starts_with("plumbline_") || name.starts_with("hpctoolkit_") || name == "__gmon_start__" ||
+         name == "__asan_default_options";
+}
+
+void clear_weak_references(const Library& library, bool came_with_program) {
+  library.for_each_import(false, [&](const Library::Import& import) {
+    if (!import.is_weak || !*import.slot || stands_alone(import.name) || !is_our_code(*import.slot)) return;
+    if (!(came_with_program ? find_next(import.name) : find_for(library, import.name)))
+      library.rebind(import, nullptr);
+  });
+}
+
+// Whether dlsym would find our wrapper where, but for us, it would find nothing.
+[[gnu::noinline]] bool is_only_ours(void* handle, const char* name, const void* caller) {
+  if (!is_our_export(name) || stands_alone(name) || libc_dlsym()(RTLD_NEXT, name)) return false;
+  const std::optional<Library> library = Library::at(caller);
+  if (handle == RTLD_NEXT) {
+    const std::optional<Library> next = Library::find([&](const Library& each) {
+      return library && each.place() > library->place() && each.definition(name);
+    });
+    return next && is_our_code(next->definition(name));
+  }
+  if (!is_our_code(libc_dlsym()(handle, name))) return false;
+  return handle != RTLD_DEFAULT || !library || !find_in_group(*library, name);
+}
+
+// It leaves a message for dlerror, as any failure does.
+[[gnu::noinline]] void* fail_to_find(const char* name) {
+  void* volatile nothing = libc_dlsym()(RTLD_NEXT, name);  // No tail call: the search must start after us.
+  return nothing;
+}
+
+}  // namespace
+
+void check_new_libraries() {
+  struct Census {
+    size_t loaded_now = 0;
+    uint64_t loaded_ever = 0;
+  } census;
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, size_t, void* opaque) {
+        Census& sum = *static_cast<Census*>(opaque);
+        sum = {sum.loaded_now + 1, info->dlpi_adds};
+        return info->dlpi_adds == libraries_checked ? 1 : 0;
+      },
+      &census);
+  const uint64_t before = std::exchange(libraries_checked, census.loaded_ever);
+  const size_t first = census.loaded_now - std::min<size_t>(census.loaded_now, census.loaded_ever - before);
+  for (size_t place = first; place < census.loaded_now; ++place) {
+    const std::optional<Library> library = Library::at_place(place);
+    if (library) clear_weak_references(*library, before == 0);
+    if (library && library_watcher) library_watcher(*library);
+  }
+}
+
+void plumbline_watch_libraries(void (*watcher)(const Library&)) { library_watcher = watcher; }
+
+}  // namespace plumbline::run
+
+// dlsym searches by who its caller is, which the tail call preserves.
+PLUMBLINE_EXPORT void* dlsym(void* handle, const char* name) noexcept {
+  using namespace plumbline::run;
+  return is_only_ours(handle, name, __builtin_return_address(0)) ? fail_to_find(name)
+                                                                 : next_dlsym()(handle, name);
+}
