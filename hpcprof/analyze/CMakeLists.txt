@@ -1,7 +1,7 @@
 add_library(analysis STATIC
   analysis.cpp options.cpp
   team/launch.cpp team/team.cpp
-  input/catalog.cpp input/harvest.cpp input/harvester.cpp input/launches.cpp input/paths.cpp
+  input/catalog.cpp input/harvest.cpp input/harvester.cpp input/launches.cpp input/ranks.cpp input/paths.cpp
   input/stash.cpp input/survey.cpp
   unify/context_tree.cpp unify/program.cpp unify/structures.cpp unify/unify.cpp
   timeline/clocks.cpp timeline/idle.cpp timeline/messages.cpp
