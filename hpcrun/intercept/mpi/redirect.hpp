@@ -1,8 +1,13 @@
 #pragma once
 
+namespace plumbline::run {
+class Library;
+}
+
 namespace plumbline::run::mpi {
 
-// Once the process is measured, and then before the constructors of each library.
 inline void redirect_new_libraries() {}
+inline void redirect(const Library&) {}
+inline void* wrapper_for_dlsym(void*, const char*, const void*) { return nullptr; }
 
 }  // namespace plumbline::run::mpi
