@@ -18,6 +18,7 @@
 #include "hpcrun/signals/actions.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 #include "hpcrun/unwind/walker.hpp"
+#include "libcommon/support/secrets.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -104,11 +105,15 @@ void before_thread_finishes(Thread& thread) {
 }
 
 void remember_command(int argc, char** argv) {
+  SecretMask mask([](std::string_view piece) { process.command << piece; });
   for (const char* argument : std::span(argv, argc)) {
-    if (process.command.size() + std::strlen(argument) + 2 > Process::kLongestCommand &&
-        process.argument_count > 0)
+    const size_t before = process.command.size();
+    mask.copy_argument(argument);
+    if (process.command.size() + 2 > Process::kLongestCommand && before > 0) {
+      process.command.resize(before);
       break;
-    process.command << std::string_view(argument, std::strlen(argument) + 1);
+    }
+    process.command << std::string_view("\0", 1);
     ++process.argument_count;
   }
 }

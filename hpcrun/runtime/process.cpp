@@ -111,7 +111,7 @@ int Process::open_file(bool is_forked) {
   for (uint64_t number = 0; error == EEXIST; ++number) {
     error =
         file.create(Path(folder.view(), "/", first.host, "-", first.pid, "-", number, measurement::kSuffix),
-                    settings.store, first);
+                    settings.store, first, settings.file_mode);
   }
   if (error != 0) return error;
   if (!add_metrics(*this)) return ENOSPC;

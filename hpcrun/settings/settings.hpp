@@ -83,6 +83,7 @@ struct Settings {
   double process_fraction = 1;
   uint64_t chosen_per_billion = kBillion;  // The same, for the sampler, which uses no floating point.
   char vdso_name[32] = {};
+  uint16_t file_mode = 0666;  // Less where the program is not for everyone to read.
   StoreMode store = StoreMode::kAutomatic;
   UnwinderChoice unwinder = UnwinderChoice::kOwn;
   bool traces = false;

@@ -13,6 +13,8 @@ struct Weight {
   bool is_scaled = false;  // Estimated from a counter that ran for part of the time.
   bool is_late = false;    // Many samples that were due did not come, and this one stands for them all.
   uint32_t samples = 1;    // More, if it stands for those that a hold kept back.
+  // Counts are missing, since the kernel throttled a counter or never gave it a turn. It needs no amount.
+  enum class Loss : uint8_t { kNone, kThrottled, kNeverRan } loss = Loss::kNone;
 };
 
 // Interrupts one thread, by the sample signal, as one event goes on. Only that thread calls it.

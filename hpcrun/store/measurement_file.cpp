@@ -36,8 +36,9 @@ class MeasurementFile::Turn {
   bool held_ = false;
 };
 
-int MeasurementFile::create(const Path& path, StoreMode mode, const Header& header) {
-  const long opened = sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+int MeasurementFile::create(const Path& path, StoreMode mode, const Header& header, unsigned permissions) {
+  const long opened =
+      sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
   if (failed(opened)) return static_cast<int>(-opened);
   const int descriptor = static_cast<int>(opened);
 

@@ -33,7 +33,8 @@ class MeasurementFile {
 
   // Creates `path`, which must not exist, and begins it with `header`, whose own fields (magic, version
   // and sizes) are filled in. Returns 0 or an error number.
-  int create(const Path& path, StoreMode mode, const measurement::Header& header);
+  int create(const Path& path, StoreMode mode, const measurement::Header& header,
+             unsigned permissions = 0666);
 
   // Leaves the file as it is, as a forked child must. Call `save` first to finish it.
   void abandon();

@@ -39,6 +39,7 @@ struct ImageFacts {
   uint64_t peak_heap_bytes = 0;
   Key host = 0;
   Key command = 0;
+  Key program = 0;    // The command without its arguments.
   uint64_t cost = 0;  // In the first sampled metric.
 };
 

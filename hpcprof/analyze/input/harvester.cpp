@@ -74,7 +74,9 @@ ImageFacts Harvester::read(const InputFile& file, const Piece& piece,
   image.profiles = reader.thread_count();
   image.damage = reader.damage();
   image.host = catalog_.add_text(header.host);
-  image.command = catalog_.add_text(command_line(process.command));
+  const std::vector<std::string> command = without_secrets(process.command);
+  image.command = catalog_.add_text(command_line(command));
+  image.program = catalog_.add_text(command_line(std::span(command).first(command.empty() ? 0 : 1)));
   return image;
 }
 

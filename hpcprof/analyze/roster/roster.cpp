@@ -19,7 +19,6 @@ std::vector<ProcessRecord> list_processes(const Harvest& harvest, std::span<cons
                                           database::RunFacts& run) {
   const std::vector<Role> roles = assign_roles(harvest.images, harvest.catalog);
   Numbering<Key> hosts;
-  Numbering<Key> commands;
   std::vector<ProcessRecord> processes;
   processes.reserve(harvest.images.size());
   for (const ImageFacts& image : harvest.images) {
@@ -27,28 +26,37 @@ std::vector<ProcessRecord> list_processes(const Harvest& harvest, std::span<cons
     const Ending ending = find_ending(image, harvest.catalog.texts.at(image.host));
     // A file that grows may be shorter than it says.
     const uint32_t damage = image.damage & ~(ending == Ending::kRunning ? measurement::kTruncated : 0);
-    processes.push_back({image.rank, image.pid, hosts.number(image.host), commands.number(image.command),
-                         roles[processes.size()], ending, (image.flags & measurement::kForked) != 0,
-                         damage != 0, image.end_code, image.start_time + offset, image.last_time + offset,
-                         image.peak_resident_bytes, image.peak_heap_bytes});
+    processes.push_back({image.rank, image.pid, hosts.number(image.host), 0, roles[processes.size()], ending,
+                         (image.flags & measurement::kForked) != 0, damage != 0, image.end_code,
+                         image.start_time + offset, image.last_time + offset, image.peak_resident_bytes,
+                         image.peak_heap_bytes});
     if (ending == Ending::kRunning) {
       const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
       processes.back().end_time = std::max<uint64_t>(processes.back().end_time, now.count());
     }
   }
   for (const Key key : hosts.items()) run.hosts.push_back(harvest.catalog.texts.at(key));
-  for (const Key key : commands.items()) run.commands.push_back(harvest.catalog.texts.at(key));
   return processes;
 }
 
-// With ranks it is the first rank's, and without it is what the user typed.
-void name_command(std::span<const ProcessRecord> processes, std::span<const ImageFacts> images,
-                  database::RunFacts& run) {
+// The run's command is the first rank's, and without ranks what the user typed. Only it and the ranks keep
+// their arguments: those of what they start are the business of the program.
+void name_commands(const Harvest& harvest, std::span<ProcessRecord> processes, database::RunFacts& run) {
+  const auto image_of = [&](const ProcessRecord& process) -> const ImageFacts& {
+    return harvest.images[&process - processes.data()];
+  };
   const auto merit = [&](const ProcessRecord& process) {
-    const uint64_t cost = process.rank >= 0 ? images[&process - processes.data()].cost : 0;
+    const uint64_t cost = process.rank >= 0 ? image_of(process).cost : 0;
     return std::tuple(process.role, static_cast<uint32_t>(process.rank), ~cost, process.start_time);
   };
-  run.command = run.commands[std::ranges::min_element(processes, {}, merit)->command];
+  const ProcessRecord& first = *std::ranges::min_element(processes, {}, merit);
+  Numbering<Key> commands;
+  for (ProcessRecord& process : processes) {
+    const bool is_whole = &process == &first || (process.role == Role::kProgram && process.rank >= 0);
+    process.command = commands.number(is_whole ? image_of(process).command : image_of(process).program);
+  }
+  for (const Key key : commands.items()) run.commands.push_back(harvest.catalog.texts.at(key));
+  run.command = run.commands[first.command];
 }
 
 // The threads of a rank count from 0, and so do all that are of no rank.
@@ -69,7 +77,7 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
   Roster roster;
   if (team.is_root()) {
     roster.processes = list_processes(harvest, clock_offsets, run);
-    name_command(roster.processes, harvest.images, run);
+    name_commands(harvest, roster.processes, run);
   }
   team.broadcast(roster.processes);
   run.start_time = std::ranges::min(roster.processes, {}, &ProcessRecord::start_time).start_time;

@@ -6,6 +6,7 @@
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/mapped_file.hpp"
 #include "libcommon/support/open_file.hpp"
+#include "libcommon/support/user_text.hpp"
 
 namespace plumbline::database {
 
@@ -51,6 +52,9 @@ std::optional<RunFacts> read_run_facts(const std::filesystem::path& database) {
     if (content.at("version").to_number<uint32_t>() <= kFactsVersion) {
       auto facts = boost::json::value_to<RunFacts>(content.at("run"));
       check_regions(facts);
+      // Not every release has masked them.
+      facts.command = without_secrets(facts.command);
+      for (std::string& command : facts.commands) command = without_secrets(command);
       return facts;
     }
   } catch (const std::exception&) {
