@@ -11,10 +11,10 @@ namespace plumbline::run {
 
 class Library {
  public:
-  // A place where the loader puts the address of another library's symbol.
+  // A place where the loader puts the address of a symbol. That may be the library's own.
   struct Import {
     const char* name;
-    bool is_weak;
+    bool is_weak;  // It may be left null.
     bool is_call;  // It may not have been bound yet.
     void** slot;
   };
@@ -92,9 +92,9 @@ void Library::for_each_import(bool includes_calls, const Visit& visit) const {
   for (const auto relocations : {at_once.subspan(number(DT_RELACOUNT)), calls}) {
     for (const Elf64_Rela& relocation : relocations) {
       const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-      if (symbol.st_name == 0 || symbol.st_shndx != SHN_UNDEF) continue;
-      visit(Import{names + symbol.st_name, ELF64_ST_BIND(symbol.st_info) == STB_WEAK,
-                   relocations.data() == calls.data(),
+      if (symbol.st_name == 0) continue;
+      const bool is_weak = symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) == STB_WEAK;
+      visit(Import{names + symbol.st_name, is_weak, relocations.data() == calls.data(),
                    reinterpret_cast<void**>(bias_ + relocation.r_offset)});
     }
   }

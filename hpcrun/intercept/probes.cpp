@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "hpcrun/intercept/mpi/redirect.hpp"
 #include "hpcrun/intercept/next.hpp"
 
 namespace plumbline::run {
@@ -64,8 +65,10 @@ void check_new_libraries() {
   const size_t first = census.loaded_now - std::min<size_t>(census.loaded_now, census.loaded_ever - before);
   for (size_t place = first; place < census.loaded_now; ++place) {
     const std::optional<Library> library = Library::at_place(place);
-    if (library) clear_weak_references(*library, before == 0);
-    if (library && library_watcher) library_watcher(*library);
+    if (!library) break;
+    clear_weak_references(*library, before == 0);
+    mpi::redirect(*library);
+    if (library_watcher) library_watcher(*library);
   }
 }
 
@@ -76,6 +79,7 @@ void plumbline_watch_libraries(void (*watcher)(const Library&)) { library_watche
 // dlsym searches by who its caller is, which the tail call preserves.
 PLUMBLINE_EXPORT void* dlsym(void* handle, const char* name) noexcept {
   using namespace plumbline::run;
-  return is_only_ours(handle, name, __builtin_return_address(0)) ? fail_to_find(name)
-                                                                 : next_dlsym()(handle, name);
+  const void* caller = __builtin_return_address(0);
+  if (void* wrapper = mpi::wrapper_for_dlsym(handle, name, caller)) return wrapper;
+  return is_only_ours(handle, name, caller) ? fail_to_find(name) : next_dlsym()(handle, name);
 }

@@ -7,7 +7,7 @@
 namespace plumbline::run {
 
 // Clears such weak references, in the libraries that have been loaded since the last call. It must come
-// before their constructors.
+// before their constructors. MPI's calls are redirected then too.
 void check_new_libraries();
 
 // `watcher` is then shown each of them too. It is for one plug-in.

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "hpcrun/settings/executable.hpp"
+#include "hpcrun/settings/preload_list.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -51,6 +52,13 @@ void check_program(const std::string& name) {
     const bool is_script = culprit.view() != program.view();
     throw unmeasurable(is_script ? name + "'s interpreter, " + culprit.c_str() + "," : name, obstacle);
   }
+}
+
+std::string with_sanitizer_first(const std::string& name, const std::string& list) {
+  Path program = find_program(name, std::getenv("PATH"), X_OK);
+  find_obstacle(program);
+  const std::string sanitizer(sanitizer_to_put_first(list.c_str(), first_needed_library(program).view()));
+  return sanitizer.empty() ? list : sanitizer + std::string(kAfterSanitizer) + list;
 }
 
 Failure cannot_run(const std::string& name, int error) {

@@ -5,6 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <optional>
+#include <span>
+
 #include "hpcrun/arch/arch.hpp"
 #include "hpcrun/base/system.hpp"
 
@@ -23,19 +26,52 @@ bool is_privileged(const Path& path, const struct stat& status) {
          (sys(SYS_getuid) != 0 && sys(SYS_getxattr, path.c_str(), "security.capability", nullptr, 0) > 0);
 }
 
+template <typename Item>
+bool read_at(long descriptor, uint64_t offset, Item* items, size_t count) {
+  const size_t size = count * sizeof(Item);
+  return sys(SYS_pread64, descriptor, items, size, offset) == static_cast<long>(size);
+}
+
+// With `address`, the one that holds it.
+std::optional<Elf64_Phdr> find_segment(long descriptor, const Elf64_Ehdr& header, Elf64_Word type,
+                                       std::optional<uint64_t> address = {}) {
+  Elf64_Phdr segments[32];
+  for (size_t first = 0; first < header.e_phnum; first += std::size(segments)) {
+    const size_t count = std::min<size_t>(header.e_phnum - first, std::size(segments));
+    if (!read_at(descriptor, header.e_phoff + first * sizeof *segments, segments, count)) break;
+    for (const Elf64_Phdr& segment : std::span(segments, count)) {
+      if (segment.p_type == type && (!address || *address - segment.p_vaddr < segment.p_filesz))
+        return segment;
+    }
+  }
+  return std::nullopt;
+}
+
+// Where in the file the name of the first needed library is, or 0.
+uint64_t offset_of_first_needed(long descriptor) {
+  Elf64_Ehdr header{};
+  if (!read_at(descriptor, 0, &header, 1) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return 0;
+  const auto dynamic = find_segment(descriptor, header, PT_DYNAMIC);
+  Elf64_Dyn entries[512];
+  const size_t count = dynamic ? std::min(dynamic->p_filesz / sizeof *entries, std::size(entries)) : 0;
+  if (count == 0 || !read_at(descriptor, dynamic->p_offset, entries, count)) return 0;
+  const Elf64_Dyn* needed = std::ranges::find(entries, entries + count, DT_NEEDED, &Elf64_Dyn::d_tag);
+  const Elf64_Dyn* names = std::ranges::find(entries, entries + count, DT_STRTAB, &Elf64_Dyn::d_tag);
+  if (needed == entries + count || names == entries + count) return 0;
+  const uint64_t address = names->d_un.d_ptr + needed->d_un.d_val;
+  const auto segment = find_segment(descriptor, header, PT_LOAD, address);
+  return segment ? address - segment->p_vaddr + segment->p_offset : 0;
+}
+
 Obstacle find_obstacle_in_elf(long descriptor, const Elf64_Ehdr& header, const Path& path) {
   if (header.e_ident[EI_CLASS] == ELFCLASS32) return Obstacle::k32Bit;
   if (header.e_machine != arch::kMachine) return Obstacle::kOtherMachine;
   if (header.e_type != ET_EXEC && header.e_type != ET_DYN) return Obstacle::kNone;
-  for (size_t index = 0; index < header.e_phnum; ++index) {
-    Elf64_Phdr segment{};
-    if (sys(SYS_pread64, descriptor, &segment, sizeof segment, header.e_phoff + index * sizeof segment) <=
-        0) {
-      return Obstacle::kNone;
-    }
-    if (segment.p_type != PT_INTERP) continue;
+  // A file that is cut short is exec's to refuse.
+  if (!find_segment(descriptor, header, PT_LOAD)) return Obstacle::kNone;
+  if (const auto segment = find_segment(descriptor, header, PT_INTERP)) {
     char loader[256] = {};
-    sys(SYS_pread64, descriptor, loader, sizeof loader - 1, segment.p_offset);
+    sys(SYS_pread64, descriptor, loader, sizeof loader - 1, segment->p_offset);
     return base_name(loader).starts_with("ld-musl") ? Obstacle::kOtherLibc : Obstacle::kNone;
   }
   // The loader needs no loader, and can be run by hand.
@@ -66,6 +102,17 @@ Obstacle find_obstacle(Path& path) {
     path.resize(0) << std::string_view(interpreter, std::strcspn(interpreter, " \t\n"));
   }
   return Obstacle::kNone;
+}
+
+Text<256> first_needed_library(const Path& path) {
+  struct stat status {};
+  if (!is_regular(path, status)) return {};
+  const long descriptor = sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY | O_CLOEXEC);
+  char name[256] = {};
+  if (const uint64_t offset = offset_of_first_needed(descriptor))
+    sys(SYS_pread64, descriptor, name, sizeof name - 1, offset);
+  sys(SYS_close, descriptor);
+  return Text<256>(name);
 }
 
 Path find_program(std::string_view name, const char* search_path, int access) {

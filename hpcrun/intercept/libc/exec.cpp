@@ -28,13 +28,14 @@ namespace {
 
 using Arguments = char* const*;
 
-// Calls `start(environment)`, with our libraries left out if `program` could not load them.
+// Calls `start(environment)`, with the libraries that `program` should preload.
 template <typename Start>
 int with_environment_for(const preload::Program& program, Arguments environment, const Start& start) {
   const size_t size = preload::size_of_copy(environment);
-  bool keeps_us = true;
-  if (size != 0) with_room_on_stack([&] { keeps_us = preload::can_load(program); });
-  return start(keeps_us ? environment : preload::copy_without_us(environment, alloca(size)));
+  if (size == 0) return start(environment);
+  void* place = alloca(size);
+  with_room_on_stack([&] { environment = preload::environment_for(program, environment, place); });
+  return start(environment);
 }
 
 template <typename Start>

@@ -41,6 +41,23 @@ size_t count_of(char* const* environment) {
   return count;
 }
 
+// Returns the list of libraries within the copy.
+char* copy_with_prefix(char* const* environment, std::string_view sanitizer, void* place) {
+  const size_t count = count_of(environment);
+  const char* old_list = find_variable(environment, kPreloadVariable);
+  const char* old_entry = old_list - sizeof kPreloadVariable;
+  auto** copy = static_cast<char**>(place);
+  auto* entry = reinterpret_cast<char*>(copy + count + 1);
+  char* list = std::copy(old_entry, old_list, entry);
+  char* rest = sanitizer.empty()
+                   ? list
+                   : std::ranges::copy(kAfterSanitizer, std::ranges::copy(sanitizer, list).out).out;
+  old_list += std::strspn(old_list, ":");
+  std::memcpy(rest, old_list, std::strlen(old_list) + 1);
+  std::replace_copy(environment, environment + count + 1, copy, const_cast<char*>(old_entry), entry);
+  return list;
+}
+
 }  // namespace
 
 void remember_libraries() {
@@ -50,35 +67,43 @@ void remember_libraries() {
   }
 }
 
-[[gnu::noinline]] bool can_load(const Program& program) {
-  // exec answers a bad pointer with EFAULT.
-  if (!is_readable(reinterpret_cast<uintptr_t>(program.name))) return true;
-  Path path = find_program(program.name, program.is_searched ? find_variable(environ, "PATH") : "", X_OK);
-  if (program.folder != AT_FDCWD && program.name[0] != '/') {
-    path.resize(0) << "/proc/self/fd/" << static_cast<uint64_t>(program.folder) << (*program.name ? "/" : "")
-                   << program.name;
-  }
-  // A static or privileged program ignores the variable, and may hand it on to children that can use it.
-  const Obstacle obstacle = find_obstacle(path);
-  return (obstacle == Obstacle::kNone || obstacle == Obstacle::kStatic ||
-          obstacle == Obstacle::kPrivileged) &&
-         is_within_reach();
+void tidy_environment(char** environment) {
+  if (const char* list = find_variable(environment, kPreloadVariable))
+    blank_out_sanitizer(const_cast<char*>(list));
 }
 
 size_t size_of_copy(char* const* environment) {
   const char* list = find_variable(environment, kPreloadVariable);
   if (!list || !std::strstr(list, kLibraryPrefix)) return 0;
-  return (count_of(environment) + 1) * sizeof(char*) + sizeof kPreloadVariable + std::strlen(list) + 1;
+  // A sanitizer's name comes from the list or from the program.
+  const size_t length = std::strlen(list);
+  return (count_of(environment) + 1) * sizeof(char*) + sizeof kPreloadVariable +
+         std::max(length, sizeof(Text<256>)) + kAfterSanitizer.size() + length + 1;
 }
 
-char* const* copy_without_us(char* const* environment, void* place) {
-  const size_t count = count_of(environment);
-  const char* original = find_variable(environment, kPreloadVariable) - sizeof kPreloadVariable;
-  auto** copy = static_cast<char**>(place);
-  auto* entry = static_cast<char*>(std::memcpy(copy + count + 1, original, std::strlen(original) + 1));
-  remove_our_libraries(entry + sizeof kPreloadVariable);
-  std::replace_copy(environment, environment + count + 1, copy, const_cast<char*>(original), entry);
-  return copy;
+[[gnu::noinline]] char* const* environment_for(const Program& program, char* const* environment,
+                                               void* place) {
+  // exec answers a bad pointer with EFAULT.
+  if (!is_readable(reinterpret_cast<uintptr_t>(program.name))) return environment;
+  Path path = find_program(program.name, program.is_searched ? find_variable(environ, "PATH") : "", X_OK);
+  if (program.folder != AT_FDCWD && program.name[0] != '/') {
+    path.resize(0) << "/proc/self/fd/" << static_cast<uint64_t>(program.folder) << (*program.name ? "/" : "")
+                   << program.name;
+  }
+  const Obstacle obstacle = find_obstacle(path);
+  // A static or privileged program ignores the variable, and may hand it on to children that can use it.
+  const bool ignores_it = obstacle == Obstacle::kStatic || obstacle == Obstacle::kPrivileged;
+  if ((obstacle != Obstacle::kNone && !ignores_it) || !is_within_reach()) {
+    remove_our_libraries(copy_with_prefix(environment, "", place));
+    return static_cast<char**>(place);
+  }
+  if (ignores_it) return environment;
+  const Text<256> needed = first_needed_library(path);
+  const std::string_view sanitizer =
+      sanitizer_to_put_first(find_variable(environment, kPreloadVariable), needed.view());
+  if (sanitizer.empty()) return environment;
+  copy_with_prefix(environment, sanitizer, place);
+  return static_cast<char**>(place);
 }
 
 void leave_environment_if_out_of_reach() {

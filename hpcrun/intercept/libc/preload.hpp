@@ -16,12 +16,13 @@ struct Program {
 
 // At the start, before the program can move or hide them.
 void remember_libraries();
+// At the start too: takes out what was preloaded for this program alone.
+void tidy_environment(char** environment);
 
-bool can_load(const Program& program);
-
-// The bytes that `copy_without_us` needs; 0 if the environment does not preload us.
+// The bytes that `environment_for` needs; 0 if the environment does not preload us.
 size_t size_of_copy(char* const* environment);
-char* const* copy_without_us(char* const* environment, void* place);
+// The same, or a copy at `place`: without us if the program could not load us, or with its sanitizer first.
+char* const* environment_for(const Program& program, char* const* environment, void* place);
 
 void leave_environment_if_out_of_reach();
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "hpcrun/intercept/libc/preload.hpp"
-#include "hpcrun/intercept/mpi/redirect.hpp"
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/intercept/probes.hpp"
 #include "hpcrun/intercept/versions.hpp"
@@ -28,10 +27,10 @@ int quick_exit_status = 0;
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
   if (std::exchange(has_started, true)) return;
   preload::remember_libraries();
-  check_new_libraries();
+  preload::tidy_environment(environment);
   start_process(argc, argv, environment);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
-  mpi::redirect_new_libraries();
+  check_new_libraries();
 }
 
 }  // namespace
@@ -39,10 +38,7 @@ int quick_exit_status = 0;
 // Only one library can be first, and before glibc 2.34 libpthread is. But each library calls this hook of
 // gprof's just before its constructors. A program that is built with -pg has its own, which is found instead.
 PLUMBLINE_EXPORT void __gmon_start__() {
-  if (has_started) {
-    check_new_libraries();
-    return mpi::redirect_new_libraries();
-  }
+  if (has_started) return check_new_libraries();
   // The kernel's stack begins with the count, the arguments and the environment. libc must have found them.
   const size_t argc = *static_cast<size_t*>(__libc_stack_end);
   char** argv = static_cast<char**>(__libc_stack_end) + 1;
@@ -69,5 +65,6 @@ PLUMBLINE_EXPORT int daemon(int keep_directory, int keep_streams) noexcept {
   return result;
 }
 
-// AddressSanitizer refuses to start behind a preloaded library, unless its defaults say otherwise.
+// AddressSanitizer refuses to start behind a preloaded library, unless its defaults say otherwise. It is
+// behind us only if its program was started in a way that we did not see.
 PLUMBLINE_EXPORT const char* __asan_default_options() { return "verify_asan_link_order=0"; }

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-#include "hpcrun/intercept/lookup.hpp"
 #include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run::heap {
@@ -49,11 +48,6 @@ void advise(int advice) { sys(SYS_madvise, &of_process, sizeof of_process, advic
   advise(MADV_WIPEONFORK);
   pthread_atfork(nullptr, nullptr, [] { advise(MADV_DONTNEED); });
   advise(MADV_NOHUGEPAGE);
-  if (executable_defines("malloc")) {
-    plumbline_services.note(
-        "The allocator is built into the executable, where MEMORY cannot see it, so calls of malloc are not "
-        "counted. Link the allocator as a shared library.");
-  }
 }
 
 }  // namespace

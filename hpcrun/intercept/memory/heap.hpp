@@ -61,4 +61,13 @@ template <typename Allocate>
   return std::nullopt;
 }
 
+template <typename Resize>
+[[gnu::always_inline]] inline void* resized(Label& label, void* old, size_t size, const Resize& resize) {
+  const std::optional<Block> block = freed(old);
+  void* address = allocated(label, size, resize);
+  // On failure the old block stays; but with a size of 0, null means that it was freed.
+  if (!address && size != 0 && block) retain(old, *block);
+  return address;
+}
+
 }  // namespace plumbline::run::heap

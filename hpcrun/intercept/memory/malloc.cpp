@@ -35,22 +35,30 @@ bool find_functions() {
   // Before glibc 2.34, dlsym allocates, but can do without.
   static constinit thread_local bool is_looking = false;
   if (std::exchange(is_looking, true)) return false;
-#define FIND(name, Result, ...) \
-  next_##name = reinterpret_cast<Result (*)(__VA_ARGS__)>(dlsym(RTLD_NEXT, #name));
+#define FIND(name, Result, ...) next_##name = reinterpret_cast<Result (*)(__VA_ARGS__)>(find_next(#name));
   FUNCTIONS(FIND)
   is_looking = false;
   return true;
 }
 
-[[gnu::constructor]] void find_functions_at_start() { find_functions(); }
+// A sanitizer's allocator comes before ours, but tells of each block.
+bool ask_sanitizer_to_tell() {
+  using Install = int (*)(void (*)(void*, size_t), void (*)(void*));
+  const auto install =
+      reinterpret_cast<Install>(libc_dlsym()(RTLD_DEFAULT, "__sanitizer_install_malloc_and_free_hooks"));
+  if (!install) dlerror();
+  return install && install([](void* address,
+                               size_t size) { heap::allocated(label_malloc, size, [&] { return address; }); },
+                            [](void* address) { heap::freed(address); }) != 0;
+}
 
-template <typename Resize>
-[[gnu::always_inline]] inline void* resized(Label& label, void* old, size_t size, const Resize& resize) {
-  const std::optional<heap::Block> block = heap::freed(old);
-  void* address = heap::allocated(label, size, resize);
-  // On failure the old block stays; but with a size of 0, null means that it was freed.
-  if (!address && size != 0 && block) heap::retain(old, *block);
-  return address;
+[[gnu::constructor]] void start_counting_malloc() {
+  find_functions();
+  if (executable_defines("malloc") && !ask_sanitizer_to_tell()) {
+    plumbline_services.note(
+        "The allocator is built into the executable, where MEMORY cannot see it, so calls of malloc are not "
+        "counted. Link the allocator as a shared library.");
+  }
 }
 
 }  // namespace
@@ -64,13 +72,13 @@ PLUMBLINE_EXPORT void* calloc(size_t count, size_t size) noexcept {
 }
 
 PLUMBLINE_EXPORT void* realloc(void* old, size_t size) noexcept {
-  return resized(label_realloc, old, size, [&] { return REAL(realloc)(old, size); });
+  return heap::resized(label_realloc, old, size, [&] { return REAL(realloc)(old, size); });
 }
 
 PLUMBLINE_EXPORT void* reallocarray(void* old, size_t count, size_t size) noexcept {
   size_t total = 0;
   if (__builtin_mul_overflow(count, size, &total)) total = SIZE_MAX;
-  return resized(label_reallocarray, old, total, [&] { return REAL(reallocarray)(old, count, size); });
+  return heap::resized(label_reallocarray, old, total, [&] { return REAL(reallocarray)(old, count, size); });
 }
 
 PLUMBLINE_EXPORT void* aligned_alloc(size_t alignment, size_t size) noexcept {
