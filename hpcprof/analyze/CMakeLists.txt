@@ -6,10 +6,10 @@ add_library(analysis STATIC
   unify/context_tree.cpp unify/program.cpp unify/structures.cpp unify/unify.cpp
   timeline/clocks.cpp timeline/idle.cpp timeline/messages.cpp
   roster/absences.cpp roster/liveness.cpp roster/roles.cpp roster/roster.cpp
-  output/propagation.cpp output/rows.cpp output/sources.cpp output/spill.cpp
+  output/privacy.cpp output/propagation.cpp output/rows.cpp output/sources.cpp output/spill.cpp
   output/staging.cpp output/values.cpp)
 target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement structure ${CMAKE_DL_LIBS})
-compile_together(analysis BATCH 15)
+compile_together(analysis BATCH 16)
 
 add_executable(prof-analyze main.cpp)
 target_link_libraries(prof-analyze PRIVATE analysis report viewer)

@@ -52,10 +52,12 @@ void run_analysis(const Options& options, const Launch& launch) {
       std::string folder;
       if (team.is_root()) folder = staging.emplace(options).folder();
       team.broadcast(folder);
-      const database::RunFacts run = analyze(survey(options, team), options, Workplace(folder), team);
+      const Input input = survey(options, team);
+      const Readers readers = find_readers(input, std::filesystem::path(folder).parent_path(), team);
+      const database::RunFacts run = analyze(input, options, Workplace(folder), team);
       if (!team.is_root()) return;
       summary = report_on(Workplace(folder).database, team.threads());
-      report::add_further_steps(*summary, staging->commit());
+      report::add_further_steps(*summary, staging->commit(readers, {}));
       warn_of_input(run);
     });
   }

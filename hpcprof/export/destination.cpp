@@ -1,7 +1,6 @@
 #include "hpcprof/export/destination.hpp"
 
-#include <cstdlib>
-
+#include "libcommon/support/audience.hpp"
 #include "libcommon/support/interruption.hpp"
 
 namespace plumbline::exports {
@@ -26,27 +25,30 @@ Destination::Destination(const fs::path& target, Format::Shape shape) : named_(t
   if (!target_.has_filename()) target_ = target_.parent_path();
   fs::create_directories(target_.parent_path(), error);
   if (error) throw failure(error);
-  std::string pattern = target_.parent_path() / ".prof-report-XXXXXX";
   const auto uninterrupted = defer_interruption();
-  if (!mkdtemp(pattern.data())) throw failure({errno, std::generic_category()});
-  hidden_ = pattern;
-  on_interruption([hidden = hidden_] { remove_folder(hidden); });
-  if (wants_folder) fs::create_directory(draft(), error);  // Writing into it will tell of a failure.
+  try {
+    on_interruption([hidden = draft_.emplace(target_).hidden_folder()] { remove_folder(hidden); });
+    if (wants_folder) make_folder_like(draft(), target_);
+  } catch (const std::system_error& cause) {
+    throw failure(cause.code());
+  }
 }
 
 Destination::~Destination() {
   const auto uninterrupted = defer_interruption();
-  if (!hidden_.empty()) remove_folder(hidden_);
+  draft_.reset();
 }
 
-void Destination::commit() const {
-  if (hidden_.empty()) return;
+void Destination::commit(std::span<const fs::path> inputs) const {
+  if (!draft_) return;
   const auto uninterrupted = defer_interruption();
-  fs::is_directory(target_) ? replace_folder() : fs::rename(draft(), target_);
+  if (!fs::is_directory(target_)) return draft_->commit(inputs);
+  draft_->protect(inputs);
+  replace_folder(draft_->hidden_folder() / "earlier");
 }
 
 // The folder itself stays, since it may be the current one.
-void Destination::replace_folder() const {
+void Destination::replace_folder(const fs::path& earlier) const {
   for (const fs::directory_entry& entry : fs::directory_iterator(target_)) {
     if (fs::exists(draft() / entry.path().filename())) continue;
     throw Error(named_.string() + " holds " + entry.path().filename().string() +
@@ -57,8 +59,8 @@ void Destination::replace_folder() const {
     for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(from), {}))
       fs::rename(path, to / path.filename());
   };
-  fs::create_directory(hidden_ / "earlier");
-  move_contents(target_, hidden_ / "earlier");
+  fs::create_directory(earlier);
+  move_contents(target_, earlier);
   move_contents(draft(), target_);
 }
 

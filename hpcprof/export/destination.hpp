@@ -2,8 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "hpcprof/export/export.hpp"
+#include "libcommon/support/draft.hpp"
 #include "libcommon/support/error.hpp"
 
 namespace plumbline::exports {
@@ -18,19 +20,20 @@ class Destination {
   ~Destination();
 
   // A pipe or a device cannot be replaced, so it is its own draft.
-  std::filesystem::path draft() const { return hidden_.empty() ? named_ : hidden_ / "draft"; }
+  std::filesystem::path draft() const { return draft_ ? draft_->path() : named_; }
 
   // A file replaces a file. A folder replaces only one that is empty or holds an export of its format.
-  void commit() const;
+  // Only those who can read all of `inputs` may read it.
+  void commit(std::span<const std::filesystem::path> inputs) const;
 
   Error failure(std::error_code cause) const;
 
  private:
-  void replace_folder() const;
+  void replace_folder(const std::filesystem::path& earlier) const;  // What it held goes there.
 
   std::filesystem::path named_;   // As the user wrote it,
   std::filesystem::path target_;  // and where that leads.
-  std::filesystem::path hidden_;
+  std::optional<Draft> draft_;
 };
 
 }  // namespace plumbline::exports

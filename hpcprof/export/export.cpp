@@ -16,6 +16,24 @@ void write_html(const Request& request) {
   out << viewer::make_page(request.run, find_problems(request.run), request.metric, allowed_cores());
 }
 
+// The files of the database that an export is made from.
+std::vector<std::filesystem::path> inputs_of(const Format& format, const database::Reader& reader) {
+  namespace fs = std::filesystem;
+  namespace v4 = database::v4;
+  std::error_code no_facts;
+  std::vector<fs::path> inputs(fs::directory_iterator(reader.folder() / database::kFactsFolder, no_facts),
+                               {});
+  for (const v4::FileKind& kind : {v4::kMetaFile, v4::kProfileFile, v4::kContextFile, v4::kTraceFile}) {
+    if (fs::exists(reader.folder() / kind.name)) inputs.push_back(reader.folder() / kind.name);
+  }
+  if (format.write != write_html) return inputs;
+  for (const database::Meta::SourceFile& file : reader.meta().files) {
+    const fs::path copy = reader.folder() / file.copy;
+    if (std::error_code error; fs::is_regular_file(copy, error)) inputs.push_back(copy);
+  }
+  return inputs;
+}
+
 }  // namespace
 
 std::span<const Format> all_formats() {
@@ -37,7 +55,7 @@ void export_run(const Format& format, const Request& request) {
   const Destination destination(request.path, format.shape);
   try {
     format.write({request.run, request.metric, destination.draft()});
-    destination.commit();
+    destination.commit(inputs_of(format, request.run.reader()));
   } catch (const std::system_error& error) {
     throw destination.failure(error.code());
   }

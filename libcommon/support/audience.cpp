@@ -99,16 +99,22 @@ Audience::Audience(const fs::path& folder) {
 
 void Audience::narrow(const fs::path& input) {
   if (readers_.kind == Readers::Kind::kNobody) return;
-  std::error_code error;
-  // Resolving a path costs a call for each of its parts, and a run can have a million files.
-  const bool is_resolved = passed_.contains(input.parent_path()) && !fs::is_symlink(input, error);
-  const fs::path path = is_resolved ? input : fs::canonical(input, error);
+  const fs::path path = resolve(input);
   const std::optional<Access> access = Access::of(path);
   if (!access) return narrow(kNobody);
   const bool guards_outputs =
       S_ISDIR(access->mode) && (folder_ / "").native().starts_with((path / "").native());
   if (!guards_outputs) narrow(access->readers());
   pass_through(path.parent_path());
+}
+
+// Empty if it leads nowhere. That costs a call for each part of a path, and a run can have a million files.
+fs::path Audience::resolve(const fs::path& input) {
+  std::error_code error;
+  if (!fs::is_regular_file(fs::symlink_status(input, error))) return fs::canonical(input, error);
+  fs::path& folder = resolved_[input.parent_path()];
+  if (folder.empty()) folder = fs::canonical(fs::absolute(input).parent_path(), error);
+  return folder.empty() ? folder : folder / input.filename();
 }
 
 void Audience::pass_through(const fs::path& folder) {

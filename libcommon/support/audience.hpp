@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 
@@ -39,10 +40,12 @@ class Audience {
   mode_t creation_mode() const;
 
  private:
+  std::filesystem::path resolve(const std::filesystem::path& input);
   void pass_through(const std::filesystem::path& folder);
 
   std::filesystem::path folder_;
   std::set<std::string> passed_;  // Folders that are accounted for, by their canonical paths.
+  std::map<std::string, std::filesystem::path> resolved_;  // The folders of inputs, as they were named.
   Readers readers_;
 };
 

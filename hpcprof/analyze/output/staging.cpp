@@ -76,6 +76,7 @@ Staging::Staging(const Options& options) : options_(options), target_(options.ou
   lock_ = open((folder_ / "new").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
   if (flock(lock_, LOCK_EX) == 0) fs::rename(folder_ / "new", folder_ / kLockName, error);
   remove_abandoned();
+  if (options.force || is_free(target_)) make_folder_like(Workplace(folder_).database, target_);
 }
 
 Staging::~Staging() {
@@ -112,16 +113,28 @@ void Staging::remove_abandoned() const {
   }
 }
 
-fs::path Staging::commit() {
+fs::path Staging::commit(const Readers& of_measurements, const Provenance& provenance) {
   const fs::path database = Workplace(folder_).database;
+  const auto protect_for = [&](const fs::path& place) {
+    try {
+      protect_database(database, place, of_measurements, provenance);
+    } catch (const std::system_error& error) {
+      throw Error(
+          place.string() + " cannot be made as private as its inputs: " + error.code().message() + ".",
+          "Name a folder on a file system that has permissions with -o.");
+    }
+  };
   const auto uninterrupted = defer_interruption();
   if (options_.output || options_.force) {
     check_replaceable();
+    protect_for(target_);
     is_free(target_) ? fs::rename(database, target_) : replace_earlier(database);
     return target_;
   }
   for (int number = 1;; ++number) {
     fs::path name = number == 1 ? target_ : fs::path(target_.string() + "-" + std::to_string(number));
+    if (!is_free(name) || fs::is_symlink(name)) continue;
+    protect_for(name);
     // Renaming replaces nothing but an empty folder.
     if (std::rename(database.c_str(), name.c_str()) == 0) {
       if (number > 1)

@@ -1,9 +1,11 @@
-// A database appears whole or not at all: it is written in a hidden folder beside its place, and renamed.
+// A database appears whole or not at all: it is written in a hidden folder beside its place, which only we
+// can enter, and renamed.
 #pragma once
 
 #include <filesystem>
 
 #include "hpcprof/analyze/options.hpp"
+#include "hpcprof/analyze/output/privacy.hpp"
 
 namespace plumbline::analyze {
 
@@ -29,7 +31,7 @@ class Staging {
   const std::filesystem::path& folder() const { return folder_; }
 
   // Puts the database in its place, and returns that.
-  std::filesystem::path commit();
+  std::filesystem::path commit(const Readers& of_measurements, const Provenance& provenance);
 
  private:
   void check_replaceable() const;
