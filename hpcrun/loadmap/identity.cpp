@@ -20,17 +20,64 @@ bool read_link(const char* link, Path& path) {
   return !failed(size);
 }
 
-// The kernel knows each mapping's file by its absolute path, wherever the program has gone since.
-bool read_mapped_path(const Image& image, Path& path) {
-  for (const Elf64_Phdr& segment : image.segments) {
-    if (segment.p_type != PT_LOAD) continue;
+// Code that was moved onto huge pages belongs to some other file now.
+bool is_own_file(std::string_view path) {
+  return path.starts_with('/') && !(path.ends_with(kDeleted) && path.find("hugepage") != path.npos);
+}
+
+// This is quick and takes no descriptor, but needs a mapping that is exactly one segment.
+bool find_by_link(const Image& image, const auto& process, Path& path) {
+  return std::ranges::any_of(image.segments, [&](const Elf64_Phdr& segment) {
+    if (segment.p_type != PT_LOAD) return false;
     const uintptr_t start = image.bias + segment.p_vaddr;
-    const Text<64> link("/proc/self/map_files/", Hex{round_down(start, page_size())}, "-",
+    const Text<80> link("/proc/", process, "/map_files/", Hex{round_down(start, page_size())}, "-",
                         Hex{round_up(start + segment.p_filesz, page_size())});
-    // Code that was moved onto huge pages belongs to some other file now.
-    if (read_link(link.c_str(), path) && path.view().find("hugepage") == std::string_view::npos) return true;
+    return read_link(link.c_str(), path) && is_own_file(path.view());
+  });
+}
+
+// If a line of the list of mappings is for part of the image, cuts it down to its path.
+bool take_path(const Image& image, Path& line) {
+  const std::string_view text = line.view();
+  Range mapping;
+  const char* const dash = std::from_chars(text.begin(), text.end(), mapping.start, 16).ptr;
+  if (dash != text.end()) std::from_chars(dash + 1, text.end(), mapping.end, 16);
+  const bool is_of_image = std::ranges::any_of(image.segments, [&](const Elf64_Phdr& segment) {
+    return segment.p_type == PT_LOAD && segment.p_filesz > 0 &&
+           mapping.contains(image.bias + segment.p_vaddr);
+  });
+  std::string_view path = text;
+  path.remove_prefix(std::min(text.find('/'), text.size()));
+  if (!is_of_image || !is_own_file(path)) return false;
+  std::copy(path.begin(), path.end(), line.data());
+  line.resize(path.size());
+  return true;
+}
+
+bool find_in_list(const Image& image, Path& path) {
+  const long list = sys(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+  if (failed(list)) return false;
+  bool is_found = false;
+  path.resize(0);
+  char bytes[512];
+  for (long size = 0; !is_found && (size = sys(SYS_read, list, bytes, sizeof bytes)) > 0;) {
+    for (long at = 0; at < size && !is_found; ++at) {
+      if (bytes[at] != '\n') {
+        path << std::string_view(bytes + at, 1);
+      } else if (is_found = take_path(image, path); !is_found) {
+        path.resize(0);
+      }
+    }
   }
-  return false;
+  sys(SYS_close, list);
+  return is_found;
+}
+
+// The kernel knows each mapping's file by its absolute path, wherever the program has gone since. "self" is
+// the main thread, which has no mappings once it has left.
+bool read_mapped_path(const Image& image, Path& path) {
+  return find_by_link(image, "self", path) ||
+         find_by_link(image, static_cast<uint64_t>(sys(SYS_gettid)), path) || find_in_list(image, path);
 }
 
 void append_checked(uintptr_t text, Path& path, CheckedMemory& memory) {

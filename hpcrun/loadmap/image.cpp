@@ -14,6 +14,23 @@ const Elf64_Phdr* first_of_type(std::span<const Elf64_Phdr> segments, uint32_t t
   return found == segments.end() ? nullptr : &*found;
 }
 
+bool is_readable_load(const Elf64_Phdr& segment) {
+  return segment.p_type == PT_LOAD && (segment.p_flags & PF_R);
+}
+
+// The readable segments that lie around `address` with no page between them. Empty if none holds it.
+Range readable_around(uintptr_t address, std::span<const Elf64_Phdr> segments, uintptr_t bias) {
+  Range run;
+  for (const Elf64_Phdr& segment : segments) {
+    if (!is_readable_load(segment)) continue;
+    const Range next = range_of(segment, bias);
+    const bool adjoins = round_down(next.start, page_size()) <= round_up(run.end, page_size());
+    if (!adjoins && run.contains(address)) break;
+    run = adjoins && run.end != 0 ? Range{run.start, std::max(run.end, next.end)} : next;
+  }
+  return run.contains(address) ? run : Range{};
+}
+
 }  // namespace
 
 std::optional<Image> Image::from_headers(uintptr_t program_headers, size_t count, uintptr_t bias,
@@ -25,12 +42,9 @@ std::optional<Image> Image::from_headers(uintptr_t program_headers, size_t count
   image.start = round_down(bias + first->p_vaddr, page_size());
 
   if (const Elf64_Phdr* index = first_of_type(image.segments, PT_GNU_EH_FRAME)) {
-    for (const Elf64_Phdr& segment : image.segments) {
-      const Range range = range_of(segment, bias);
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) && range.contains(bias + index->p_vaddr)) {
-        image.tables = {bias + index->p_vaddr, range};
-      }
-    }
+    // The entries need not be in the same segment as their index.
+    const Range readable = readable_around(bias + index->p_vaddr, image.segments, bias);
+    if (readable.end != 0) image.tables = {bias + index->p_vaddr, readable};
   }
   return image;
 }
@@ -51,10 +65,27 @@ bool Image::has_code_at(uintptr_t address) const {
   });
 }
 
+Range Image::dynamic_section() const {
+  const Elf64_Phdr* dynamic = first_of_type(segments, PT_DYNAMIC);
+  return dynamic ? range_of(*dynamic, bias) : Range{};
+}
+
+Range Image::witness(CheckedMemory& memory) const {
+  if (const std::string_view id = note("GNU", NT_GNU_BUILD_ID, memory); !id.empty())
+    return {reinterpret_cast<uintptr_t>(id.begin()), reinterpret_cast<uintptr_t>(id.end())};
+  for (const Elf64_Phdr& segment : segments) {
+    if (!is_readable_load(segment) || (segment.p_flags & PF_W) || segment.p_memsz == 0) continue;
+    const uintptr_t first = bias + segment.p_vaddr;
+    return {first, round_down(first, kSmallPage) + kSmallPage};
+  }
+  return dynamic_section();  // All is writable, as after `ld -N`.
+}
+
 std::string_view Image::note(std::string_view owner, uint32_t type, CheckedMemory& memory) const {
   for (const Elf64_Phdr& segment : segments) {
     if (segment.p_type != PT_NOTE) continue;
     const Range notes = range_of(segment, bias);
+    if (!readable_around(notes.start, segments, bias).contains(notes.start)) continue;
     const size_t alignment = segment.p_align == 8 ? 8 : 4;
     Elf64_Nhdr header;
     for (uintptr_t next = notes.start; notes.contains(next, sizeof header) && memory.read(next, header);) {

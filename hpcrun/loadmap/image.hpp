@@ -23,6 +23,10 @@ struct Image {
   static std::optional<Image> at(uintptr_t elf_header, CheckedMemory& memory);
 
   bool has_code_at(uintptr_t address) const;
+  Range dynamic_section() const;
+
+  // Bytes that stay as they are while it is loaded, and that differ from one file to another.
+  Range witness(CheckedMemory& memory) const;
 
   // The bytes of the note with this owner and type, or none.
   std::string_view note(std::string_view owner, uint32_t type, CheckedMemory& memory) const;

@@ -13,10 +13,34 @@ namespace {
 constexpr size_t kMostObjects = 1 << 16;
 
 std::span<const link_map*> permanent_maps;  // Sorted.
+size_t headers_offset = 0;                  // Of a ProgramHeaders in a link map, or 0.
 bool has_find_object = false;
 std::atomic<bool> has_namespaces = false;
 
 bool is_permanent(const link_map* map) { return std::ranges::binary_search(permanent_maps, map); }
+
+// The loader keeps these in the private part of each link map. They are right even where the file's headers
+// are not loaded, or do not follow its ELF header.
+struct ProgramHeaders {
+  uintptr_t address;
+  uintptr_t entry;
+  uint16_t count;
+};
+
+// Their place differs between releases of glibc, but the kernel has told us those of the executable.
+size_t find_headers_offset() {
+  constexpr size_t kLargestLinkMap = 2048;
+  CheckedMemory memory;
+  const auto map = reinterpret_cast<uintptr_t>(_r_debug.r_map);
+  const ProgramHeaders known{getauxval(AT_PHDR), getauxval(AT_ENTRY),
+                             static_cast<uint16_t>(getauxval(AT_PHNUM))};
+  ProgramHeaders seen;
+  for (size_t at = sizeof(link_map); at < kLargestLinkMap && memory.read(map + at, seen);
+       at += sizeof(uintptr_t)) {
+    if (seen.address == known.address && seen.entry == known.entry && seen.count == known.count) return at;
+  }
+  return 0;
+}
 
 struct Found {
   const link_map* map = nullptr;
@@ -43,17 +67,28 @@ std::optional<Image> image_around(uintptr_t address, CheckedMemory& memory) {
   return std::nullopt;
 }
 
-std::optional<Object> object_of(const link_map* map, uintptr_t start, uintptr_t address,
-                                CheckedMemory& memory) {
+std::optional<Image> image_of(const link_map* map, const link_map& copy, CheckedMemory& memory) {
+  const auto dynamic = reinterpret_cast<uintptr_t>(copy.l_ld);
+  std::optional<Image> image;
+  if (headers_offset == 0) {
+    image = image_around(dynamic, memory);
+  } else if (ProgramHeaders headers;
+             memory.read(reinterpret_cast<uintptr_t>(map) + headers_offset, headers)) {
+    image = Image::from_headers(headers.address, headers.count, copy.l_addr, memory);
+  }
+  // The link map may be half made, or freed.
+  return image && image->dynamic_section().start == dynamic ? image : std::nullopt;
+}
+
+std::optional<Object> object_of(const link_map* map, uintptr_t address, CheckedMemory& memory) {
   link_map copy;
   if (!memory.read(reinterpret_cast<uintptr_t>(map), copy)) return std::nullopt;
   Object object;
   if (map == _r_debug.r_map) {
     object = executable(memory);
   } else {
-    std::optional<Image> image = Image::at(start ? start : copy.l_addr, memory);
-    if (!image) image = image_around(reinterpret_cast<uintptr_t>(copy.l_ld), memory);
-    if (!image || image->bias != copy.l_addr) return std::nullopt;
+    const std::optional<Image> image = image_of(map, copy, memory);
+    if (!image) return std::nullopt;
     object = {*image, reinterpret_cast<uintptr_t>(copy.l_name), false, is_permanent(map)};
   }
   return object.image.has_code_at(address) ? std::optional(object) : std::nullopt;
@@ -74,14 +109,15 @@ std::optional<Object> find_in_list(uintptr_t address, CheckedMemory& memory) {
       above = map, gap_above = gap;
     }
   }
-  const std::optional<Object> object = object_of(below, 0, address, memory);
-  return object ? object : object_of(above, 0, address, memory);
+  const std::optional<Object> object = object_of(below, address, memory);
+  return object ? object : object_of(above, address, memory);
 }
 
 }  // namespace
 
 void start(bool is_first, bool use_find_object) {
   has_find_object = use_find_object && __GLIBC_PREREQ(2, 35);
+  headers_offset = find_headers_offset();
   // The loader itself is the last object that is certain to have come with the program.
   size_t count = 0;
   size_t up_to_loader = 0;
@@ -102,7 +138,7 @@ void start(bool is_first, bool use_find_object) {
 std::optional<Object> find(uintptr_t address, CheckedMemory& memory) {
   if (has_find_object) {
     const Found found = find_object(address);
-    return found.map ? object_of(found.map, found.start, address, memory) : std::nullopt;
+    return found.map ? object_of(found.map, address, memory) : std::nullopt;
   }
   if (std::optional<Object> object = find_in_list(address, memory)) return object;
   const std::optional<Image> image = has_namespaces ? image_around(address, memory) : std::nullopt;

@@ -50,12 +50,6 @@ bool is_own(const loader::Object& object) {
   return module;
 }
 
-Range witness_of(const Image& image, CheckedMemory& memory) {
-  const std::string_view id = image.note("GNU", NT_GNU_BUILD_ID, memory);
-  if (id.empty()) return {image.start, image.start + kSmallPage};
-  return {reinterpret_cast<uintptr_t>(id.begin()), reinterpret_cast<uintptr_t>(id.end())};
-}
-
 }  // namespace
 
 void start(Dictionary& dictionary, const Options& options) {
@@ -77,7 +71,7 @@ const Mapping* find(uintptr_t address, CheckedMemory& memory) {
     if (known->start == image.start && is_current(*known, address, memory)) return known;
   }
 
-  const Range witness = witness_of(image, memory);
+  const Range witness = image.witness(memory);
   if (!memory.can_read(witness.start, witness.end - witness.start)) return nullptr;
   const uint32_t module = is_own(*object) ? Mapping::kOwnModule : define_module(*object, memory);
   void* place = module != 0 ? allocate_forever(sizeof(Mapping)) : nullptr;

@@ -19,8 +19,8 @@ struct Mapping {
   bool is_permanent;
   uintptr_t start;
   UnwindTables tables;
-  // Bytes that differ from one module to another: the build id, or else the first page. Addresses and
-  // link maps are used again after dlclose, so only these tell whether the module is still there.
+  // Bytes that differ from one module to another: the build id, or else the first constant page. Addresses
+  // and link maps are used again after dlclose, so only these tell whether the module is still there.
   Range witness;
   uint64_t witness_hash;
   const Mapping* next;
