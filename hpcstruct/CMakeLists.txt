@@ -1,6 +1,8 @@
 add_library(hpcstruct STATIC
   binary/binary.cpp
   binary/debug_file.cpp
+  binary/demangle.cpp
+  binary/dynamic_symbols.cpp
   binary/elf_file.cpp
   binary/range_map.cpp
   binary/symbol_names.cpp
@@ -10,6 +12,7 @@ add_library(hpcstruct STATIC
   dwarf/declarations.cpp
   dwarf/line_table.cpp
   dwarf/source_reader.cpp
+  dwarf/split_object.cpp
   dwarf/unit.cpp
   dwarf/units.cpp
   flow/arch/aarch64.cpp
@@ -28,21 +31,28 @@ add_library(hpcstruct STATIC
   scopes/assemble.cpp
   scopes/function_name.cpp
   scopes/loop_sources.cpp
+  scopes/twins.cpp
   scopes/weave.cpp
   source/c_outline.cpp
   source/directives.cpp
   source/fortran_outline.cpp
   source/source_files.cpp
+  source/versions.cpp
   locate.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw
                       PRIVATE dep::capstone dep::zlib ${CMAKE_DL_LIBS})
-compile_together(hpcstruct BATCH 13)
+compile_together(hpcstruct BATCH 11)
 
 if(TARGET dep::zydis)
   target_sources(hpcstruct PRIVATE flow/arch/x86_64_zydis.cpp)
   target_link_libraries(hpcstruct PRIVATE dep::zydis)
   set_source_files_properties(flow/decoder.cpp PROPERTIES COMPILE_DEFINITIONS PLUMBLINE_HAS_ZYDIS)
+endif()
+
+if(TARGET dep::iberty)
+  target_link_libraries(hpcstruct PRIVATE dep::iberty)
+  target_compile_definitions(hpcstruct PUBLIC PLUMBLINE_HAS_LIBIBERTY)
 endif()
 
 add_executable(prof-struct command/json.cpp command/main.cpp command/store.cpp)

@@ -40,7 +40,7 @@ bool is_the_binary(const fs::path& path, const structure::Identity& identity) {
     case measurement::IdentityKind::kUnknown: return true;
     case measurement::IdentityKind::kBuildId:
       return structure::Identity::of_build_id(file->build_id()) == identity;
-    default: return file->build_id().empty() && file->identity() == identity;
+    default: return !file->has_loaded_build_id() && file->identity() == identity;
   }
 }
 

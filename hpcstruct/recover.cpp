@@ -5,6 +5,9 @@
 
 #include "hpcstruct/scopes/assemble.hpp"
 #include "hpcstruct/scopes/function_name.hpp"
+#include "hpcstruct/scopes/twins.hpp"
+#include "hpcstruct/source/versions.hpp"
+#include "libcommon/support/folded_name.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"
 
@@ -23,7 +26,8 @@ class Recovery {
         debug_info_(binary_, options),
         decoder_(make_decoder(binary_.file.header().e_machine)),
         table_(binary_, decoder_.get()),
-        no_return_(binary_, table_, decoder_.get()) {
+        no_return_(binary_, table_, decoder_.get()),
+        built_(std::min(structure::modification_time(path), options.measured)) {
     if (!decoder_) {
       binary_.warnings.add("only x86-64 and aarch64 can be decoded, so it has no loops",
                            "its ELF machine is " + std::to_string(binary_.file.header().e_machine));
@@ -45,17 +49,28 @@ class Recovery {
     Progress progress("Recovering " + binary_.file.path().filename().string(), chosen.size());
     parallel_for(batches.size(), workers.size(), [&](size_t batch, unsigned number) {
       std::unique_ptr<Worker>& worker = workers[number];
-      if (!worker)
-        worker.reset(new Worker{make_decoder(binary_.file.header().e_machine),
-                                {debug_info_, texts_},
-                                {binary_.file.path(), texts_}});
+      if (!worker) worker = std::make_unique<Worker>(debug_info_, built_, texts_);
       for (const uint32_t function : batches[batch])
         recover_function(table_.functions()[function], *worker, forests[batch]);
       progress.advance(batches[batch].size());
     });
-    workers.clear();
 
-    structure::Structure whole = assemble(forests, texts_);
+    std::set<std::pair<TextId, structure::Digest>> digests;
+    std::set<std::string> inputs = {binary_.file.path()};
+    for (const ElfFile* file :
+         std::array<const ElfFile*, 2>{binary_.debug_file.get(), debug_info_.shared_file()}) {
+      if (file != nullptr && !file->is_downloaded) inputs.insert(file->path());
+    }
+    for (std::unique_ptr<Worker>& worker : workers) {
+      if (!worker) continue;
+      worker->sources.units().list_digests(digests);
+      worker->sources.units().list_split_files(inputs);
+      worker.reset();
+    }
+
+    structure::Structure whole = assemble(forests, texts_, digests, built_);
+    hash_unchanged_sources(whole, workers.size());
+    whole.inputs.assign(inputs.begin(), inputs.end());
     whole.identity = binary_.file.identity();
     whole.binary = binary_.file.path();
     return whole;
@@ -63,20 +78,36 @@ class Recovery {
 
  private:
   struct Worker {
+    Worker(const DebugInfo& info, structure::FileTime built, TextPool& texts)
+        : decoder(make_decoder(info.binary().file.header().e_machine)),
+          sources(info, texts),
+          files(built, texts),
+          twins(info, sources.units(), decoder.get()) {}
+
     std::unique_ptr<Decoder> decoder;
     SourceReader sources;
     SourceFiles files;
+    Twins twins;
   };
 
   void recover_function(const Function& function, Worker& worker, Forest& forest) {
     FunctionSource source = worker.sources.read(function.entry, function.ranges());
-    source.frames[0].name = texts_.add(function_name(binary_, function, source, texts_));
+    source.frames[0].name = texts_.add(name_of(function, source, worker));
     if (source.declaration) source.frames[0].source = source.declaration->source;
 
     const FlowGraph graph =
         worker.decoder ? build_flow_graph(binary_, function, no_return_, *worker.decoder) : FlowGraph();
     const LoopNest loops = find_loops(graph.edges, graph.entries);
     weave(function, graph, loops, source, find_loop_sources(graph, loops, source, worker.files), forest);
+  }
+
+  std::string name_of(const Function& function, const FunctionSource& source, Worker& worker) {
+    std::vector<std::string> names;
+    for (const std::string_view twin : worker.twins.of(function, source))
+      names.push_back(
+          function_name(binary_, function, twin, names.empty() ? source : FunctionSource(), texts_));
+    return names.empty() ? function_name(binary_, function, function.symbol, source, texts_)
+                         : folded_name(names);
   }
 
   // They do not depend on the number of threads, and so neither does the result.
@@ -109,6 +140,7 @@ class Recovery {
   const std::unique_ptr<Decoder> decoder_;
   const FunctionTable table_;
   const NoReturn no_return_;
+  const structure::FileTime built_;
   TextPool texts_;
 };
 

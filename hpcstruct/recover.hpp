@@ -17,6 +17,8 @@ struct RecoveryOptions {
   std::vector<std::filesystem::path> debug_folders;  // More places to look for separate debug files.
   // Whether to ask the servers in DEBUGINFOD_URLS, if any. Ranks that share a binary must not all ask.
   bool use_debuginfod = true;
+  // When the binary was measured, if it was. It is no newer than that, though a copy of it seems to be.
+  structure::FileTime measured = structure::kUnknownTime;
 };
 
 structure::Structure recover_all(const std::filesystem::path& binary, const RecoveryOptions& options = {});

@@ -23,7 +23,7 @@ void require_linked(const ElfFile& file) {
 }  // namespace
 
 Binary::Binary(const std::filesystem::path& path, const RecoveryOptions& options)
-    : file(path), warnings(path.string()) {
+    : file(path), is_go(file.section(".note.go.buildid") != nullptr), warnings(path.string()) {
   require_linked(file);
   debug_file = find_debug_file(file, options, warnings);
   symbols = read_symbols(file, debug_file.get(), warnings);
@@ -48,6 +48,11 @@ Binary::Binary(const std::filesystem::path& path, const RecoveryOptions& options
 const Symbol* Binary::symbol_at(Address address) const {
   const auto found = std::ranges::lower_bound(symbols, address, {}, &Symbol::address);
   return found != symbols.end() && found->address == address ? &*found : nullptr;
+}
+
+std::span<const Symbol> Binary::symbols_at(Address address) const {
+  const auto [first, last] = std::ranges::equal_range(symbols, address, {}, &Symbol::address);
+  return {first, last};
 }
 
 const Import* Binary::import_at(Address slot) const {

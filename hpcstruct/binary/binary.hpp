@@ -18,9 +18,11 @@ struct Binary {
 
   const Symbol* symbol_at(Address address) const;  // The best of its aliases.
   const Import* import_at(Address slot) const;
+  std::span<const Symbol> symbols_at(Address address) const;
   std::span<const UnwindEntry> unwind_entries_in(Range range) const;  // Those that start in it.
 
   ElfFile file;
+  bool is_go;
   mutable Warnings warnings;
   std::unique_ptr<ElfFile> debug_file;  // Null unless it is separate.
   // Each is sorted by address.

@@ -19,11 +19,6 @@ std::vector<fs::path> debug_roots(const RecoveryOptions& options) {
   return roots;
 }
 
-fs::path real_folder(const ElfFile& file) {
-  std::error_code ignored;
-  return fs::canonical(file.path(), ignored).parent_path();
-}
-
 std::unique_ptr<ElfFile> open_with_build_id(const fs::path& path, Bytes build_id) {
   std::unique_ptr<ElfFile> file = ElfFile::try_open(path);
   return file && std::ranges::equal(file->build_id(), build_id) ? std::move(file) : nullptr;
@@ -60,7 +55,9 @@ std::unique_ptr<ElfFile> download(Bytes build_id, const RecoveryOptions& options
   if (descriptor < 0) return nullptr;
   close(descriptor);
   const std::unique_ptr<char, void (*)(void*)> path(cached, std::free);
-  return open_with_build_id(path.get(), build_id);
+  std::unique_ptr<ElfFile> file = open_with_build_id(path.get(), build_id);
+  if (file) file->is_downloaded = true;
+  return file;
 }
 
 std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const RecoveryOptions& options, Warnings& warnings) {
@@ -91,6 +88,11 @@ std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const RecoveryOptions& op
 }
 
 }  // namespace
+
+fs::path real_folder(const ElfFile& file) {
+  std::error_code ignored;
+  return fs::canonical(file.path(), ignored).parent_path();
+}
 
 const Section* debug_section(const ElfFile& file, std::string_view suffix) {
   const Section* section = file.section(std::string(".debug_").append(suffix));

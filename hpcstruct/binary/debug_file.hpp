@@ -9,6 +9,9 @@
 
 namespace plumbline::hpcstruct {
 
+// The folder that the file is in, past any symbolic link.
+std::filesystem::path real_folder(const ElfFile& file);
+
 // The section .debug_SUFFIX, or .zdebug_SUFFIX with GNU's old compression. Null if it is absent or empty.
 const Section* debug_section(const ElfFile& file, std::string_view suffix);
 

@@ -77,17 +77,16 @@ void ElfFile::read_sections() {
 
 // Segments stand in for sections where even those were stripped.
 void ElfFile::read_segments() {
-  const bool has_sections = sections_.size() > 1;
   std::vector<Claim> code;
   GElf_Phdr segment;
   for (uint32_t index = 0; gelf_getphdr(handle(), index, &segment) != nullptr; ++index) {
-    if (segment.p_type == PT_GNU_EH_FRAME) unwind_header_ = segment.p_vaddr;
-    if (segment.p_type != PT_LOAD || has_sections) continue;
+    segments_.push_back(segment);
+    if (segment.p_type != PT_LOAD || has_sections()) continue;
     loaded_.push_back({segment.p_vaddr, file_range(segment.p_offset, segment.p_filesz)});
     if (segment.p_flags & PF_X)
       code.push_back({{segment.p_vaddr, segment.p_vaddr + segment.p_filesz}, index});
   }
-  if (!has_sections) code_ = RangeMap(std::move(code));
+  if (!has_sections()) code_ = RangeMap(std::move(code));
   std::ranges::stable_sort(loaded_, {}, &Loaded::address);
 }
 
@@ -101,9 +100,25 @@ void ElfFile::refuse_damaged() const {
   throw Error(path_.string() + " is a damaged or truncated ELF file.", "Copy or build it again.");
 }
 
+bool ElfFile::has_loaded_build_id() const {
+  return !build_id_.empty() && std::ranges::any_of(segments_, [&](const GElf_Phdr& segment) {
+    const Bytes loaded = segment.p_type == PT_NOTE ? bytes_at(segment.p_vaddr) : Bytes();
+    if (loaded.empty()) return false;
+    // A segment of notes can span several sections.
+    const Bytes rest = contents_.subspan(loaded.data() - contents_.data());
+    return !std::ranges::search(rest.first(std::min<uint64_t>(segment.p_filesz, rest.size())), build_id_)
+                .empty();
+  });
+}
+
 structure::Identity ElfFile::identity() const {
-  return build_id_.empty() ? structure::Identity::of_content(contents_)
-                           : structure::Identity::of_build_id(build_id_);
+  return has_loaded_build_id() ? structure::Identity::of_build_id(build_id_)
+                               : structure::Identity::of_content(contents_);
+}
+
+const GElf_Phdr* ElfFile::segment(uint32_t type) const {
+  const auto found = std::ranges::find(segments_, type, &GElf_Phdr::p_type);
+  return found == segments_.end() ? nullptr : &*found;
 }
 
 const Section* ElfFile::section(std::string_view name) const {

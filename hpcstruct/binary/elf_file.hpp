@@ -35,17 +35,21 @@ class ElfFile {
   Elf* handle() { return elf_.get(); }
   Bytes contents() const { return contents_; }
   Bytes build_id() const { return build_id_; }
+  // The sampler sees a build id only if it is loaded, in a segment of notes. Only then is it the identity.
+  bool has_loaded_build_id() const;
   structure::Identity identity() const;
 
   std::span<const Section> sections() const { return sections_; }
+  bool has_sections() const { return sections_.size() > 1; }
   const Section* section(std::string_view name) const;
+  const GElf_Phdr* segment(uint32_t type) const;  // The first of that type.
 
   // Where the instructions are. Each executable section has a run of its own.
   const RangeMap& code() const { return code_; }
   // What is loaded at `address` and after it; empty if nothing in the file is.
   Bytes bytes_at(Address address) const;
-  // The address of .eh_frame_hdr, or 0.
-  Address unwind_header() const { return unwind_header_; }
+
+  bool is_downloaded = false;  // It came from a debuginfod server.
 
  private:
   struct Descriptor {
@@ -69,9 +73,9 @@ class ElfFile {
   Bytes contents_;
   Bytes build_id_;
   std::vector<Section> sections_;
+  std::vector<GElf_Phdr> segments_;
   std::vector<Loaded> loaded_;
   RangeMap code_;
-  Address unwind_header_ = 0;
 };
 
 }  // namespace plumbline::hpcstruct

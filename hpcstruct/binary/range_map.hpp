@@ -25,6 +25,9 @@ struct Claim {
   uint32_t owner = 0;
 };
 
+// Of claims to the very same range, as folded functions make, keeps the first.
+std::vector<Claim> without_repeats(std::vector<Claim> claims);
+
 class RangeMap {
  public:
   RangeMap() = default;

@@ -5,15 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "hpcstruct/binary/demangle.hpp"
+
 namespace plumbline::hpcstruct {
 
-// Demangles C++ and Fortran, and drops what marks a clone or a cold part. Anything else stays as it is.
+// Demangles C++, Rust and Fortran, and drops what marks a part or a clone. Anything else stays as it is.
 std::string source_name(std::string_view symbol);
 
-inline bool is_mangled_cpp(std::string_view name) { return name.starts_with("_Z"); }
+// If `symbol` is of code that was moved away from its function, the symbol of that. Otherwise it is empty.
+std::string_view hot_symbol(std::string_view symbol);
 
-// If `symbol` is the body of an OpenMP region or task, the symbol of the function that has the directive.
-// That is empty where the compiler does not say.
+// If `symbol` is the body of an OpenMP region or task, or a helper of one, the symbol of the function that
+// has the directive. That is empty where the compiler does not say.
 std::optional<std::string_view> openmp_host(std::string_view symbol);
 
 }  // namespace plumbline::hpcstruct

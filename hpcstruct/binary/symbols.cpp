@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <tuple>
 
+#include "hpcstruct/binary/dynamic_symbols.hpp"
+
 namespace plumbline::hpcstruct {
 namespace {
 
 class SymbolTable {
  public:
+  explicit SymbolTable(const DynamicSymbols& symbols) : entries_(symbols.entries), names_(symbols.names) {}
   SymbolTable(const ElfFile& file, const Section& section) : entries_(elf_getdata(section.handle, nullptr)) {
     if (section.header.sh_link < file.sections().size())
       names_ = file.sections()[section.header.sh_link].bytes;
@@ -38,7 +41,8 @@ void add_code_symbols(const SymbolTable& table, const RangeMap& code, std::vecto
     const std::string_view name = table.name(entry);
     if (name.empty() || (!is_typed && (name.starts_with('$') || name.starts_with(".L")))) continue;
     symbols.push_back({name, entry.st_value, std::min(entry.st_size, section->range.end - entry.st_value),
-                       GELF_ST_BIND(entry.st_info) == STB_LOCAL, is_typed});
+                       GELF_ST_BIND(entry.st_info) == STB_LOCAL, is_typed,
+                       GELF_ST_BIND(entry.st_info) == STB_WEAK || type == STT_GNU_IFUNC});
   }
 }
 
@@ -59,15 +63,19 @@ bool fills_function_slot(unsigned machine, uint64_t type) {
 
 std::vector<Symbol> read_symbols(ElfFile& binary, ElfFile* debug_file, Warnings& warnings) {
   std::vector<Symbol> symbols;
+  const auto add = [&](const auto& open_table) {
+    try {
+      add_code_symbols(open_table(), binary.code(), symbols);
+    } catch (const Malformed& cause) {
+      warnings.add("a symbol table is damaged, so some functions have no name", cause.what());
+    }
+  };
+  if (!binary.has_sections()) add([&] { return SymbolTable(find_dynamic_symbols(binary)); });
   for (const ElfFile* file : {&binary, debug_file}) {
     if (file == nullptr) continue;
     for (const Section& section : file->sections()) {
-      if (section.header.sh_type != SHT_SYMTAB && section.header.sh_type != SHT_DYNSYM) continue;
-      try {
-        add_code_symbols(SymbolTable(*file, section), binary.code(), symbols);
-      } catch (const Malformed& cause) {
-        warnings.add("a symbol table is damaged, so some functions have no name", cause.what());
-      }
+      if (section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM)
+        add([&] { return SymbolTable(*file, section); });
     }
   }
   std::ranges::sort(symbols, [](const Symbol& a, const Symbol& b) {

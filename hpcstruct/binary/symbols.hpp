@@ -15,6 +15,7 @@ struct Symbol {
   uint64_t size = 0;  // Assembly often leaves it 0.
   bool is_local = false;
   bool is_typed = false;  // Marked as a function, and so no mere label.
+  bool is_weak_or_indirect = false;
 };
 
 // The symbols in the code of `binary`, from it and from its debug file if it has one. They are sorted by

@@ -79,8 +79,9 @@ UnwindEntry read_entry(Cursor record, const EntryFormat& format) {
 Cursor find_eh_frame(const ElfFile& binary) {
   if (const Section* section = binary.section(".eh_frame"))
     return Cursor(section->bytes, section->header.sh_addr);
-  if (binary.unwind_header() == 0) return Cursor({});
-  Cursor header(binary.bytes_at(binary.unwind_header()), binary.unwind_header());
+  const GElf_Phdr* index = binary.segment(PT_GNU_EH_FRAME);
+  if (index == nullptr || index->p_vaddr == 0) return Cursor({});
+  Cursor header(binary.bytes_at(index->p_vaddr), index->p_vaddr);
   const uint8_t encoding = header.bytes(4)[1];
   const Address address = read_encoded_pointer(header, encoding);
   return Cursor(binary.bytes_at(address), address);

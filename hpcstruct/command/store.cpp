@@ -8,6 +8,7 @@
 #include "libcommon/measurement/listing.hpp"
 #include "libcommon/measurement/reader.hpp"
 #include "libcommon/structure/file.hpp"
+#include "libcommon/support/audience.hpp"
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"
@@ -90,9 +91,24 @@ bool store_binary(const Identity& identity, const std::set<std::string>& paths, 
   return false;
 }
 
+// The names in it tell which binaries were sampled, so it is as private as the measurements.
+fs::path make_stored_folder(const fs::path& measurements, const std::vector<fs::path>& files) {
+  fs::path folder = measurements / structure::kStoredFolder;
+  try {
+    if (!fs::create_directory(folder)) return folder;
+    Audience audience(measurements);
+    for (const fs::path& file : files) audience.narrow(file);
+    audience.limit(folder);
+  } catch (const std::system_error& error) {
+    throw Error(folder.string() + " cannot be made: " + error.code().message() + ".",
+                "Run prof-struct on each binary instead, and pass the files to prof-analyze with -S.");
+  }
+  return folder;
+}
+
 }  // namespace
 
-void store_structures(const fs::path& measurements, SearchPaths search, const RecoveryOptions& options) {
+void store_structures(const fs::path& measurements, SearchPaths search, RecoveryOptions options) {
   const std::vector<std::string> names = measurement::list_files(measurements).files;
   const std::vector<fs::path> files(names.begin(), names.end());
   const SampledBinaries binaries = find_sampled_binaries(measurements, files, options.threads);
@@ -100,12 +116,11 @@ void store_structures(const fs::path& measurements, SearchPaths search, const Re
   for (const fs::path& file : files) folders.insert(file.parent_path());
   search.measurements.assign(folders.begin(), folders.end());
 
-  const fs::path folder = measurements / structure::kStoredFolder;
-  std::error_code error;
-  if (fs::create_directory(folder, error); error) {
-    throw Error(folder.string() + " cannot be made: " + error.message() + ".",
-                "Run prof-struct on each binary instead, and pass the files to prof-analyze with -S.");
-  }
+  // The folder may hold several runs, of several builds.
+  options.measured =
+      structure::modification_time(*std::ranges::max_element(files, {}, structure::modification_time));
+
+  const fs::path folder = make_stored_folder(measurements, files);
   size_t stored = 0;
   for (const auto& [identity, paths] : binaries) {
     if (!identity.is_known()) {

@@ -43,7 +43,9 @@ LineSections line_sections(const ElfFile& file) {
 }  // namespace
 
 DebugInfo::DebugInfo(Binary& binary, const RecoveryOptions& options)
-    : binary_(binary), file_(binary.debug_file ? *binary.debug_file : binary.file) {
+    : binary_(binary),
+      file_(binary.debug_file ? *binary.debug_file : binary.file),
+      folder_(real_folder(file_)) {
   if (debug_section(file_, "info") == nullptr) return;
   const DwarfHandle handle = open();
   const std::string cause = handle.main ? "" : dwarf_errmsg(-1);

@@ -24,6 +24,11 @@ class DebugInfo {
 
   const Binary& binary() const { return binary_; }
 
+  // The folder of the file that holds it.
+  const std::filesystem::path& folder() const { return folder_; }
+  const ElfFile* shared_file() const { return shared_file_.get(); }
+  std::span<const Dwarf_Off> units() const { return units_; }
+
   // The offset of the entry of the unit that describes `address`, or 0.
   Dwarf_Off unit_at(Address address) const;
 
@@ -41,6 +46,7 @@ class DebugInfo {
 
   const Binary& binary_;
   ElfFile& file_;
+  const std::filesystem::path folder_;
   std::unique_ptr<ElfFile> shared_file_;
   LineSections sections_;
   LineSections shared_sections_;

@@ -20,14 +20,12 @@ Dwarf_Die first_declaration(Dwarf_Die die) {
   return die;
 }
 
-std::string_view linkage_name(Dwarf_Die& function) {
-  const std::string_view name = text_attribute(function, DW_AT_linkage_name);
-  return name.empty() ? text_attribute(function, DW_AT_MIPS_linkage_name) : name;
-}
-
-// One that starts before a directive has most likely ended before it too.
-bool is_lambda(std::string_view name) {
-  return name.find("{lambda") != std::string_view::npos || name.find("::$_") != std::string_view::npos;
+// A lambda, or a member of a local class. One that starts before a directive has most likely ended before it
+// too. What the compiler made up has no directive at all.
+bool is_unlikely_host(Dwarf_Die& function) {
+  const std::string_view symbol = linkage_name(function);
+  return symbol.starts_with("_ZZ") || symbol.starts_with('.') ||
+         dwarf_hasattr_integrate(&function, DW_AT_artificial);
 }
 
 }  // namespace
@@ -57,10 +55,10 @@ TextId Declarations::name_of(Dwarf_Die& function, int depth) {
   const std::string_view mangled = linkage_name(function);
   if (openmp_host(plain)) return texts_.add(plain);
   if (openmp_host(mangled)) return texts_.add(mangled);
-  if (is_mangled_cpp(mangled) || plain.empty()) {
+  if (is_mangled(mangled) || plain.empty()) {
     const auto [found, is_new] = demangled_.try_emplace(mangled.data());
     if (is_new) found->second = texts_.add(source_name(mangled));
-    if (plain.empty() || !is_mangled_cpp(texts_[found->second])) return found->second;
+    if (plain.empty() || !is_mangled(texts_[found->second])) return found->second;
   }
   return texts_.add(qualifiers_of(first_declaration(function), depth).append(plain));
 }
@@ -96,7 +94,7 @@ std::optional<Declaration> Declarations::host_of(Dwarf_Die body, SourceLine dire
     if (candidate.is_openmp_body || candidate.source.file != directive.file ||
         candidate.source.line > directive.line)
       continue;
-    if (is_lambda(texts_[candidate.name])) continue;
+    if (is_unlikely_host(member.die)) continue;
     // Instances of one template start on the same line, and each comes before its own bodies.
     const bool is_nearer = !host || candidate.source.line > host->source.line ||
                            (candidate.source.line == host->source.line && member.die.addr < declared.addr);

@@ -29,6 +29,11 @@ inline std::optional<uint64_t> number_attribute(Dwarf_Die& die, unsigned name) {
   return number;
 }
 
+inline std::string_view linkage_name(Dwarf_Die& function) {
+  const std::string_view name = text_attribute(function, DW_AT_linkage_name);
+  return name.empty() ? text_attribute(function, DW_AT_MIPS_linkage_name) : name;
+}
+
 inline std::optional<Dwarf_Die> referenced_entry(Dwarf_Die& die, unsigned name) {
   Dwarf_Attribute attribute;
   Dwarf_Die target;
@@ -38,12 +43,16 @@ inline std::optional<Dwarf_Die> referenced_entry(Dwarf_Die& die, unsigned name) 
 
 // Claims the entry's addresses for `owner`, and returns whether it has any. Linkers move the ranges of
 // discarded code to address 0, where they would cover live code, so a range must start in `code`.
-inline bool claim_ranges(Dwarf_Die& die, const RangeMap& code, uint32_t owner, std::vector<Claim>& claims) {
+// `unit_base` is the address that a unit's lists of ranges count from, where libdw does not know it.
+inline bool claim_ranges(Dwarf_Die& die, const RangeMap& code, uint32_t owner, std::vector<Claim>& claims,
+                         Address unit_base = 0) {
   const size_t before = claims.size();
   Dwarf_Addr base = 0;
   Range range;
   ptrdiff_t next = 0;
   while ((next = dwarf_ranges(&die, next, &base, &range.begin, &range.end)) > 0) {
+    // libdw returns 1 for a range that is in no list.
+    if (next != 1 && base == 0) range = {range.begin + unit_base, range.end + unit_base};
     if (range.begin > 1 && range.begin < range.end && code.find(range.begin))
       claims.push_back({range, owner});
   }

@@ -11,6 +11,7 @@ namespace {
 struct Field {
   std::string_view text;
   uint64_t number = 0;
+  Bytes digest;
 };
 
 Field read_field(Cursor& cursor, uint64_t form, const LineSections& sections, size_t offset_size) {
@@ -23,7 +24,7 @@ Field read_field(Cursor& cursor, uint64_t form, const LineSections& sections, si
     case DW_FORM_data2: return {.number = cursor.fixed(2)};
     case DW_FORM_data4: return {.number = cursor.fixed(4)};
     case DW_FORM_data8: return {.number = cursor.fixed(8)};
-    case DW_FORM_data16: cursor.skip(16); return {};
+    case DW_FORM_data16: return {.digest = cursor.bytes(sizeof(structure::Digest))};
     case DW_FORM_block: cursor.skip(cursor.uleb()); return {};
     default: throw Malformed("a file's entry has an unknown form");
   }
@@ -88,17 +89,25 @@ std::vector<LineTable::Entry> LineTable::read_entries(Cursor& header, const Line
       const Field field = read_field(header, form, sections, offset_size);
       if (content == DW_LNCT_path) entry.name = field.text;
       if (content == DW_LNCT_directory_index) entry.folder = field.number;
+      if (content == DW_LNCT_MD5) entry.md5 = field.digest;
     }
   }
   return entries;
 }
 
 std::string LineTable::path(size_t file) const {
-  const auto& [name, folder] = files_[file];
+  const auto& [name, folder, md5] = files_[file];
   if (name.empty() || name.starts_with('<')) return {};  // Such as <built-in> and <artificial>.
   std::filesystem::path path = compilation_folder_;
   if (folder < folders_.size()) path /= folders_[folder].name;
   return (path / name).lexically_normal();
+}
+
+// If any file of a table has a digest, those that have none get zeros.
+std::optional<structure::Digest> LineTable::md5(size_t file) const {
+  structure::Digest digest{};
+  std::ranges::copy(files_[file].md5, digest.begin());
+  return digest != structure::Digest{} ? std::optional(digest) : std::nullopt;
 }
 
 // Runs one opcode, and returns whether it makes a row.
@@ -151,7 +160,7 @@ LineRows LineTable::read_rows(const RangeMap& code) const {
     result.rows.resize(result.starts.back());
     row = fresh;
   }
-  result.sequences = RangeMap(std::move(claims));
+  result.sequences = RangeMap(without_repeats(std::move(claims)));
   return result;
 }
 

@@ -5,6 +5,7 @@
 // told from them. Here each sequence stays whole.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,6 +45,7 @@ class LineTable {
 
   size_t file_count() const { return files_.size(); }
   std::string path(size_t file) const;
+  std::optional<structure::Digest> md5(size_t file) const;
 
   // The sequences that start in `code`. Throws Malformed.
   LineRows read_rows(const RangeMap& code) const;
@@ -52,6 +54,7 @@ class LineTable {
   struct Entry {
     std::string_view name;
     uint64_t folder = 0;
+    Bytes md5;
   };
 
   static std::vector<Entry> read_entries(Cursor& header, const LineSections& sections, size_t offset_size);

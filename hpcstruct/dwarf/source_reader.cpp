@@ -36,10 +36,12 @@ FunctionSource SourceReader::read(Address entry, std::span<const Range> parts) {
   FunctionSource source;
   Unit* const unit = units_.at(entry);
   if (unit == nullptr) return source;
+  source.unit = unit;
   if (std::exchange(unit_, unit) != unit) rows_ = info_.line_rows(unit->line_table());
   for (const Range& part : parts) read_lines(part, source);
 
   const std::optional<Dwarf_Die> function = unit->function_at(entry);
+  source.entry = function;
   if (function) read_frames(*function, source);
   source.declaration = function ? declarations_.of(*function) : Declaration();
   SourceLine& start = source.declaration->source;
@@ -90,7 +92,7 @@ void SourceReader::read_frames(Dwarf_Die function, FunctionSource& source) {
     if (callee.is_openmp_body) return parent;  // clang wraps each body in a second function.
     if (callee.name == TextId::kEmpty) info_.warn_of_damage("an inlined function has no name");
     const uint32_t frame = source.frames.size();
-    claim_ranges(die, info_.binary().file.code(), frame, claims);
+    claim_ranges(die, info_.binary().file.code(), frame, claims, unit_->base());
     source.frames.push_back({parent, source.frames[parent].depth + 1, callee.name, callee.source,
                              units_.source_line(die, DW_AT_call_file, DW_AT_call_line)});
     return frame;

@@ -24,6 +24,8 @@ struct LineRun {
 };
 
 struct FunctionSource {
+  Unit* unit = nullptr;
+  std::optional<Dwarf_Die> entry;  // DWARF may give lines without one.
   std::optional<Declaration> declaration;
   std::optional<Declaration> openmp_host;
   std::vector<Frame> frames = {{}};                        // In preorder. The first stands for the function.
@@ -45,6 +47,7 @@ class SourceReader {
       : info_(info), units_(info, texts), declarations_(units_, texts) {}
 
   FunctionSource read(Address entry, std::span<const Range> parts);
+  Units& units() { return units_; }
 
  private:
   void read_lines(Range part, FunctionSource& source);

@@ -16,18 +16,27 @@ bool is_fortran_language(int language) {
 
 }  // namespace
 
-Unit::Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, TextPool& texts)
+Unit::Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base, TextPool& texts)
     : info_(info),
       root_(root),
       lines_(std::move(lines)),
+      base_(base),
       texts_(texts),
       is_fortran_(is_fortran_language(dwarf_srclang(&root))),
       files_(lines_.file_count()) {}
 
 TextId Unit::file(uint64_t number) {
   if (number >= files_.size()) return TextId::kEmpty;
-  if (!files_[number]) files_[number] = texts_.add(lines_.path(number));
-  return *files_[number];
+  std::optional<TextId>& file = files_[number];
+  if (file) return *file;
+  const TextId path = texts_.add(lines_.path(number));
+  if (const std::optional<structure::Digest> digest = lines_.md5(number)) digests_.emplace(path, *digest);
+  return file.emplace(path);
+}
+
+std::optional<structure::Digest> Unit::digest_of(TextId file) const {
+  const auto found = digests_.find(file);
+  return found != digests_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::span<const Unit::Member> Unit::members() {
@@ -44,7 +53,9 @@ void Unit::read_members() {
       case DW_TAG_subprogram:
         members_.push_back({die, parent});
         if (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges)) {
-          claim_ranges(die, info_.binary().file.code(), members_.size() - 1, claims);
+          claim_ranges(die, info_.binary().file.code(), members_.size() - 1, claims, base_);
+        } else if (!dwarf_hasattr(&die, DW_AT_declaration) && !dwarf_hasattr(&die, DW_AT_inline)) {
+          without_code_.push_back(die);
         }
         return members_.size() - 1;
       case DW_TAG_namespace:
@@ -60,7 +71,7 @@ void Unit::read_members() {
   } catch (const Malformed& cause) {
     info_.warn_of_damage(cause.what());
   }
-  functions_ = RangeMap(std::move(claims));
+  functions_ = RangeMap(without_repeats(std::move(claims)));
 }
 
 std::optional<Dwarf_Die> Unit::parent_of(const Dwarf_Die& member) {
@@ -75,6 +86,11 @@ std::optional<Dwarf_Die> Unit::function_at(Address address) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
   return run != nullptr ? std::optional(all[run->owner].die) : std::nullopt;
+}
+
+std::span<const Dwarf_Die> Unit::functions_without_code() {
+  members();
+  return without_code_;
 }
 
 }  // namespace plumbline::hpcstruct

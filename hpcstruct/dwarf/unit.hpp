@@ -1,6 +1,7 @@
 // What one compilation unit says, read as it is asked for.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "hpcstruct/dwarf/debug_info.hpp"
 
 namespace plumbline::hpcstruct {
+
+// The MD5 digests that a unit gives for its source files.
+using FileDigests = std::map<TextId, structure::Digest>;
 
 class Unit {
  public:
@@ -19,16 +23,22 @@ class Unit {
   };
   static constexpr uint32_t kTop = UINT32_MAX;
 
-  // With split DWARF, `root` is in the .dwo file and `lines` comes from its skeleton.
-  Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, TextPool& texts);
+  // With split DWARF, `root` is in the .dwo file and `lines` comes from its skeleton. `base` is
+  // as for claim_ranges().
+  Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base, TextPool& texts);
 
   bool is_fortran() const { return is_fortran_; }
   const LineTable& line_table() const { return lines_; }
   TextId file(uint64_t number);
+  const FileDigests& digests() const { return digests_; }  // Of the files that were asked for.
+  std::optional<structure::Digest> digest_of(TextId file) const;
+  Address base() const { return base_; }
 
   std::span<const Member> members();  // In the order of their entries.
   std::optional<Dwarf_Die> parent_of(const Dwarf_Die& member);
   std::optional<Dwarf_Die> function_at(Address address);
+  // Those that are defined, and have neither code nor inlined copies.
+  std::span<const Dwarf_Die> functions_without_code();
 
  private:
   void read_members();
@@ -36,12 +46,15 @@ class Unit {
   const DebugInfo& info_;
   Dwarf_Die root_;
   LineTable lines_;
+  Address base_;
   TextPool& texts_;
   bool is_fortran_;
   std::vector<std::optional<TextId>> files_;
+  FileDigests digests_;
   bool has_read_members_ = false;
   std::vector<Member> members_;
   RangeMap functions_;
+  std::vector<Dwarf_Die> without_code_;
 };
 
 }  // namespace plumbline::hpcstruct

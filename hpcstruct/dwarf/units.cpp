@@ -6,7 +6,10 @@ namespace plumbline::hpcstruct {
 
 Unit* Units::at(Address address) {
   const Dwarf_Off offset = info_.unit_at(address);
-  if (offset == 0) return nullptr;
+  return offset != 0 ? at_offset(offset) : nullptr;
+}
+
+Unit* Units::at_offset(Dwarf_Off offset) {
   if (!dwarf_.main) dwarf_ = info_.open();
   Dwarf_Die root;
   if (dwarf_offdie(dwarf_.main.get(), offset, &root) == nullptr) return nullptr;
@@ -15,14 +18,35 @@ Unit* Units::at(Address address) {
   Dwarf_Die split{};
   if (dwarf_cu_info(root.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr) != 0) return nullptr;
   if (type != DW_UT_skeleton) return &of(root.cu);
-  if (split.addr != nullptr) return &add(split, root);
+  Unit*& unit = by_skeleton_[root.cu];
+  if (unit == nullptr) unit = &add_split(root, split);
+  return unit;
+}
 
-  const std::string_view name =
-      text_attribute(root, dwarf_hasattr(&root, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+// `split` is what libdw found, if anything.
+Unit& Units::add_split(Dwarf_Die skeleton, Dwarf_Die split) {
+  namespace fs = std::filesystem;
+  const std::string_view name = text_attribute(
+      skeleton, dwarf_hasattr(&skeleton, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+  // Where libdw looks.
+  const fs::path home = info_.folder();
+  for (const fs::path& path : {home / text_attribute(skeleton, DW_AT_comp_dir) / name, home / name}) {
+    if (std::error_code ignored; !is_regular_file(path, ignored)) continue;
+    split_files_.push_back(path);
+    if (split.addr != nullptr) continue;
+    if (std::unique_ptr<SplitObject> found = SplitObject::open(path, skeleton)) {
+      const SplitObject& object = *objects_.emplace_back(std::move(found));
+      return add(object.root(), skeleton, object.base());
+    }
+  }
+  if (split.addr != nullptr) return add(split, skeleton);
+
   info_.binary().warnings.add(
-      "a .dwo file is missing or from another build, so inlined calls are missing", std::string(name),
-      "Keep the .dwo files where they were compiled. Before 0.191, elfutils cannot read a .dwp package.");
-  return &of(root.cu);
+      "a file of split debug information is missing or from another build, so inlined calls are missing",
+      std::string(name),
+      "Keep the .dwo files where they were compiled, or the object files after -gsplit-dwarf=single. Before "
+      "0.191, elfutils cannot read a .dwp package.");
+  return of(skeleton.cu);
 }
 
 Unit& Units::of(Dwarf_CU* handle) {
@@ -31,9 +55,10 @@ Unit& Units::of(Dwarf_CU* handle) {
   return add(root, root);
 }
 
-Unit& Units::add(Dwarf_Die root, Dwarf_Die with_lines) {
+Unit& Units::add(Dwarf_Die root, Dwarf_Die with_lines, Address base) {
   if (const auto found = units_.find(root.cu); found != units_.end()) return found->second;
-  return units_.try_emplace(root.cu, info_, root, info_.line_table(with_lines, dwarf_), texts_).first->second;
+  return units_.try_emplace(root.cu, info_, root, info_.line_table(with_lines, dwarf_), base, texts_)
+      .first->second;
 }
 
 SourceLine Units::source_line(Dwarf_Die& die, unsigned file_attribute, unsigned line_attribute) {
@@ -44,6 +69,14 @@ SourceLine Units::source_line(Dwarf_Die& die, unsigned file_attribute, unsigned 
     source.file = of(file.cu).file(number);
   }
   return source;
+}
+
+void Units::list_digests(std::set<std::pair<TextId, structure::Digest>>& digests) const {
+  for (const auto& [handle, unit] : units_) digests.insert(unit.digests().begin(), unit.digests().end());
+}
+
+void Units::list_split_files(std::set<std::string>& files) const {
+  files.insert(split_files_.begin(), split_files_.end());
 }
 
 }  // namespace plumbline::hpcstruct

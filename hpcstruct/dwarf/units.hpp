@@ -1,8 +1,10 @@
 // One thread's view of the compilation units. Entries refer across them after LTO or dwz.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
+#include "hpcstruct/dwarf/split_object.hpp"
 #include "hpcstruct/dwarf/unit.hpp"
 
 namespace plumbline::hpcstruct {
@@ -13,18 +15,28 @@ class Units {
 
   // Null if no unit describes the address.
   Unit* at(Address address);
+  // By the offset of its entry, or of its skeleton's.
+  Unit* at_offset(Dwarf_Off offset);
   Unit& of(Dwarf_CU* handle);
 
   // The line that two attributes of the entry, or of its origin, give.
   SourceLine source_line(Dwarf_Die& die, unsigned file_attribute, unsigned line_attribute);
 
+  // These add what was come across so far.
+  void list_digests(std::set<std::pair<TextId, structure::Digest>>& digests) const;
+  void list_split_files(std::set<std::string>& files) const;
+
  private:
-  Unit& add(Dwarf_Die root, Dwarf_Die with_lines);
+  Unit& add(Dwarf_Die root, Dwarf_Die with_lines, Address base = 0);
+  Unit& add_split(Dwarf_Die skeleton, Dwarf_Die split);
 
   const DebugInfo& info_;
   TextPool& texts_;
   DwarfHandle dwarf_;
+  std::vector<std::unique_ptr<SplitObject>> objects_;
+  std::vector<std::string> split_files_;
   std::unordered_map<Dwarf_CU*, Unit> units_;
+  std::unordered_map<Dwarf_CU*, Unit*> by_skeleton_;
 };
 
 }  // namespace plumbline::hpcstruct

@@ -4,18 +4,11 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 
+#include "hpcstruct/binary/symbol_names.hpp"
 #include "hpcstruct/flow/listing.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
-
-// "solve" for "solve.cold" and "solve.cold.3"; empty for any other symbol.
-std::string_view hot_symbol(std::string_view symbol) {
-  const size_t at = symbol.rfind(".cold");
-  const bool is_suffix = at != std::string_view::npos &&
-                         symbol.find_first_not_of(".0123456789", at + 5) == std::string_view::npos;
-  return is_suffix ? symbol.substr(0, at) : std::string_view();
-}
 
 // Compilers write the unwind entry of a cold part right after that of its function. That tells apart
 // static functions of one name, and gives away the cold parts of a stripped binary.

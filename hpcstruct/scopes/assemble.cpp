@@ -20,7 +20,9 @@ void add_stretches(Stretch spans, std::vector<Stretch>& stretches) {
 
 }  // namespace
 
-structure::Structure assemble(std::span<Forest> forests, const TextPool& texts) {
+structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
+                              const std::set<std::pair<TextId, structure::Digest>>& digests,
+                              structure::FileTime built) {
   structure::Structure whole;
   std::vector<TextId> stored(texts.size());
   const auto store = [&](TextId& id) {
@@ -32,6 +34,19 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts) 
       whole.texts.append(texts[id]).push_back('\0');
     }
     id = place;
+  };
+
+  std::vector<bool> is_listed(texts.size());
+  const auto store_file = [&](TextId& id) {
+    const TextId pooled = id;
+    store(id);
+    if (id == TextId::kEmpty || is_listed[static_cast<size_t>(pooled)]) return;
+    is_listed[static_cast<size_t>(pooled)] = true;
+    auto digest = digests.lower_bound({pooled, {}});
+    const auto has_digest = [&] { return digest != digests.end() && digest->first == pooled; };
+    if (!has_digest()) whole.sources.push_back({.file = id, .version = {.time = built}});
+    for (; has_digest(); ++digest)
+      whole.sources.push_back({.file = id, .version = structure::SourceVersion::of_md5(digest->second)});
   };
 
   size_t scopes = 0;
@@ -48,18 +63,21 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts) 
     const structure::ScopeId first = whole.scopes.size();
     for (structure::Scope scope : std::exchange(forest.scopes, {})) {
       if (scope.parent != structure::kNoScope) scope.parent += first;
-      for (TextId* id : {&scope.name, &scope.source.file, &scope.call.file}) store(*id);
+      store(scope.name);
+      store_file(scope.source.file);
+      store_file(scope.call.file);
       whole.scopes.push_back(scope);
     }
     for (structure::Span& span : forest.spans) {
       span.scope += first;
-      store(span.source.file);
+      store_file(span.source.file);
     }
     add_stretches(forest.spans, stretches);
   }
   std::ranges::sort(stretches, {}, [](Stretch stretch) { return stretch.front().begin; });
   for (const Stretch stretch : stretches)
     whole.spans.insert(whole.spans.end(), stretch.begin(), stretch.end());
+  std::ranges::sort(whole.sources);
   return whole;
 }
 

@@ -21,22 +21,24 @@ std::string best_name(std::string_view symbol, const std::optional<Declaration>&
                       const TextPool& texts) {
   std::string name = source_name(symbol);
   const bool is_declared = declaration && declaration->name != TextId::kEmpty;
-  if (is_declared && (declaration->is_fortran || name.empty() || is_mangled_cpp(name)))
+  if (is_declared && (declaration->is_fortran || name.empty() || is_mangled(name)))
     name = texts[declaration->name];
   return name;
 }
 
 }  // namespace
 
-std::string function_name(const Binary& binary, const Function& function, const FunctionSource& source,
-                          const TextPool& texts) {
+std::string function_name(const Binary& binary, const Function& function, std::string_view symbol,
+                          const FunctionSource& source, const TextPool& texts) {
   if (function.import != nullptr) return stub_name(binary, *function.import);
+  // Go mangles nothing, and its names have dots.
+  if (binary.is_go && !symbol.empty()) return std::string(symbol);
 
   const std::optional<Declaration>& declaration = source.declaration;
   const std::optional<std::string_view> host =
-      openmp_host(function.symbol.empty() && declaration ? texts[declaration->name] : function.symbol);
+      openmp_host(symbol.empty() && declaration ? texts[declaration->name] : symbol);
   std::string name =
-      host ? best_name(*host, source.openmp_host, texts) : best_name(function.symbol, declaration, texts);
+      host ? best_name(*host, source.openmp_host, texts) : best_name(symbol, declaration, texts);
   if (name.empty()) return name_by_address(binary, function.entry) + (host ? " [omp region]" : "");
   if (!host) return name;
 

@@ -7,8 +7,8 @@
 
 namespace plumbline::hpcstruct {
 
-// The name that reports show. It is never empty.
-std::string function_name(const Binary& binary, const Function& function, const FunctionSource& source,
-                          const TextPool& texts);
+// The name that reports show for the function as `symbol`, which may be empty. The name never is.
+std::string function_name(const Binary& binary, const Function& function, std::string_view symbol,
+                          const FunctionSource& source, const TextPool& texts);
 
 }  // namespace plumbline::hpcstruct

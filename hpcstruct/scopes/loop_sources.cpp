@@ -25,7 +25,7 @@ class LoopPlacer {
     for (uint32_t loop = 0; loop < nest_.loops.size(); ++loop) {
       LoopSource guess = earliest_line(evidence_[loop].controls);
       if (guess.source.line == 0) guess = earliest_line(evidence_[loop].others);
-      const bool has_text = files_.find(guess.source.file) != nullptr;
+      const bool has_text = text_of(guess.source.file) != nullptr;
       placed_.push_back(
           (has_text ? statement_around(loop, guess) : marked_test(loop, guess)).value_or(guess));
       is_moved_.push_back(placed_.back().source != guess.source);
@@ -40,6 +40,8 @@ class LoopPlacer {
     std::vector<Address> controls;  // Branches that leave the loop or go back to its header.
     std::vector<Address> others;    // The ends of its other blocks.
   };
+
+  const SourceFile* text_of(TextId file) const { return files_.find(file, source_.unit->digest_of(file)); }
 
   void gather_evidence(uint32_t node) {
     const Block& block = graph_.blocks[node];
@@ -92,7 +94,7 @@ class LoopPlacer {
   }
 
   std::optional<LoopSource> statement_around(uint32_t loop, LoopSource place) const {
-    while (const SourceFile* file = files_.find(place.source.file)) {
+    while (const SourceFile* file = text_of(place.source.file)) {
       if (const LoopStatement* statement = file->loop_at(place.source.line)) {
         // A second loop for one statement is either the compiler's, for one way through an `if`, or it
         // comes from a macro or an array expression and keeps the line of that.
@@ -125,7 +127,7 @@ class LoopPlacer {
       if (later == remainders.begin() || std::prev(later)->first != key(loop).first) continue;
       SourceLine& own = placed_[loop].source;
       const SourceLine outer{own.file, std::prev(later)->second};
-      const SourceFile* file = files_.find(own.file);
+      const SourceFile* file = text_of(own.file);
       const LoopStatement* statement = file != nullptr ? file->loop_at(outer.line) : nullptr;
       const bool encloses =
           statement != nullptr && statement->line == outer.line && statement->last_line >= own.line;
@@ -140,7 +142,7 @@ class LoopPlacer {
     if (parent == kNone || placed_[parent].frame != placed_[loop].frame) return;
     const SourceLine inner = placed_[loop].source;
     SourceLine& outer = placed_[parent].source;
-    const SourceFile* file = files_.find(inner.file);
+    const SourceFile* file = text_of(inner.file);
     if (file == nullptr || outer.file != inner.file) return;
     const LoopStatement* statement = file->loop_at(inner.line);
     const LoopStatement* shared = file->shared_loop_at(inner.line);

@@ -9,11 +9,8 @@
 #include "libcommon/support/mapped_file.hpp"
 
 namespace plumbline::hpcstruct {
-namespace {
 
-constexpr uintmax_t kLargestSourceFile = 64 << 20;
-
-}  // namespace
+using structure::SourceVersion;
 
 SourceFile::SourceFile(Outline outline, const std::vector<uint32_t>& sharing_directives)
     : outline_(std::move(outline)) {
@@ -41,25 +38,22 @@ bool SourceFile::has_choice_at(uint32_t line) const {
   return std::ranges::binary_search(outline_.choices, line);
 }
 
-SourceFiles::SourceFiles(const std::filesystem::path& binary, const TextPool& texts) : texts_(texts) {
-  std::error_code ignored;
-  built_ = last_write_time(binary, ignored);
-}
-
-const SourceFile* SourceFiles::find(TextId path) {
-  const auto [found, is_new] = files_.try_emplace(path);
-  if (is_new) found->second = read(texts_[path]);
+const SourceFile* SourceFiles::find(TextId path, const std::optional<structure::Digest>& digest) {
+  const auto [found, is_new] = files_.try_emplace({path, digest});
+  if (is_new) {
+    found->second =
+        read(texts_[path], digest ? SourceVersion::of_md5(*digest) : SourceVersion{.time = built_});
+  }
   return found->second ? &*found->second : nullptr;
 }
 
-std::optional<SourceFile> SourceFiles::read(const std::filesystem::path& path) const {
-  std::error_code error;
-  if (!path.is_absolute() || file_size(path, error) > kLargestSourceFile ||
-      last_write_time(path, error) > built_) {
-    return std::nullopt;
-  }
+std::optional<SourceFile> SourceFiles::read(const std::filesystem::path& path,
+                                            const SourceVersion& version) const {
+  if (!path.is_absolute() || !structure::is_readable_source(path)) return std::nullopt;
   try {
     const MappedFile file(path);
+    if (version.judge(file.text(), structure::modification_time(path)) != SourceVersion::Verdict::kSame)
+      return std::nullopt;
     const bool is_fortran = boost::istarts_with(path.extension().native(), ".f");
     return SourceFile(is_fortran ? outline_fortran(file.text()) : outline_c(file.text()),
                       sharing_directives(file.text()));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "hpcstruct/binary/range_map.hpp"
@@ -33,17 +33,19 @@ class SourceFile {
 // For use by one thread.
 class SourceFiles {
  public:
-  SourceFiles(const std::filesystem::path& binary, const TextPool& texts);
+  // `built` is a time at which the binary already existed.
+  SourceFiles(structure::FileTime built, const TextPool& texts) : texts_(texts), built_(built) {}
 
-  // Null if the file cannot be read, or was changed after the binary was made.
-  const SourceFile* find(TextId path);
+  // Null if the file cannot be read, or may not be the one that was compiled. `digest` is the compiler's.
+  const SourceFile* find(TextId path, const std::optional<structure::Digest>& digest);
 
  private:
-  std::optional<SourceFile> read(const std::filesystem::path& path) const;
+  std::optional<SourceFile> read(const std::filesystem::path& path,
+                                 const structure::SourceVersion& version) const;
 
   const TextPool& texts_;
-  std::filesystem::file_time_type built_;
-  std::unordered_map<TextId, std::optional<SourceFile>> files_;
+  structure::FileTime built_;
+  std::map<std::pair<TextId, std::optional<structure::Digest>>, std::optional<SourceFile>> files_;
 };
 
 }  // namespace plumbline::hpcstruct

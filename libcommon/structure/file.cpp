@@ -1,11 +1,10 @@
 #include "libcommon/structure/file.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 #include <fstream>
 
+#include "libcommon/support/draft.hpp"
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/hash.hpp"
 
@@ -16,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr char kFileMagic[8] = {'P', 'L', 'U', 'M', 'S', 'T', 'R', 'C'};
 
-// The scopes, the spans, the texts and the binary's path follow, in this order.
+// The scopes, the spans, the texts and the binary's path follow, in this order. From version 2, the sources
+// fill the rest of the file.
 struct FileHeader {
   char magic[8];
   uint32_t version;
@@ -27,24 +27,28 @@ struct FileHeader {
   uint64_t checksum;
   measurement::Module module;  // Only its identity is used.
 };
-static_assert(sizeof(FileHeader) == 88 && sizeof(Scope) == 56 && sizeof(Span) == 24);
-static_assert(std::has_unique_object_representations_v<Scope>, "Padding would make files differ.");
+static_assert(sizeof(FileHeader) == 88 && sizeof(Scope) == 56 && sizeof(Span) == 24 &&
+              sizeof(CompiledSource) == 40);
+static_assert(std::has_unique_object_representations_v<Scope> &&
+                  std::has_unique_object_representations_v<CompiledSource>,
+              "Padding would make files differ.");
 
 template <class Array>
 size_t byte_size(const Array& array) {
   return array.size() * sizeof array[0];
 }
 
-void for_each_part(auto& structure, auto visit) {
+void for_each_part(auto& structure, uint32_t version, auto visit) {
   visit(structure.scopes);
   visit(structure.spans);
   visit(structure.texts);
   visit(structure.binary);
+  if (version >= 2) visit(structure.sources);
 }
 
-uint64_t checksum(const Structure& structure) {
+uint64_t checksum(const Structure& structure, uint32_t version) {
   uint64_t sum = content_hash(structure.identity.bytes.data(), structure.identity.bytes.size());
-  for_each_part(structure, [&](const auto& part) {
+  for_each_part(structure, version, [&](const auto& part) {
     sum = hash_combine(sum, content_hash(part.data(), byte_size(part)));
   });
   return sum;
@@ -55,7 +59,8 @@ Error damaged(const fs::path& file) {
                "Run prof-struct again to replace it.");
 }
 
-FileHeader open_and_read_header(const fs::path& file, std::ifstream& in) {
+// Also gives the number of sources.
+std::pair<FileHeader, size_t> open_and_read_header(const fs::path& file, std::ifstream& in) {
   std::error_code error;
   const uintmax_t size = fs::file_size(file, error);  // Refuses folders and pipes too.
   if (!error) in.open(file, std::ios::binary);
@@ -75,60 +80,68 @@ FileHeader open_and_read_header(const fs::path& file, std::ifstream& in) {
                 "Use a newer Plumbline, or run this release's prof-struct again.");
   }
   const uint64_t records = header.scopes * sizeof(Scope) + header.spans * sizeof(Span);
-  if (!in || header.text_bytes > size ||
-      sizeof header + records + header.text_bytes + header.path_bytes != size) {
-    throw damaged(file);
-  }
-  return header;
+  const uint64_t counted = sizeof header + records + header.text_bytes + header.path_bytes;
+  if (!in || header.text_bytes > size || counted > size) throw damaged(file);
+  const size_t sources = header.version >= 2 ? (size - counted) / sizeof(CompiledSource) : 0;
+  if (counted + sources * sizeof(CompiledSource) != size) throw damaged(file);
+  return {header, sources};
 }
 
-}  // namespace
-
-void write_structure(const Structure& structure, const fs::path& file) {
+void write_whole(const Structure& structure, const fs::path& file) {
   FileHeader header{
       .version = kVersion,
       .path_bytes = static_cast<uint32_t>(structure.binary.size()),
       .scopes = static_cast<uint32_t>(structure.scopes.size()),
       .spans = static_cast<uint32_t>(structure.spans.size()),
       .text_bytes = structure.texts.size(),
-      .checksum = checksum(structure),
+      .checksum = checksum(structure, kVersion),
       .module = {structure.identity.kind, static_cast<uint8_t>(structure.identity.bytes.size())}};
   std::ranges::copy(kFileMagic, header.magic);
   std::ranges::copy(structure.identity.bytes, header.module.identity);
 
-  // A device or pipe, such as /dev/null, is written to and never replaced.
-  const bool is_stream = fs::is_other(file);
-  const fs::path draft = is_stream ? file : fs::path(file.string() + ".part" + std::to_string(getpid()));
-  std::ofstream out(draft, std::ios::binary);
+  std::ofstream out(file, std::ios::binary);
   out.write(reinterpret_cast<const char*>(&header), sizeof header);
-  for_each_part(structure, [&](const auto& part) {
+  for_each_part(structure, kVersion, [&](const auto& part) {
     out.write(reinterpret_cast<const char*>(part.data()), byte_size(part));
   });
   if (out) out.close();
-  if (out && (is_stream || std::rename(draft.c_str(), file.c_str()) == 0)) return;
+  if (!out) throw std::system_error(errno, std::generic_category());
+}
 
-  const std::string cause = std::strerror(errno);
-  if (!is_stream) std::remove(draft.c_str());
-  throw Error(file.string() + " cannot be written: " + cause + ".", "Choose a writable place that has room.");
+}  // namespace
+
+void write_structure(const Structure& structure, const fs::path& file) {
+  try {
+    // A device or pipe, such as /dev/null, is written to and never replaced.
+    if (fs::is_other(file)) return write_whole(structure, file);
+    const Draft draft(file);
+    write_whole(structure, draft.path());
+    draft.commit(std::vector<fs::path>(structure.inputs.begin(), structure.inputs.end()));
+  } catch (const std::system_error& error) {
+    throw Error(file.string() + " cannot be written: " + error.code().message() + ".",
+                "Choose a writable place that has room.");
+  }
 }
 
 Structure read_structure(const fs::path& file) {
   std::ifstream in;
-  const FileHeader header = open_and_read_header(file, in);
-  Structure structure{.identity = Identity::of_module(header.module)};
+  const auto [header, sources] = open_and_read_header(file, in);
+  Structure structure{.identity = Identity::of_module(header.module), .inputs = {file}};
   structure.scopes.resize(header.scopes);
   structure.spans.resize(header.spans);
   structure.texts.resize(header.text_bytes);
   structure.binary.resize(header.path_bytes);
-  for_each_part(structure,
+  structure.sources.resize(sources);
+  for_each_part(structure, header.version,
                 [&](auto& part) { in.read(reinterpret_cast<char*>(part.data()), byte_size(part)); });
-  if (!in || !structure.is_consistent() || checksum(structure) != header.checksum) throw damaged(file);
+  if (!in || !structure.is_consistent() || checksum(structure, header.version) != header.checksum)
+    throw damaged(file);
   return structure;
 }
 
 Identity read_identity(const fs::path& file) {
   std::ifstream in;
-  return Identity::of_module(open_and_read_header(file, in).module);
+  return Identity::of_module(open_and_read_header(file, in).first.module);
 }
 
 }  // namespace plumbline::structure

@@ -9,9 +9,9 @@ namespace plumbline::structure {
 
 inline constexpr char kSuffix[] = ".struct";
 inline constexpr char kStoredFolder[] = "structure";  // Within a measurement folder.
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
-// The file appears whole or not at all.
+// The file appears whole or not at all, and is closed to those who cannot read `structure.inputs`.
 void write_structure(const Structure& structure, const std::filesystem::path& file);
 
 // These throw an Error that names the file if it is unreadable, damaged, too new or of another kind.

@@ -51,7 +51,7 @@ bool Structure::is_consistent() const {
     if (span.scope >= scopes.size() || !is_text(span.source.file)) return false;
     covered = span.end();
   }
-  return true;
+  return std::ranges::is_sorted(sources) && std::ranges::all_of(sources, is_text, &CompiledSource::file);
 }
 
 std::string address_name(std::string_view binary_path, Address address) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libcommon/structure/identity.hpp"
+#include "libcommon/structure/source_version.hpp"
 
 namespace plumbline::structure {
 
@@ -68,12 +69,24 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+// A file has several of these if units were compiled from different versions of it.
+struct CompiledSource {
+  TextId file = TextId::kEmpty;
+  uint32_t padding = 0;
+  SourceVersion version;
+
+  auto operator<=>(const CompiledSource&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+};
+
 struct Structure {
   Identity identity;
-  std::string binary;         // The path that it was recovered from.
-  std::string texts{'\0'};    // Back to back, each ending with a zero byte.
-  std::vector<Scope> scopes;  // In preorder, so a scope's descendants follow it.
-  std::vector<Span> spans;    // Sorted and disjoint.
+  std::string binary;                   // The path that it was recovered from.
+  std::string texts{'\0'};              // Back to back, each ending with a zero byte.
+  std::vector<Scope> scopes;            // In preorder, so a scope's descendants follow it.
+  std::vector<Span> spans;              // Sorted and disjoint.
+  std::vector<CompiledSource> sources;  // Sorted.
+  // The files that it was read from, which decide who may read what is made of it. They are not stored.
+  std::vector<std::string> inputs;
 
   std::string_view text(TextId id) const { return texts.c_str() + static_cast<uint32_t>(id); }
 

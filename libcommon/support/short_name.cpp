@@ -4,6 +4,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
+#include "libcommon/support/folded_name.hpp"
+
 namespace plumbline {
 namespace {
 
@@ -41,6 +43,8 @@ size_t group_length(std::string_view name, size_t at) {
       ++brackets;
     } else if (c == ')' || c == '}' || c == ']') {
       if (brackets-- == 0) break;
+    } else if (name.substr(i).starts_with("->")) {
+      ++i;
     } else if (brackets == 0) {
       angles += (c == '<') - (c == '>');
     }
@@ -64,6 +68,16 @@ std::string short_closure(std::string_view group) {
   return "{lambda" + std::string(group.substr(number + 1));
 }
 
+// Keeps the outer brackets of `group`, and the names right within them.
+std::string without_long_arguments(std::string_view group) {
+  std::string result = "<";
+  for (size_t at = 1, length = 0; at < group.size(); at += length) {
+    length = group[at] == '<' ? std::min(group_length(group, at), group.size() - at) : 1;
+    result += length > kLongestKeptArguments + 2 ? "<...>" : group.substr(at, length);
+  }
+  return result;
+}
+
 std::string without_noise(std::string_view name) {
   std::string text(name);
   boost::replace_all(text, "(anonymous namespace)::", "");
@@ -77,7 +91,13 @@ std::string without_noise(std::string_view name) {
 }  // namespace
 
 std::string short_name(std::string_view full_name) {
-  if (full_name.starts_with('<')) return std::string(full_name);  // A label, such as <omp idle>.
+  if (is_folded_name(full_name)) return shorten_folded_name(full_name, short_name);
+  if (full_name.starts_with('<')) {
+    // Rust's <Grid<T> as Step>::advance, or else a label such as <omp idle>.
+    const size_t length = group_length(full_name, 0);
+    if (length >= full_name.size()) return std::string(full_name);
+    return without_long_arguments(full_name.substr(0, length)) + short_name(full_name.substr(length));
+  }
   const std::string text = without_noise(full_name);
   const std::string_view name = text;
 

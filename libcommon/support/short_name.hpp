@@ -5,9 +5,9 @@
 
 namespace plumbline {
 
-// A demangled C++ name as one line of a report wants it: without return type, parameters, ABI tags and
-// inline namespaces, and with long template arguments as "<...>". What follows the parameters in brackets
-// stays, and so does any name that is not C++.
+// A demangled C++ or Rust name as one line of a report wants it: without return type, parameters, ABI tags
+// and inline namespaces, and with long template arguments as "<...>". What follows the parameters in brackets
+// stays, and so does any other name.
 //
 //   void ns::Grid<double>::fill<std::vector<int, std::allocator<int> > >(int) const
 //   ns::Grid<double>::fill<...>

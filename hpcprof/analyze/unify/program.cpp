@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "hpcprof/analyze/numbering.hpp"
+#include "libcommon/support/folded_name.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {
@@ -42,6 +43,7 @@ class ProgramBuilder {
     structure_ = &structure;
     known_scopes_.assign(structure.scopes.size(), kNone);
     known_files_.clear();
+    std::ranges::copy(structure.inputs, std::back_inserter(program_.provenance.binaries));
     for (size_t i = 0; i < sites.size(); ++i) {
       if (const structure::Span* span = structure.find(sites[i].value)) {
         const std::vector<structure::ScopeId> chain = structure.chain(*span);
@@ -50,6 +52,9 @@ class ProgramBuilder {
         }
         add_site(line_in(known_scopes_[span->scope], span->source));
         weigh_loops(chain, weights[i]);
+        const std::string_view function = structure.text(structure.scopes[chain.front()].name);
+        if (weights[i] > 0 && span->source.line != 0 && is_folded_name(function))
+          program_.folded.emplace(function);
       } else {
         const uint32_t function =
             add_function(structure::address_name(name, sites[i].value), module_, kNone, 0, sites[i].value);
@@ -66,9 +71,9 @@ class ProgramBuilder {
       const auto share = [&, &mix = mix](size_t i) { return static_cast<float>(mix[i] / sum); };
       program_.loops[scope] = {0, share(0), share(1), share(2), share(3), share(4)};
     }
-    for (const std::string_view path : files_.items()) {
-      program_.source_paths.emplace_back(path);
-      program_.symbols.files.push_back({to_utf8(path)});
+    for (const CompiledFile& file : program_.sources) program_.symbols.files.push_back({to_utf8(file.path)});
+    for (const Scope& scope : program_.outline.scopes) {
+      if (scope.file != kNone && scope.line != 0) program_.sources[scope.file].lines.insert(scope.line);
     }
     return std::move(program_);
   }
@@ -81,7 +86,13 @@ class ProgramBuilder {
   uint32_t add_file(structure::TextId path) {
     if (path == structure::TextId::kEmpty) return kNone;
     const auto [known, is_new] = known_files_.try_emplace(path);
-    if (is_new) known->second = files_.number(structure_->text(path));
+    if (!is_new) return known->second;
+    known->second = files_.number(structure_->text(path));
+    if (known->second == program_.sources.size())
+      program_.sources.push_back({std::string(structure_->text(path))});
+    for (const auto& source :
+         std::ranges::equal_range(structure_->sources, path, {}, &structure::CompiledSource::file))
+      program_.sources[known->second].versions.insert(source.version);
     return known->second;
   }
 

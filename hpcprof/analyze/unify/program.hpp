@@ -2,9 +2,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
+#include "hpcprof/analyze/provenance.hpp"
 #include "hpcprof/analyze/unify/structures.hpp"
 #include "hpcprof/database/facts/records.hpp"
 #include "hpcprof/database/write/tree.hpp"
@@ -21,11 +23,21 @@ struct Outline {
   std::map<uint32_t, uint32_t> labels;
 };
 
+// What is known of a source file from the binaries.
+struct CompiledFile {
+  std::string path;  // In the bytes that the compiler gave.
+  std::set<structure::SourceVersion> versions;
+  std::set<uint32_t> lines;  // Those that were sampled.
+};
+
 struct Program {
   Outline outline;
   database::Symbols symbols;
-  std::vector<std::string> source_paths;  // Of each of `symbols.files`, in the bytes that the compiler gave.
+  std::vector<CompiledFile> sources;               // For each of `symbols.files`.
   std::map<uint32_t, database::LoopRecord> loops;  // By scope.
+  std::set<std::string>
+      folded;  // The names of the folded functions that have a cost of their own, and lines.
+  Provenance provenance;
 };
 
 // `sites` are sorted, and `weights` has the cost of each.

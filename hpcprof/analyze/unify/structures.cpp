@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cstdlib>
+#include <set>
 
 #include "hpcstruct/locate.hpp"
 #include "hpcstruct/recover.hpp"
@@ -19,7 +20,8 @@ using hpcstruct::Located;
 class StructureFinder {
  public:
   StructureFinder(const Catalog& catalog, const Input& input, const Options& options, bool speaks)
-      : search_{input.folders, options.rewrites, options.search_folders} {
+      : search_{input.folders, options.rewrites, options.search_folders},
+        measured_(structure::modification_time(input.files.back().path)) {
     for (const fs::path& file : options.structure_files) {
       const structure::Identity identity = structure::read_identity(file);
       named_.emplace(identity.bytes, file);
@@ -36,14 +38,9 @@ class StructureFinder {
 
   void find(const Catalog::Module& module, std::span<const Site> sites, unsigned threads,
             ModuleStructure& result) const {
-    if (read_stored(module.identity, result.structure)) return;
+    if (read_stored(module.identity, result.structure)) return date_sources(module, result.structure);
 
-    Located located;
-    for (const std::string& path : module.paths) {
-      const Located candidate = hpcstruct::locate_binary(path, module.identity, search_);
-      if (candidate.status != Located::Status::kGone) located = candidate;
-      if (located.status == Located::Status::kFound) break;
-    }
+    const Located located = locate(module);
     if (located.status != Located::Status::kFound) {
       result.problem = module_name(module) + explain(module, located.status);
       return;
@@ -51,7 +48,9 @@ class StructureFinder {
     std::vector<structure::Address> addresses;
     for (const Site& site : sites) addresses.push_back(site.value);
     try {
-      result.structure = hpcstruct::recover_sampled(located.path, addresses, {threads, search_.folders});
+      result.structure = hpcstruct::recover_sampled(
+          located.path, addresses,
+          {.threads = threads, .debug_folders = search_.folders, .measured = measured_});
     } catch (const Error& error) {
       const std::string_view text = error.what();
       result.problem = to_utf8(text.substr(0, text.find('\n'))) + " Its frames are shown as addresses.";
@@ -59,6 +58,31 @@ class StructureFinder {
   }
 
  private:
+  Located locate(const Catalog::Module& module) const {
+    Located located;
+    for (const std::string& path : module.paths) {
+      const Located candidate = hpcstruct::locate_binary(path, module.identity, search_);
+      if (candidate.status != Located::Status::kGone) located = candidate;
+      if (located.status == Located::Status::kFound) break;
+    }
+    return located;
+  }
+
+  // The run shows that the binary existed by then. A file of version 1 says nothing of its sources, and
+  // then the binary and the file itself must do.
+  void date_sources(const Catalog::Module& module, structure::Structure& stored) const {
+    if (stored.sources.empty()) {
+      const structure::FileTime built = std::min(structure::modification_time(stored.inputs.front()),
+                                                 structure::modification_time(locate(module).path));
+      std::set<structure::TextId> files;
+      for (const structure::Scope& scope : stored.scopes) files.insert({scope.source.file, scope.call.file});
+      for (const structure::Span& span : stored.spans) files.insert(span.source.file);
+      for (const structure::TextId file : files)
+        stored.sources.push_back({.file = file, .version = {.time = built}});
+    }
+    for (structure::CompiledSource& source : stored.sources) source.version.limit_to(measured_);
+  }
+
   static const char* explain(const Catalog::Module& module, Located::Status status) {
     if (module.is_vdso)
       return " has lost its copy in the measurement folder, so its frames are shown as addresses.";
@@ -103,6 +127,7 @@ class StructureFinder {
   }
 
   hpcstruct::SearchPaths search_;
+  structure::FileTime measured_;
   std::map<std::string, fs::path> named_;  // By the bytes of their identity.
   std::multimap<std::string, fs::path> found_;
 };

@@ -50,6 +50,18 @@ Table listing(const Request& request, std::string_view path, const ListedFile& f
       .take();
 }
 
+// They say why a file was left out.
+std::vector<std::string> notes_on_files(const Run& run, std::span<const std::string_view> paths) {
+  std::vector<std::string> notes;
+  if (!run.facts()) return notes;
+  for (const database::Note& note : run.facts()->notes) {
+    const auto is_named = [&](std::string_view path) { return note.text.find(path) != std::string::npos; };
+    if (note.kind == database::Note::Kind::kBinary && std::ranges::any_of(paths, is_named))
+      notes.push_back(note.text);
+  }
+  return notes;
+}
+
 }  // namespace
 
 Document source_view(const Request& request) {
@@ -91,6 +103,7 @@ Document source_view(const Request& request) {
   document.remark(all.empty()
                       ? "No sample has a source line. Build the program with -g, and measure it again."
                       : title_for("Source lines", request) + ".");
+  for (const std::string& note : notes_on_files(request.run, order)) document.remark(note);
   for (const std::string_view path : order) document.add(listing(request, path, files[path], all));
   note_whether_whole(document, costliest.size() == all.size());
   return document;

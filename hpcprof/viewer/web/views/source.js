@@ -143,7 +143,7 @@ class SourceListing {
     fill(this.title, [
       file.path,
       !file.length &&
-        make('span', 'faint', '  is not in the database. prof-analyze looks for source where -I and -R say.'),
+        make('span', 'faint', '  is not in the database: it was edited, not found, or not asked for.'),
     ]);
   }
 

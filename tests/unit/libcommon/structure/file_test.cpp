@@ -25,7 +25,8 @@ Structure example() {
           .spans = {{0x40, 8, 0, {file, 9}},
                     {0x100, 0x10, 0, {file, 4}},
                     {0x110, 0x10, 1, {file, 6}},
-                    {0x120, 0x20, 0, {file, 8}}}};
+                    {0x120, 0x20, 0, {file, 8}}},
+          .sources = {{.file = file, .version = SourceVersion::of_md5(md5("int main() {}"))}}};
 }
 
 struct StoredExample {
@@ -59,7 +60,9 @@ TEST_CASE("Code without a name is named for its binary and address") {
 }
 
 TEST_CASE_METHOD(StoredExample, "A structure file gives back what was written") {
-  CHECK(read_structure(path) == example());
+  Structure expected = example();
+  expected.inputs = {path};
+  CHECK(read_structure(path) == expected);
   CHECK(read_identity(path).hex() == "ab01");
 }
 
@@ -80,5 +83,5 @@ TEST_CASE_METHOD(StoredExample, "Any changed byte after the header is noticed") 
 
 TEST_CASE_METHOD(StoredExample, "A structure file from a later release is refused with both versions") {
   add_one_at(8);
-  CHECK_THROWS_WITH(read_identity(path), Contains("version 2") && Contains("version 1"));
+  CHECK_THROWS_WITH(read_identity(path), Contains("version 3") && Contains("version 2"));
 }

@@ -1,0 +1,165 @@
+// ELF marks neither twins nor aliases: both are symbols at one address. But each twin has a definition of its
+// own in DWARF. Without that, the names and the linker must tell.
+#include "hpcstruct/scopes/twins.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
+
+#include "hpcstruct/binary/symbol_names.hpp"
+#include "hpcstruct/dwarf/dies.hpp"
+#include "hpcstruct/flow/listing.hpp"
+
+namespace plumbline::hpcstruct {
+namespace {
+
+// GNU ld cannot fold, and is the one linker that does not sign its work.
+bool is_from_folding_linker(const ElfFile& file) {
+  const Section* comment = file.section(".comment");
+  const auto says = [&](std::string_view words) {
+    return !std::ranges::search(comment->bytes, words).empty();
+  };
+  return file.section(".note.gnu.gold-version") != nullptr ||
+         (comment != nullptr && (says("Linker: ") || says("mold ")));
+}
+
+std::string_view defined_symbol(Dwarf_Die function) {
+  const std::string_view symbol = linkage_name(function);
+  return symbol.empty() ? text_attribute(function, DW_AT_name) : symbol;
+}
+
+void for_each_definition(Unit& unit, auto visit) {
+  for (Unit::Member member : unit.members()) {
+    if (dwarf_tag(&member.die) == DW_TAG_subprogram && !dwarf_hasattr(&member.die, DW_AT_declaration))
+      visit(defined_symbol(member.die));
+  }
+}
+
+// Equal for the symbols of one function: its clones, and the variants of a constructor.
+std::string function_of(std::string_view symbol) {
+  return openmp_host(symbol) ? std::string(symbol) : source_name(symbol);
+}
+
+// Demangling all that a unit defines would be slow.
+std::string key_of(std::string_view symbol) {
+  return is_mangled(symbol) ? std::string(symbol) : source_name(symbol);
+}
+
+// Equal for PMPI_Send, mpi_send_ and MPI_SEND.
+std::string common_spelling(std::string_view symbol) {
+  std::string name = boost::to_lower_copy(std::string(symbol));
+  boost::trim_if(name, [](char letter) { return letter == '_'; });
+  return name.starts_with("pmpi") ? name.substr(1) : name;
+}
+
+// Libraries make their aliases weak, reserve their names, or spell them like the function's.
+bool seems_alias(const Symbol& symbol, std::span<const Symbol> all) {
+  if (symbol.is_weak_or_indirect || source_name(symbol.name).starts_with('_')) return true;
+  const std::string own = common_spelling(symbol.name);
+  return std::ranges::any_of(all.begin(), all.begin() + (&symbol - all.data()), [&](const Symbol& better) {
+    const std::string other = common_spelling(better.name);
+    const bool is_internal_name = symbol.is_local && !better.is_local && boost::contains(own, other);
+    return !better.is_weak_or_indirect && (own == other || is_internal_name);
+  });
+}
+
+// gcc gives a static function of C++ no symbol in DWARF.
+void put_described_first(std::vector<std::string_view>& symbols, Dwarf_Die described) {
+  const std::string own = function_of(defined_symbol(described));
+  auto found = std::ranges::find(symbols, own, function_of);
+  if (found == symbols.end()) {
+    const std::string mangled = std::to_string(own.size()) + own;
+    found = std::ranges::find_if(symbols,
+                                 [&](std::string_view symbol) { return boost::contains(symbol, mangled); });
+  }
+  if (found != symbols.end()) std::rotate(symbols.begin(), found, found + 1);
+}
+
+}  // namespace
+
+Twins::Twins(const DebugInfo& info, Units& units, Decoder* decoder)
+    : info_(info),
+      units_(units),
+      decoder_(decoder),
+      may_linker_fold_(is_from_folding_linker(info.binary().file)) {}
+
+std::vector<std::string_view> Twins::of(const Function& function, const FunctionSource& source) {
+  if (function.symbol.empty()) return {};
+  if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit)
+    find_forwarders(*source.unit);
+  const auto [first_forwarder, last_forwarder] = forwarders_.equal_range(function.entry);
+  const std::span<const Symbol> all = info_.binary().symbols_at(function.entry);
+  const auto is_same = [&](const Symbol& symbol) { return symbol.name == function.symbol; };
+  if (first_forwarder == last_forwarder && std::ranges::all_of(all, is_same)) return {};
+
+  std::vector<std::string_view> symbols;
+  Names seen;
+  const auto add = [&](std::string_view symbol) {
+    if (seen.insert(function_of(symbol)).second) symbols.push_back(symbol);
+  };
+  for (const Symbol& symbol : all) {
+    if (is_function(symbol, all, source)) add(symbol.name);
+  }
+  std::for_each(first_forwarder, last_forwarder, [&](const auto& forwarder) { add(forwarder.second); });
+  if (symbols.size() < 2) return {};
+  if (source.entry) put_described_first(symbols, *source.entry);
+  return symbols;
+}
+
+// Whether the symbol is that of a function in the source, and no alias. `all` are those at its address.
+bool Twins::is_function(const Symbol& symbol, std::span<const Symbol> all, const FunctionSource& source) {
+  if (!symbol.is_typed || symbol.size == 0 || symbol.name.starts_with("_ZGT"))
+    return false;  // For transactions.
+  if (openmp_host(symbol.name)) return true;
+  // gcc itself puts a function at another's address only if it is local, or a member that has no address.
+  const bool may_be_folded = may_linker_fold_ || symbol.is_local;
+  if (is_mangled(symbol.name)) return may_be_folded || !source.entry || is_defined(symbol.name, source);
+  if (source.entry) return is_defined(symbol.name, source);
+  return (may_be_folded || &symbol == all.data()) && !seems_alias(symbol, all);
+}
+
+bool Twins::is_defined(std::string_view wanted, const FunctionSource& source) {
+  const std::string key = key_of(wanted);
+  bool is_found = false;
+  for_each_definition(*source.unit,
+                      [&](std::string_view symbol) { is_found = is_found || key_of(symbol) == key; });
+  // After optimisation at link time, the code and the definitions are in different units.
+  Dwarf_Die entry = *source.entry;
+  const std::optional<Dwarf_Die> origin = referenced_entry(entry, DW_AT_abstract_origin);
+  if (is_found || !(may_linker_fold_ || (origin && origin->cu != entry.cu))) return is_found;
+
+  if (!all_definitions_) {
+    Names& all = all_definitions_.emplace();
+    for (const Dwarf_Off offset : info_.units()) {
+      if (Unit* unit = units_.at_offset(offset))
+        for_each_definition(*unit, [&](std::string_view symbol) { all.insert(key_of(symbol)); });
+    }
+  }
+  return all_definitions_->contains(key);
+}
+
+// Where a twin must keep an address of its own, gcc leaves a jump there, and no code in its definition.
+void Twins::find_forwarders(Unit& unit) {
+  constexpr uint64_t kLongestJump = 9;  // With the mark of a branch target.
+  forwarders_.clear();
+  if (decoder_ == nullptr || unit.functions_without_code().empty()) return;
+  if (!tiny_functions_) {
+    tiny_functions_.emplace();
+    for (const Symbol& symbol : info_.binary().symbols) {
+      if (symbol.size > 0 && symbol.size <= kLongestJump) tiny_functions_->emplace(symbol.name, &symbol);
+    }
+  }
+  for (const Dwarf_Die& definition : unit.functions_without_code()) {
+    for (auto [tiny, end] = tiny_functions_->equal_range(defined_symbol(definition)); tiny != end; ++tiny) {
+      const Symbol& symbol = *tiny->second;
+      const Range code{symbol.address, symbol.address + symbol.size};
+      for (const Instruction& jump : Listing(info_.binary().file, *decoder_, {&code, 1}, {})) {
+        if (jump.flow == Flow::kJump && unit.function_at(jump.target) && !unit.function_at(symbol.address))
+          forwarders_.emplace(jump.target, symbol.name);
+      }
+    }
+  }
+}
+
+}  // namespace plumbline::hpcstruct
