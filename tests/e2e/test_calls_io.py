@@ -57,3 +57,32 @@ def test_frequent_calls_from_one_place_keep_their_own_paths_and_regions(tmp_path
     assert [cost(written, part) for part in ("first", "second", "shallow", "deep")] == [2000, 4000, 6000, 8000]
     rows = report("regions", tmp_path, "--metric", "IO bytes written", "database")["rows"]
     assert [row["inclusive"] for row in rows if row["name"] == "late"] == [5000]
+
+
+def test_strings_and_streams_in_memory_are_no_io(tmp_path):
+    run(["g++", "-g", "-fno-builtin", CALLS / "in_memory.cpp"], tmp_path)
+    measure(["./a.out"], tmp_path, "-e", "IO")
+
+    database = analyze(tmp_path)
+    assert cost(database.paths("IO bytes written"), "main") == len("done\n")
+    assert cost(database.paths("IO time"), "in_memory") == 0
+
+
+def test_the_scanf_of_a_newer_glibc_is_counted(tmp_path):
+    (tmp_path / "newer.c").write_text("""
+        #include <dlfcn.h>
+        #include <stdarg.h>
+        int __isoc23_vfscanf(void *file, const char *format, va_list list) {
+          int (*scan)(void *, const char *, va_list) = dlsym(dlopen("libc.so.6", RTLD_NOW), "__isoc99_vfscanf");
+          return scan(file, format, list);
+        }
+        int __isoc23_fscanf(void *file, const char *format, ...) { return -1; }""")
+    (tmp_path / "scan.c").write_text("""
+        void *fopen(const char *, const char *);
+        int __isoc23_fscanf(void *, const char *, ...);
+        int main(void) { int n; for (void *f = fopen("numbers", "r"); __isoc23_fscanf(f, "%d", &n) == 1;); }""")
+    (tmp_path / "numbers").write_text(" 1234" * 20_000)
+    run(["gcc", "-shared", "-fPIC", "newer.c", "-o", "newer.so"], tmp_path)
+    run(["gcc", "-w", "scan.c", "./newer.so"], tmp_path)
+    measure(["./a.out"], tmp_path, "-e", "IO")
+    assert cost(analyze(tmp_path).paths("IO bytes read"), "main") == 100_000
