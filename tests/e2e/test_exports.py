@@ -18,11 +18,11 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="it is writte
 
 
 def exports(*libraries):
-    """For each function, the address of each version. A default version has two @ in front."""
+    """For each function, the address of each version."""
     functions = defaultdict(dict)
     for library in libraries:
         listing = run(["readelf", "-W", "--dyn-syms", library], Path("/")).out
-        for address, name, version in re.findall(r"(?m)(\w{16}) +\w+ I?FUNC .* \d+ (\w+)(@\S+)?$", listing):
+        for address, name, version in re.findall(r"(?m)(\w{16}) +\w+ I?FUNC .* \d+ (\w+)@*(\S*)$", listing):
             functions[name][version] = address
     return functions
 
@@ -39,7 +39,8 @@ def test_a_function_with_several_versions_has_a_wrapper_for_each():
     assert "quick_exit" in changed
     for library in PRELOADED:
         for name, versions in exports(library).items():
-            assert set(versions) == changed.get(name, {""}), f"{name} in {library.name}"
+            needed = changed.get(name, {""})
+            assert needed <= set(versions) and ("" in versions) == ("" in needed), f"{name} in {library.name}"
 
 
 @on_x86

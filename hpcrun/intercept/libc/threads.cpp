@@ -134,6 +134,13 @@ PLUMBLINE_EXPORT int thrd_create(thrd_t* handle, thrd_start_t function, void* ar
 // The old version's timer is an int.
 PLUMBLINE_CHANGED_ON_X86(timer_create, "GLIBC_2.3.3", int, (clockid_t clock, sigevent* event, void* timer),
                          create_timer(real, clock, event, timer))
+#if defined(__x86_64__)
+// The new one got a second number when it moved from librt to libc.
+PLUMBLINE_EXPORT_AS(versioned_moved_timer_create, "timer_create@GLIBC_2.34")
+int versioned_moved_timer_create(clockid_t clock, sigevent* event, void* timer) {
+  return versioned_new_timer_create(clock, event, timer);
+}
+#endif
 
 PLUMBLINE_EXPORT int mq_notify(mqd_t queue, const sigevent* event) noexcept {
   if (!event) return real_mq_notify()(queue, event);

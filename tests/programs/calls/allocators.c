@@ -48,13 +48,12 @@ void mixes(void) {
   TIMES(500) FREE(malloc(1000), 1000);
 }
 
-void destroys(void) {
 #ifdef MIMALLOC
-  void* heap = mi_heap_new();
+void destroys(void* heap) {
   TIMES(100) mi_heap_malloc_aligned(heap, 10000, 4096);
   mi_heap_destroy(heap);
-#endif
 }
+#endif
 
 int uses_own_interface(void) {
   frees();
@@ -67,5 +66,7 @@ int main(void) {
   uses_own_interface();
   by_handle(dlsym(dlopen(LIBRARY, RTLD_NOW), NAME));
   mixes();
-  destroys();
+#ifdef MIMALLOC
+  destroys(mi_heap_new());
+#endif
 }

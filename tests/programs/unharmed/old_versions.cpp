@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 extern "C" {
 int old_timer_create(clockid_t, sigevent*, int* id);
