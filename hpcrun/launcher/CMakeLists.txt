@@ -1,6 +1,6 @@
 add_executable(prof-run event_list.cpp events.cpp installation.cpp launch.cpp main.cpp options.cpp output.cpp
-               papi_events.cpp perf_events.cpp program.cpp)
-target_link_libraries(prof-run PRIVATE run_settings ${CMAKE_DL_LIBS})
+               papi_events.cpp perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp")
+target_link_libraries(prof-run PRIVATE run_core_kinds run_settings ${CMAKE_DL_LIBS})
 install(TARGETS prof-run)
 
 # Loading the C++ library would be most of the time that prof-run takes, on every rank.
@@ -9,6 +9,9 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc" PLUMBLINE_HAS_STATIC_LI
 if(PLUMBLINE_HAS_STATIC_LIBSTDCXX)
   target_link_options(prof-run PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 endif()
+
+add_library(run_core_kinds STATIC core_kinds.cpp)
+target_link_libraries(run_core_kinds PUBLIC run_base)
 
 add_library(run_papi_formula STATIC papi_formula.cpp)
 if(PLUMBLINE_WITH_PAPI AND TARGET dep::papi AND TARGET dep::pfm)

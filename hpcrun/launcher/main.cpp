@@ -20,13 +20,14 @@ namespace {
   Settings& settings = options.settings;
   add_events(options.events, settings);
   check_program(options.command[0]);
-  const std::string preload = preload_list(settings);
+  const std::string preload = with_sanitizer_first(options.command[0], preload_list(settings));
   const Placement placement = find_placement(environ);
   identify_launch(placement, settings);
 
   const bool speaks_for_job = placement.rank <= 0;
   if (const std::optional<std::string> folder = prepare_folder(options.output)) {
     store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
+    settings.file_mode = measurement_mode(*folder, options.command[0]);
     setenv(kOutputVariable, folder->c_str(), 1);
     setenv(kSettingsVariable, encode(settings).c_str(), 1);
     setenv(kPreloadVariable, preload.c_str(), 1);

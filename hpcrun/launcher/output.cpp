@@ -11,6 +11,8 @@
 #include "hpcrun/base/system.hpp"
 #include "hpcrun/base/text.hpp"
 #include "hpcrun/launcher/failure.hpp"
+#include "hpcrun/settings/executable.hpp"
+#include "libcommon/support/audience.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run {
@@ -31,6 +33,12 @@ std::optional<std::string> prepare_folder(const std::string& path) {
                   "Choose another with -o.");
   }
   return absolute;
+}
+
+mode_t measurement_mode(const std::string& folder, const std::string& program) {
+  Audience audience(folder);
+  audience.narrow(find_program(program, std::getenv("PATH"), X_OK).c_str());
+  return audience.creation_mode();
 }
 
 std::string store_vdso(const std::string& folder) {

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "hpcrun/base/small_file.hpp"
+#include "hpcrun/launcher/core_kinds.hpp"
 #include "hpcrun/sources/perf_attributes.hpp"
 
 namespace plumbline::run {
@@ -82,6 +83,14 @@ std::string explain(int error, const Counter& counter, uint32_t rate) {
   return std::string("the kernel refuses it: ") + std::strerror(error);
 }
 
+CounterEvent on_all_cores(CounterEvent event) {
+  std::vector<Counter> twins = twins_of(event.counters.front());
+  // A kind of core may lack the event, and an old kernel lets no generic event name a PMU.
+  std::erase_if(twins, [](const Counter& twin) { return !find_obstacle({"", "", {twin}}).empty(); });
+  if (!twins.empty()) event.counters = std::move(twins);
+  return event;
+}
+
 }  // namespace
 
 std::vector<CounterEvent> generic_perf_events() {
@@ -102,11 +111,11 @@ std::vector<CounterEvent> generic_perf_events() {
 
 std::optional<CounterEvent> find_perf_event(const std::string& name) {
   for (CounterEvent& event : generic_perf_events()) {
-    if (strcasecmp(event.name.c_str(), name.c_str()) == 0) return std::move(event);
+    if (strcasecmp(event.name.c_str(), name.c_str()) == 0) return on_all_cores(std::move(event));
   }
   for (const Generic& event : kGeneric) {
     if (!name.empty() && strcasecmp(event.other_name, name.c_str()) == 0) {
-      return CounterEvent{event.other_name, event.description, {{event.type, 1, event.config}}};
+      return on_all_cores({event.other_name, event.description, {{event.type, 1, event.config}}});
     }
   }
   uint64_t code = 0;

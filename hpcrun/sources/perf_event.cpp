@@ -96,6 +96,12 @@ std::optional<PerfEvent::Reading> PerfEvent::take() {
                  total.time_running - before.time_running};
 }
 
+uint64_t PerfEvent::peek() const {
+  Reading total{};
+  if (!holds_descriptor() || sys(SYS_read, descriptor_, &total, sizeof total) != sizeof total) return 0;
+  return total.count - std::min(total.count, taken_.count);
+}
+
 bool PerfEvent::holds_descriptor() const {
   uint64_t id = 0;
   return descriptor_ >= 0 && sys(SYS_ioctl, descriptor_, PERF_EVENT_IOC_ID, &id) == 0 && id == id_;

@@ -32,6 +32,8 @@ class PerfEvent {
 
   // What was counted since the last call. None if that was lost with the descriptor.
   std::optional<Reading> take();
+  // The count that `take` would give. Any thread may ask.
+  uint64_t peek() const;
 
  private:
   bool holds_descriptor() const;
