@@ -14,13 +14,19 @@ namespace {
 // the process ends within them, so a run that is killed does not show its last routine fault as a crash.
 std::atomic<SignalMask> routine_faults;
 
-void write(Thread& thread, const Thread::Fault& fault) {
-  if (!thread.state.has_profile) return;
+// The thread that has called MPI_Abort. However MPI then ends the process, that call is the cause.
+std::atomic<const Thread*> aborting;
+
+void overwrite(Thread& thread, const Thread::Fault& fault) {
   measurement::Thread& record = thread.profile.thread();
   record.crash_signal = 0;
   record.crash_node = fault.node;
   record.crash_address = fault.address;
   std::atomic_ref(record.crash_signal).store(fault.signal, std::memory_order_release);
+}
+
+void write(Thread& thread, const Thread::Fault& fault) {
+  if (thread.state.has_profile && &thread != aborting) overwrite(thread, fault);
 }
 
 // Takes the fault out of the file, at once: the process may be killed before the next checkpoint.
@@ -97,6 +103,35 @@ void expect_recovery() {
   if (!thread || thread->state.fault.signal == 0 || std::exchange(thread->state.fault.is_being_mended, true))
     return;
   with_room_on_stack(*thread, [&] { withdraw(*thread); });
+}
+
+bool begin_mpi_abort(const Cursor& caller, uint32_t label, int code) {
+  const Inside thread;
+  const Thread* none = nullptr;
+  if (!thread || !thread->ensure_profile() || !aborting.compare_exchange_strong(none, &*thread)) return false;
+  with_room_on_stack(*thread, [&] {
+    const CallPath path = path_of_call(*thread, caller, label);
+    // A handler that reports a fault and then aborts the job is not a second crash.
+    if (Thread::Fault& fault = thread->state.fault;
+        fault.signal != 0 && thread->backtrace.was_interrupted_at(fault.pc)) {
+      overwrite(*thread, fault);
+    } else {
+      overwrite(*thread,
+                {measurement::kMpiAbort, 0, static_cast<uint32_t>(code), thread->profile.insert(path).node});
+    }
+    process.file.save();
+  });
+  return true;
+}
+
+void withdraw_mpi_abort() {
+  const Inside thread;
+  aborting = nullptr;
+  if (!thread) return;
+  with_room_on_stack(*thread, [&] {
+    write(*thread, {});
+    process.file.save();
+  });
 }
 
 void settle(Thread* ending_thread, const Cursor& innermost, measurement::Ending ending, int code) {

@@ -14,6 +14,11 @@ void check_for_recovery(Thread& thread, const ucontext_t& interrupted);
 // When the calling thread does what handlers do to recover. It may be killed before its next sample.
 void expect_recovery();
 
+// Before MPI_Abort, which `label` names. False if an earlier call is open, or the thread is not measured.
+bool begin_mpi_abort(const Cursor& caller, uint32_t label, int code);
+// If that call has returned after all.
+void withdraw_mpi_abort();
+
 // When the process ends, on the thread that ends it, which is at `innermost`.
 void settle(Thread* thread, const Cursor& innermost, measurement::Ending ending, int code);
 

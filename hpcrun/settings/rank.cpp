@@ -17,7 +17,9 @@ Placement find_placement(const char* const* environment, uint64_t shell_job) {
     if (const char* value = variable(name)) job = hash_combine(job, hash(value));
   }
   if (job == shell_job && found->rank == 0) return {.job = job};
-  return {found->rank, static_cast<uint32_t>(found->ranks), job};
+  // Cray's MPI numbers ranks as the launcher does only with method 1, its default.
+  const char* method = variable("MPICH_RANK_REORDER_METHOD");
+  return {found->rank, static_cast<uint32_t>(found->ranks), job, method && std::strcmp(method, "1") != 0};
 }
 
 }  // namespace plumbline::run

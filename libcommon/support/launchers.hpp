@@ -12,7 +12,7 @@ namespace plumbline {
 struct Launcher {
   const char* rank;
   const char* size;
-  const char* job[3];
+  const char* job[4];
   const char* needs = nullptr;
 };
 
@@ -23,8 +23,9 @@ inline constexpr Launcher kLaunchers[] = {
      "OMPI_COMM_WORLD_SIZE",
      {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", {"MPIRUN_ID"}},
+    {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_JOB_ID", "FLUX_JOB_ID", "PALS_APID"}},
+    // On a Cray, Slurm sets this too, and Hydra's ranks then inherit that of their node's proxy.
     {"PALS_RANKID", "PMI_SIZE", {"PALS_APID"}},
-    {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_JOB_ID", "FLUX_JOB_ID"}},
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", {"FLUX_JOB_ID"}},
     // A batch script is task 0 of its job, but of no step.
     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}, "SLURM_STEP_ID"},

@@ -8,34 +8,17 @@ from collections import Counter
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, cost, lammps_melt, measure, report, run
 from kit.facts import run_facts, table
-from kit.mpis import MPICH_LIBRARIES, mpich, open_mpi
+from kit.mpis import FAMILIES, MPICH_LIBRARIES, by_leaf, mpich, open_mpi
 
 CALLS = PROGRAMS / "calls"
 PRIVATE = BIN.parent / "lib/plumbline"
 ARCHIVE = [f"-Wl,@{PRIVATE}/static-mpi.options", PRIVATE / "libplumbline-static-mpi.a"]
-FAMILIES = {"openmpi": open_mpi, "mpich": mpich}
 ALL_EVENTS = ["-e", "MPI", "-e", "IO", "-e", "MEMORY"]
 
 
 @pytest.fixture(params=FAMILIES)
 def mpi(request):
     return FAMILIES[request.param]()
-
-
-def build(mpi, folder, source, *flags, output="program"):
-    compiler = [*mpi.fortran, "-fallow-argument-mismatch"] if source.endswith("90") else mpi.c
-    run([*compiler, "-g", "-w", CALLS / source, *flags, *mpi.libraries, "-o", output], folder)
-
-
-def launch(mpi, folder, *words, ranks=3, env={}):
-    return run([*mpi.launcher, "-n", ranks, BIN / "prof-run", *words], folder, env={**mpi.environment, **env})
-
-
-def by_leaf(database, metric):
-    totals = Counter()
-    for path, value in database.paths(metric).items():
-        totals[path[-1]] += round(value)
-    return +totals
 
 
 def ranks_of(database):
@@ -79,8 +62,8 @@ def check_against_ledger(folder, is_traced=True):
 
 
 def test_calls_bytes_and_messages_from_c_are_exact(mpi, tmp_path):
-    build(mpi, tmp_path, "ledger.c")
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./program")
+    mpi.build(tmp_path, CALLS / "ledger.c")
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./program")
 
     database = check_against_ledger(tmp_path)
     assert database.paths("MPI calls")["main thread", "main", "collectives", "MPI_Bcast"] == 3
@@ -92,8 +75,8 @@ def test_calls_bytes_and_messages_from_c_are_exact(mpi, tmp_path):
 
 @pytest.mark.parametrize("binding", ["mpif.h", "mpi", "mpi_f08"])
 def test_calls_from_fortran_are_exact_and_have_their_c_names(mpi, binding, tmp_path):
-    build(mpi, tmp_path, "ledger.F90", f"-DBINDING={['mpif.h', 'mpi', 'mpi_f08'].index(binding) + 1}")
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./program")
+    mpi.build(tmp_path, CALLS / "ledger.F90", f"-DBINDING={['mpif.h', 'mpi', 'mpi_f08'].index(binding) + 1}")
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./program")
 
     database = check_against_ledger(tmp_path)
     assert {path[-2] for path in database.paths("MPI calls") if path[-1] == "MPI_Bcast"} <= {"ledger", "MAIN__"}
@@ -103,8 +86,8 @@ def test_over_ucx_calls_are_exact_and_what_mpi_reads_and_allocates_is_left_out(t
     if "pml: ucx" not in run(["ompi_info"], tmp_path).out:
         pytest.skip("this Open MPI has no UCX")
     mpi = open_mpi("--mca", "pml", "ucx", "--mca", "pml_ucx_tls", "any", "--mca", "pml_ucx_devices", "any")
-    build(mpi, tmp_path, "ledger.c")
-    launch(mpi, tmp_path, *ALL_EVENTS, "./program")
+    mpi.build(tmp_path, CALLS / "ledger.c")
+    mpi.launch(tmp_path, *ALL_EVENTS, "./program")
 
     database = check_against_ledger(tmp_path, is_traced=False)
     written, read = database.paths("IO bytes written"), database.paths("IO bytes read")
@@ -118,17 +101,17 @@ def test_over_ucx_calls_are_exact_and_what_mpi_reads_and_allocates_is_left_out(t
 
 
 def test_an_mpi_that_is_loaded_privately_is_counted(mpi, tmp_path):
-    build(mpi, tmp_path, "ledger.c", "-shared", "-fPIC", output="library.so")
+    mpi.build(tmp_path, CALLS / "ledger.c", "-shared", "-fPIC", output="library.so")
     run(["gcc", CALLS / "host.c", "-o", "host"], tmp_path)
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./host", "./library.so")
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./host", "./library.so")
     check_against_ledger(tmp_path)
 
 
 @pytest.mark.parametrize("place", ["preloaded", "executable"])
 def test_another_pmpi_tool_keeps_working_and_its_own_calls_are_not_counted(place, tmp_path):
     mpi = open_mpi()
-    build(mpi, tmp_path, "tool.c", "-shared", "-fPIC", output="tool.so")
-    build(mpi, tmp_path, "ledger.c", *([CALLS / "tool.c"] if place == "executable" else []))
+    mpi.build(tmp_path, CALLS / "tool.c", "-shared", "-fPIC", output="tool.so")
+    mpi.build(tmp_path, CALLS / "ledger.c", *([CALLS / "tool.c"] if place == "executable" else []))
     preload = ["env", f"LD_PRELOAD={tmp_path}/tool.so"] if place == "preloaded" else []
     result = run([*mpi.launcher, "-n", 3, *preload, BIN / "prof-run", "-t", "-e", "MPI", "./program"], tmp_path)
 
@@ -142,22 +125,22 @@ def test_an_mpi_that_is_linked_statically_is_counted_through_the_archive(source,
     headers = run(["objdump", "-p", MPICH_LIBRARIES / "libmpich.so"], tmp_path).out
     needs = [f"-l:{name}" for name in re.findall(r"NEEDED +(lib\S+)", headers)]
     mpi.libraries = [*ARCHIVE, MPICH_LIBRARIES / "libmpichfort.a", MPICH_LIBRARIES / "libmpich.a", *needs]
-    build(mpi, tmp_path, source, "-DBINDING=2")
+    mpi.build(tmp_path, CALLS / source, "-DBINDING=2")
     run([*mpi.launcher, "-n", 3, "./program"], tmp_path, env=mpi.environment)
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./program")
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./program")
     check_against_ledger(tmp_path)
 
 
 def test_the_archive_does_no_harm_with_a_shared_mpi(tmp_path):
     mpi = open_mpi()
-    build(mpi, tmp_path, "ledger.c", *ARCHIVE)
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./program")
+    mpi.build(tmp_path, CALLS / "ledger.c", *ARCHIVE)
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./program")
     check_against_ledger(tmp_path)
 
 
 def test_messages_of_concurrent_threads_are_paired(mpi, tmp_path):
-    build(mpi, tmp_path, "threads.c", "-pthread")
-    launch(mpi, tmp_path, "-t", "-e", "MPI", "./program", ranks=2)
+    mpi.build(tmp_path, CALLS / "threads.c", "-pthread")
+    mpi.launch(tmp_path, "-t", "-e", "MPI", "./program", ranks=2)
 
     database = analyze(tmp_path)
     pairs = received(database)
@@ -178,8 +161,8 @@ def test_an_unrecognised_mpi_is_passed_through_and_the_summary_says_so(tmp_path)
 
 @pytest.mark.parametrize("flags", [[], ["-t"]], ids=["counter", "clock"])
 def test_a_call_is_timed_between_what_it_waits_for_and_what_the_program_sees(mpi, flags, tmp_path):
-    build(mpi, tmp_path, "timed.c")
-    at_most = float(launch(mpi, tmp_path, "-e", "MPI", *flags, "./program", ranks=2).out)
+    mpi.build(tmp_path, CALLS / "timed.c")
+    at_most = float(mpi.launch(tmp_path, "-e", "MPI", *flags, "./program", ranks=2).out)
 
     # The counter is calibrated to 0.01%, and a time server may bend the clock by 0.05%.
     assert 0.3 * 0.999 <= cost(analyze(tmp_path).paths("MPI time"), "MPI_Sendrecv") <= at_most * 1.001
@@ -195,7 +178,7 @@ def test_failed_calls_send_nothing_and_exceptions_pass_through(tmp_path):
 
 
 def test_a_trace_alone_counts_nothing_but_knows_when_mpi_started(tmp_path):
-    build(open_mpi(), tmp_path, "threads.c", "-pthread")
+    open_mpi().build(tmp_path, CALLS / "threads.c", "-pthread")
     measure(["./program"], tmp_path, "-t", ranks=2)
 
     assert "MPI calls" not in analyze(tmp_path).inclusive_id

@@ -25,7 +25,8 @@ void share_by(Claims claims, auto key_of) {
   }
   for (RankClaim* claim : claims) {
     const auto answer = answers.find(key_of(*claim));
-    if (has_answer(claim) || claim->by_launcher.rank < 0 || answer == answers.end() || !answer->second) continue;
+    if (has_answer(claim) || claim->by_launcher.rank < 0 || answer == answers.end() || !answer->second)
+      continue;
     claim->by_mpi = answer->second->by_mpi;
     claim->spawn = answer->second->spawn;
   }
@@ -42,12 +43,15 @@ uint32_t number_world(Claims claims, bool has_other_worlds, Notes& notes) {
   const bool are_singletons = world_size == 1 && tasks.size() > 1;
   if (are_singletons) {
     notes.emplace_back(
-        "Each process was an MPI job of its own, with one rank, so ranks here are the launcher's task numbers. "
+        "Each process was an MPI job of its own, with one rank, so ranks here are the launcher's task "
+        "numbers. "
         "The launcher may not be that of the program's MPI.");
   }
   // A program that was started by itself needs no rank.
   const bool follows_mpi = world_size > 1 || (!are_singletons && (has_other_worlds || !tasks.empty()));
-  const auto is_told = [&](const RankClaim* claim) { return follows_mpi && claim->by_mpi.size == world_size; };
+  const auto is_told = [&](const RankClaim* claim) {
+    return follows_mpi && claim->by_mpi.size == world_size;
+  };
 
   std::set<int32_t> renumbered;
   for (const RankClaim* claim : claims) {
@@ -76,14 +80,16 @@ void note_workers(uint32_t first, uint32_t found, uint64_t spawned, Notes& notes
   if (found > 0) {
     std::vector<int64_t> ranks(found);
     std::iota(ranks.begin(), ranks.end(), first);
-    notes.push_back("MPI_Comm_spawn started " + ranks_text(ranks) +
-                    ": spawned workers are numbered after the other ranks, in order of their start. Messages "
-                    "between two MPI_COMM_WORLDs count as calls and bytes, but are not traced, nor shown by peer.");
+    notes.push_back(
+        "MPI_Comm_spawn started " + ranks_text(ranks) +
+        ": spawned workers are numbered after the other ranks, in order of their start. Messages "
+        "between two MPI_COMM_WORLDs count as calls and bytes, but are not traced, nor shown by peer.");
   }
   if (spawned > found) {
-    notes.push_back("MPI_Comm_spawn started " + counted(spawned - found, "worker") +
-                    " that could not be measured. Spawn a dynamically linked program by its full path, on nodes "
-                    "that see the measurement folder.");
+    notes.push_back(
+        "MPI_Comm_spawn started " + counted(spawned - found, "worker") +
+        " that could not be measured. Spawn a dynamically linked program by its full path, on nodes "
+        "that see the measurement folder.");
   }
 }
 
@@ -91,13 +97,15 @@ void note_workers(uint32_t first, uint32_t found, uint64_t spawned, Notes& notes
 
 void share_answers(Claims claims) {
   share_by(claims, [](const RankClaim& claim) { return std::tuple(claim.launch, claim.host, claim.pid); });
-  share_by(claims,
-           [](const RankClaim& claim) { return std::tuple(claim.launch, claim.spawn, claim.by_launcher.rank); });
+  share_by(claims, [](const RankClaim& claim) {
+    return std::tuple(claim.launch, claim.spawn, claim.by_launcher.rank);
+  });
 }
 
 // The launcher's are better where they fit, since a rank that dies before MPI has started has no others.
 RankAndSize place_in_job(const RankClaim& claim) {
-  return claim.by_mpi.size > 1 && claim.by_mpi.size != claim.by_launcher.size ? claim.by_mpi : claim.by_launcher;
+  return claim.by_mpi.size > 1 && claim.by_mpi.size != claim.by_launcher.size ? claim.by_mpi
+                                                                              : claim.by_launcher;
 }
 
 Notes number_ranks(Claims claims) {

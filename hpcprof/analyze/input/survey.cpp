@@ -6,6 +6,7 @@
 #include <set>
 
 #include "hpcprof/analyze/input/launches.hpp"
+#include "hpcprof/analyze/input/ranks.hpp"
 #include "libcommon/measurement/listing.hpp"
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/hash.hpp"
@@ -18,22 +19,22 @@ namespace {
 namespace fs = std::filesystem;
 
 // What the survey keeps of a file.
-struct Head {
+struct Head : RankClaim {
   uint64_t size = 0;  // 0 without a header.
-  uint64_t launch = 0;
-  RankLaunch origin;
+  uint64_t job = 0;
+  uint64_t launch_time = 0;
   uint64_t start_time = 0;
-  uint32_t pid = 0;
 
   // Rankless processes come last. Two files that are equal in this are copies of one.
-  auto order() const {
-    return std::tuple(static_cast<uint32_t>(origin.rank), origin.host, start_time, pid, launch);
+  auto order(int32_t rank) const {
+    return std::tuple(static_cast<uint32_t>(rank), host, start_time, pid, launch);
   }
 };
 
 struct Run {
   uint64_t time = UINT64_MAX;
   std::vector<uint32_t> files;
+  std::vector<std::string> notes;
 };
 
 measurement::Listing list_all(const Options& options) {
@@ -50,6 +51,11 @@ measurement::Listing list_all(const Options& options) {
   return all;
 }
 
+bool has_sound_world(const measurement::Header& header) {
+  return header.world_rank >= 0 && static_cast<uint32_t>(header.world_rank) < header.world_size &&
+         header.world_size <= measurement::kMaxRanks;
+}
+
 Head read_head(const std::string& path) {
   std::optional<OpenFile> file;
   try {
@@ -62,12 +68,20 @@ Head read_head(const std::string& path) {
   const std::optional<measurement::Header> header = measurement::read_header(*file);
   if (!header) return {};
   const std::string_view host = header->host;
-  return {
-      std::clamp<uint64_t>(header->used, sizeof *header, std::max(file->size(), sizeof *header)),
-      header->launch,
-      {header->job, header->ranks, header->rank, content_hash(host.data(), host.size()), header->launch_time},
-      header->start_time,
-      header->pid};
+  return {{.launch = header->launch,
+           .host = content_hash(host.data(), host.size()),
+           .pid = header->pid,
+           .start_realtime = header->start_realtime,
+           .by_launcher = {header->rank, header->ranks},
+           .by_mpi =
+               has_sound_world(*header) ? RankAndSize{header->world_rank, header->world_size} : RankAndSize{},
+           .spawn = header->spawn,
+           .spawned = header->spawned,
+           .may_be_reordered = (header->flags & measurement::kMayBeReordered) != 0},
+          std::clamp<uint64_t>(header->used, sizeof *header, std::max(file->size(), sizeof *header)),
+          header->job,
+          header->launch_time,
+          header->start_time};
 }
 
 // Of copies of one file, the longest stays.
@@ -76,39 +90,60 @@ std::vector<uint32_t> distinct_files(const std::vector<Head>& heads) {
   for (uint32_t i = 0; i < heads.size(); ++i) {
     if (heads[i].size > 0) files.push_back(i);
   }
-  std::ranges::stable_sort(files, {},
-                           [&](uint32_t i) { return std::pair(heads[i].order(), ~heads[i].size); });
-  const auto is_copy = [&](uint32_t one, uint32_t other) {
-    return heads[one].order() == heads[other].order();
-  };
+  const auto order = [&](uint32_t i) { return heads[i].order(heads[i].by_launcher.rank); };
+  std::ranges::stable_sort(files, {}, [&](uint32_t i) { return std::pair(order(i), ~heads[i].size); });
+  const auto is_copy = [&](uint32_t one, uint32_t other) { return order(one) == order(other); };
   files.erase(std::unique(files.begin(), files.end(), is_copy), files.end());
   return files;
 }
 
+std::vector<RankClaim*> claims_of(std::span<const uint32_t> files, std::vector<Head>& heads) {
+  std::vector<RankClaim*> claims(files.size());
+  std::ranges::transform(files, claims.begin(), [&](uint32_t file) { return &heads[file]; });
+  return claims;
+}
+
 // Oldest first.
-std::vector<Run> find_runs(const std::vector<Head>& heads) {
+std::vector<Run> find_runs(std::vector<Head>& heads) {
   const std::vector<uint32_t> files = distinct_files(heads);
+  share_answers(claims_of(files, heads));
   boost::unordered_flat_map<uint64_t, uint32_t> launch_numbers;
   std::vector<RankLaunch> launches;
+  std::vector<bool> has_many_ranks;
   for (const uint32_t file : files) {
     const Head& head = heads[file];
     const auto [entry, is_new] = launch_numbers.try_emplace(head.launch, launches.size());
-    if (is_new) launches.push_back(head.origin);
-    // A launch with several ranks, or none, holds a whole run: make it a job of its own. A process that
-    // clears its environment loses its rank, though, and that makes no run.
-    RankLaunch& launch = launches[entry->second];
-    if (launch.rank == measurement::kNoRank ||
-        (head.origin.rank != measurement::kNoRank && head.origin.rank != launch.rank)) {
-      launch.job = head.launch;
+    if (is_new) {
+      launches.push_back({head.job, 0, measurement::kNoRank, head.host, head.launch_time});
+      has_many_ranks.push_back(false);
     }
+    // Workers belong to the launch of their parent. A process that clears its environment loses its rank.
+    const RankAndSize place = place_in_job(head);
+    if (head.spawn != 0 || place.rank == measurement::kNoRank) continue;
+    RankLaunch& launch = launches[entry->second];
+    if (launch.rank == measurement::kNoRank) {
+      launch = {head.job, place.size, place.rank, head.host, head.launch_time};
+    } else if (launch.rank != place.rank) {
+      has_many_ranks[entry->second] = true;
+    }
+  }
+  // A launch with several ranks, or none, holds a whole run: make it a job of its own.
+  for (const auto& [launch, number] : launch_numbers) {
+    if (has_many_ranks[number] || launches[number].rank == measurement::kNoRank)
+      launches[number].job = launch;
   }
 
   const std::vector<uint32_t> run_of_launch = assign_runs(launches);
   std::vector<Run> runs(launches.empty() ? 0 : std::ranges::max(run_of_launch) + 1);
   for (const uint32_t file : files) {
     Run& run = runs[run_of_launch[launch_numbers[heads[file].launch]]];
-    run.time = std::min(run.time, heads[file].origin.time);
+    run.time = std::min(run.time, heads[file].launch_time);
     run.files.push_back(file);
+  }
+  for (Run& run : runs) {
+    run.notes = number_ranks(claims_of(run.files, heads));
+    std::ranges::stable_sort(run.files, {},
+                             [&](uint32_t file) { return heads[file].order(heads[file].settled.rank); });
   }
   std::ranges::stable_sort(runs, {}, &Run::time);
   return runs;
@@ -119,7 +154,7 @@ std::string describe(const Run& run, size_t id, const std::vector<Head>& heads) 
   tm parts{};
   std::array<char, 32> date{};
   std::strftime(date.data(), date.size(), "%F %T UTC", gmtime_r(&seconds, &parts));
-  const uint32_t ranks = heads[run.files.front()].origin.ranks;
+  const uint32_t ranks = heads[run.files.front()].settled.size;
   return std::to_string(id) + " (" + date.data() + (ranks ? ", " + counted(ranks, "rank") : "") + ")";
 }
 
@@ -175,9 +210,11 @@ Input survey(const Options& options, Team& team) {
   for (const Run& run : runs) input.runs.push_back(describe(run, input.runs.size() + 1, heads));
   input.run = choose_run(options, input);
   for (const uint32_t file : runs[input.run - 1].files) {
-    const RankLaunch& origin = heads[file].origin;
-    input.files.push_back({std::move(paths[file]), heads[file].size, origin.rank, origin.ranks, origin.job});
+    const Head& head = heads[file];
+    input.files.push_back({std::move(paths[file]), head.size, head.settled.rank, head.settled.size,
+                           head.spawn != 0 ? head.spawn : head.job, head.first_rank});
   }
+  input.notes = runs[input.run - 1].notes;
   return input;
 }
 

@@ -27,7 +27,8 @@ struct Input {
   std::vector<std::string> other_files;        // and what else is in them.
   std::vector<std::string> unreadable;  // The names of files without a header, which are of no known run.
   uint32_t run = 1;
-  std::vector<std::string> runs;  // A description of each.
+  std::vector<std::string> runs;   // A description of each.
+  std::vector<std::string> notes;  // On how the ranks were numbered.
 };
 
 // All ranks get the same answer.

@@ -161,6 +161,7 @@ void note_absences(const Input& input, const Harvest& harvest, std::span<const P
   note_missing_ranks(processes, run);
   note_unfinished(processes, harvest.images, run);
   note_damage(input, processes, harvest.images, run);
+  for (const std::string& note : input.notes) run.notes.push_back({Kind::kMeasurement, note});
   note_measurement(harvest, run);
   std::ranges::stable_sort(run.notes, {}, &database::Note::kind);
 }

@@ -4,49 +4,113 @@
 #include <map>
 #include <set>
 
+#include "libcommon/support/user_text.hpp"
+
 namespace plumbline::analyze {
 namespace {
 
 using Role = database::ProcessRecord::Role;
 
+using Process = std::pair<Key, uint32_t>;  // Its host and pid, which stay through exec.
+
+// What MPI's launchers run beside a program. Some have a suffix, as in mpiexec.hydra.
+constexpr std::string_view kLauncherNames[] = {"aprun",
+                                               "hydra_bstrap_proxy",
+                                               "hydra_pmi_proxy",
+                                               "jsrun",
+                                               "mpiexec",
+                                               "mpirun",
+                                               "mpirun_rsh",
+                                               "mpispawn",
+                                               "orted",
+                                               "orterun",
+                                               "pmi_proxy",
+                                               "prte",
+                                               "prted",
+                                               "prterun",
+                                               "srun"};
+
+Process process_of(const ImageFacts& image) { return {image.host, image.pid}; }
 bool is_forked(const ImageFacts& image) { return (image.flags & measurement::kForked) != 0; }
 bool has_mpi(const ImageFacts& image) {
   return (image.flags & measurement::kHasMpi) != 0 && !is_forked(image);
 }
+bool has_started_mpi(const ImageFacts& image) { return image.mpi_ready_time != 0; }
 bool has_rank(const ImageFacts& image) { return image.rank != measurement::kNoRank; }
 
-}  // namespace
+bool is_launcher(const ImageFacts& image, const Catalog& catalog) {
+  const std::string_view command = catalog.texts.at(image.command);
+  const std::string_view name = base_name(command.substr(0, command.find(' ')));
+  return !has_started_mpi(image) && std::ranges::count(kLauncherNames, name.substr(0, name.find('.'))) != 0;
+}
 
-std::vector<Role> assign_roles(std::span<const ImageFacts> images, const Catalog&) {
-  const bool any_rank = std::ranges::any_of(images, has_rank);
-  if (!any_rank && std::ranges::none_of(images, has_mpi)) return std::vector(images.size(), Role::kProgram);
+// The image that stands for each rank, and those that ran MPI as that rank before or after it.
+std::set<Process> find_ranks(std::span<const ImageFacts* const> candidates) {
+  std::map<std::pair<uint64_t, int32_t>, const ImageFacts*> chosen;
+  const auto merit = [](const ImageFacts* image) { return std::pair(has_started_mpi(*image), image->cost); };
+  for (const ImageFacts* image : candidates) {
+    const ImageFacts*& best = chosen[{image->job, image->rank}];
+    if (!best || merit(image) >= merit(best)) best = image;
+  }
+  std::set<Process> ranks;
+  for (const ImageFacts* image : candidates) {
+    const ImageFacts* best = chosen[{image->job, image->rank}];
+    const bool takes_turns = image->last_time < best->start_time || best->last_time < image->start_time;
+    if (image == best || (has_started_mpi(*image) && takes_turns)) ranks.insert(process_of(*image));
+  }
+  return ranks;
+}
+
+// A script may run a tool that is only linked with MPI. That does not make the script a helper.
+bool has_helpers(std::span<const ImageFacts* const> images) {
+  const Process first = process_of(*std::ranges::min(images, {}, &ImageFacts::start_time));
+  return std::ranges::any_of(images, [&](const ImageFacts* image) {
+    return has_rank(*image) || has_started_mpi(*image) || (has_mpi(*image) && process_of(*image) == first);
+  });
+}
+
+void keep_ranks(std::vector<const ImageFacts*>& images) {
+  const auto drop_if = [&](auto test) {
+    std::erase_if(images, [&](const ImageFacts* image) { return test(*image); });
+  };
+  const bool any_rank = std::ranges::any_of(images, [](const ImageFacts* image) { return has_rank(*image); });
+  drop_if([&](const ImageFacts& image) { return has_rank(image) != any_rank || is_forked(image); });
 
   // Where one rank of a job has MPI they all do, so a shell cannot stand in for a rank whose file is lost.
   std::set<uint64_t> mpi_jobs;
-  for (const ImageFacts& image : images) {
-    if (has_mpi(image) && has_rank(image) == any_rank) mpi_jobs.insert(image.job);
+  for (const ImageFacts* image : images) {
+    if (has_mpi(*image)) mpi_jobs.insert(image->job);
   }
-  const auto is_candidate = [&](const ImageFacts& image) {
-    return has_rank(image) == any_rank && !is_forked(image) && has_mpi(image) == mpi_jobs.contains(image.job);
-  };
-
-  std::map<std::pair<uint64_t, int32_t>, const ImageFacts*> chosen;
-  const auto merit = [](const ImageFacts* image) {
-    return std::pair(image->mpi_ready_time != 0, image->cost);
-  };
-  for (const ImageFacts& image : images) {
-    if (!is_candidate(image)) continue;
-    const ImageFacts*& best = chosen[{image.job, image.rank}];
-    if (!best || merit(&image) >= merit(best)) best = &image;
-  }
+  drop_if([&](const ImageFacts& image) { return !has_mpi(image) && mpi_jobs.contains(image.job); });
 
   // A program that execs itself is still the rank.
-  std::vector<Role> roles(images.size(), Role::kHelper);
-  for (size_t i = 0; i < images.size(); ++i) {
-    if (!is_candidate(images[i])) continue;
-    const ImageFacts& best = *chosen[{images[i].job, images[i].rank}];
-    if (best.pid == images[i].pid && best.host == images[i].host) roles[i] = Role::kProgram;
+  const std::set<Process> ranks = find_ranks(images);
+  drop_if([&](const ImageFacts& image) { return !ranks.contains(process_of(image)); });
+}
+
+}  // namespace
+
+std::vector<Role> assign_roles(std::span<const ImageFacts> images, const Catalog& catalog) {
+  // A launcher's process is one from its fork on, and whatever it then runs as a rank comes later.
+  std::map<Process, uint64_t> launcher_starts;
+  for (const ImageFacts& image : images) {
+    if (!is_launcher(image, catalog)) continue;
+    uint64_t& latest = launcher_starts[process_of(image)];
+    latest = std::max(latest, image.start_time);
   }
+  std::vector<const ImageFacts*> candidates;
+  for (const ImageFacts& image : images) {
+    const auto launcher = launcher_starts.find(process_of(image));
+    if (launcher == launcher_starts.end() || image.start_time > launcher->second)
+      candidates.push_back(&image);
+  }
+  // Then a launcher is all that was measured.
+  if (candidates.empty()) return std::vector(images.size(), Role::kProgram);
+
+  if (has_helpers(candidates)) keep_ranks(candidates);
+
+  std::vector<Role> roles(images.size(), Role::kHelper);
+  for (const ImageFacts* image : candidates) roles[image - images.data()] = Role::kProgram;
   return roles;
 }
 

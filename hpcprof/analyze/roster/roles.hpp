@@ -9,8 +9,8 @@
 namespace plumbline::analyze {
 
 // Tells each rank proper from the launchers, shells, daemons and forked children that carry its variables.
-// A run without ranks or MPI has no helpers.
+// In a run without ranks or MPI, only MPI's launchers and daemons are helpers.
 std::vector<database::ProcessRecord::Role> assign_roles(std::span<const ImageFacts> images,
-                                                        const Catalog& catalog = {});
+                                                        const Catalog& catalog);
 
 }  // namespace plumbline::analyze

@@ -4,6 +4,8 @@
 #include <csignal>
 #include <map>
 
+#include "libcommon/measurement/layout.hpp"
+
 namespace plumbline::report {
 namespace {
 
@@ -19,6 +21,7 @@ std::string signal_name(int signal) {
     case SIGABRT: return "SIGABRT";
     case SIGTRAP: return "SIGTRAP";
     case SIGSYS: return "SIGSYS";
+    case measurement::kMpiAbort: return "MPI_Abort";
     default: return "signal " + std::to_string(signal);
   }
 }
@@ -45,13 +48,20 @@ std::vector<Crash> group_crashes(const Run& run) {
   if (!run.facts()) return {};
   const Job& job = run.job();
   std::vector<Crash> crashes;
-  std::map<std::pair<int, std::vector<Crash::Frame>>, size_t> by_stack;
+  std::map<std::tuple<int, uint64_t, std::vector<Crash::Frame>>, size_t> by_stack;
   for (const database::CrashFacts& fact : run.facts()->crashes) {
     if (!std::binary_search(job.profiles.begin(), job.profiles.end(), fact.profile)) continue;
-    const auto frames = stack_at(run, run.reader().meta().find(fact.context).value_or(0));
-    const auto [entry, is_new] = by_stack.try_emplace({fact.signal, frames}, crashes.size());
-    if (is_new)
-      crashes.push_back({.signal = signal_name(fact.signal), .frames = frames, .address = fact.address});
+    auto frames = stack_at(run, run.reader().meta().find(fact.context).value_or(0));
+    const bool is_abort = fact.signal == measurement::kMpiAbort;
+    // An error handler is the user's code, though MPI called it.
+    if (is_abort && frames.size() > 1) frames[1].is_users |= frames[1].place.line != 0;
+    const auto [entry, is_new] =
+        by_stack.try_emplace({fact.signal, is_abort ? fact.address : 0, frames}, crashes.size());
+    if (is_new) {
+      crashes.push_back(
+          {.signal = signal_name(fact.signal), .frames = frames, .address = is_abort ? 0 : fact.address});
+      if (is_abort) crashes.back().error_code = static_cast<int32_t>(fact.address);
+    }
     Crash& crash = crashes[entry->second];
     ++crash.threads;
     if (const auto rank = job.threads[fact.profile].rank) crash.ranks.push_back(*rank);

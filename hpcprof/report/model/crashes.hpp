@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace plumbline::report {
 
-// The threads that died of one signal with the same stack.
+// The threads that died of one signal, or called MPI_Abort with one error code, with the same stack.
 struct Crash {
   struct Frame {
     std::string_view name;
@@ -19,11 +20,12 @@ struct Crash {
     auto operator<=>(const Frame&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
 
-  std::string signal;         // Such as "SIGSEGV".
+  std::string signal;         // Such as "SIGSEGV", or "MPI_Abort".
   std::vector<Frame> frames;  // The innermost first. None if the stack is unknown.
   std::vector<int64_t> ranks;
   size_t threads = 0;
-  uint64_t address = 0;  // That the first of them faulted at.
+  uint64_t address = 0;               // That the first of them faulted at.
+  std::optional<int64_t> error_code;  // Of MPI_Abort.
 };
 
 // Of the chosen ranks, the commonest first.

@@ -59,8 +59,10 @@ Table stack_table(const Crash& crash, bool is_brief) {
 }  // namespace
 
 std::string crash_headline(const Crash& crash) {
-  if (!crash.ranks.empty()) return crash.signal + " on " + ranks_text(crash.ranks);
-  return crash.signal + (crash.threads > 1 ? " in " + counted(crash.threads, "thread") : "");
+  const std::string cause =
+      crash.signal + (crash.error_code ? " with error code " + std::to_string(*crash.error_code) : "");
+  if (!crash.ranks.empty()) return cause + " on " + ranks_text(crash.ranks);
+  return cause + (crash.threads > 1 ? " in " + counted(crash.threads, "thread") : "");
 }
 
 Table crash_table(const std::vector<Crash>& crashes) {
@@ -69,6 +71,7 @@ Table crash_table(const std::vector<Crash>& crashes) {
       .data("ranks", &Crash::ranks)
       .data("threads", &Crash::threads)
       .data("address", [](const Crash& crash) { return hexadecimal(crash.address); })
+      .data("error_code", &Crash::error_code)
       .data("frames", frames_cell)
       .take();
 }

@@ -2,11 +2,21 @@ add_library(run_mpi_pool STATIC pool.cpp)
 plumbline_in_process(run_mpi_pool)
 target_link_libraries(run_mpi_pool PUBLIC run_base)
 
-plumbline_plugin(mpi communicator.cpp entries.cpp intercept.cpp library.cpp stopwatch.cpp threads.cpp
-                 traffic.cpp volume.cpp)
-target_link_libraries(plumbline-mpi PRIVATE run_lookup run_mpi_pool)
-# The archive must get our wrappers' addresses, not those of a linked MPI's functions with the same names.
-target_link_options(plumbline-mpi PRIVATE LINKER:-Bsymbolic-functions)
+# The wrappers are in the sampler itself, since every run needs a few of them.
+target_sources(plumbline PRIVATE communicator.cpp entries.cpp intercept.cpp library.cpp omissions.cpp redirect.cpp
+               spawn.cpp stopwatch.cpp traffic.cpp volume.cpp world.cpp)
+target_link_libraries(plumbline PRIVATE run_mpi_pool)
+
+plumbline_plugin(mpi threads.cpp)
+target_link_libraries(plumbline-mpi PRIVATE run_mpi_pool)
+
+add_executable(plumbline-worker worker.cpp)
+plumbline_in_process(plumbline-worker)
+target_link_libraries(plumbline-worker PRIVATE run_settings)
+set_target_properties(plumbline-worker PROPERTIES LINKER_LANGUAGE C
+                      RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+add_dependencies(plumbline plumbline-worker)
+install(TARGETS plumbline-worker RUNTIME DESTINATION ${PLUMBLINE_PRIVATE_DIR})
 
 # For programs that have MPI linked in: an archive, and the linker's options that go with it.
 set(options_file "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/static-mpi.options")

@@ -30,7 +30,7 @@ class Arguments {
   }
 
   bool has(Role role) const { return signature.has(role); }
-  void replace(Role role, void* address) {
+  void replace(Role role, const void* address) {
     words_[signature.position(role)] = reinterpret_cast<Word>(address);
   }
 
@@ -43,19 +43,25 @@ class Arguments {
     return signature.is_fortran() ? *array<int>(role) : static_cast<int>(word(role));
   }
 
-  int64_t count(Role role) const {
-    return has_large_counts() ? static_cast<int64_t>(word(role)) : integer(role);
+  int64_t count(Role role) const { return has_large_counts() ? large_count(role) : integer(role); }
+  // For an MPI_Count. Fortran's bindings disagree on its width, so only four bytes are read.
+  int64_t large_count(Role role) const {
+    return signature.is_fortran() ? integer(role) : static_cast<int64_t>(word(role));
   }
   int64_t count_at(Role role, size_t index) const {
     return has_large_counts() ? array<int64_t>(role)[index] : array<int>(role)[index];
   }
 
+  Handle c_handle(Role role) const { return library.from_c(word(role)); }
+  Handle c_handle_at(Role role, size_t index) const {
+    return library.abi.has_wide_handles ? array<Handle>(role)[index] : array<uint32_t>(role)[index];
+  }
   Handle handle(Role role, HandleKind kind) const {
-    return signature.is_fortran() ? handle_at(role, kind) : library.from_c(word(role));
+    return signature.is_fortran() ? handle_at(role, kind) : c_handle(role);
   }
   Handle handle_at(Role role, HandleKind kind, size_t index = 0) const {
     if (signature.is_fortran()) return library.from_fortran(kind, array<int>(role)[index]);
-    return library.is_open_mpi ? array<Handle>(role)[index] : array<uint32_t>(role)[index];
+    return c_handle_at(role, index);
   }
 
   bool is_in_place() const {
@@ -64,6 +70,11 @@ class Arguments {
     const Word buffer =
         signature.binding == Binding::kDescriptors ? *array<Word>(Role::kBuffer) : word(Role::kBuffer);
     return buffer != 0 && std::ranges::count(library.sentinels(signature.is_fortran()).in_place, buffer) != 0;
+  }
+  // Whether the buffer could be MPI_IN_PLACE under an address that we did not find.
+  bool has_unknown_buffer() const {
+    if (!has(Role::kBuffer) || !signature.is_fortran()) return false;
+    return library.sentinels(true).in_place[signature.binding == Binding::kDescriptors] == 0;
   }
   bool is_ignored(Role status) const {
     return std::ranges::count(library.sentinels(signature.is_fortran()).ignored_status, word(status)) != 0;

@@ -21,7 +21,7 @@ constinit HandleMap<uint64_t> ids;
 constinit HandleMap<uint64_t> times_joined;
 
 int rank_in_world(Handle group, int rank) {
-  int translated = Library::kUndefined;
+  int translated = MpiLibrary::kUndefined;
   library.group_translate_ranks(group, 1, &rank, world_group, &translated);
   return std::max(translated, Communicator::kNoPeer);
 }
@@ -40,7 +40,7 @@ uint64_t hash_of_members(Handle communicator, int (*get_group)(Handle, Handle*))
 }  // namespace
 
 bool Communicator::start() {
-  world = describe(library.world);
+  world = describe(library.abi.world);
   if (!world) return false;
   world->id = kHashSeed;
   world_group = world->peer_group_;
@@ -63,7 +63,7 @@ Communicator* Communicator::describe(Handle handle) {
 }
 
 Communicator* Communicator::of(Handle handle) {
-  if (handle == library.world) return world;
+  if (handle == library.abi.world) return world;
   if (Communicator* known = described.find(handle)) return known;
   Communicator* fresh = describe(handle);
   if (!fresh) return nullptr;
@@ -101,7 +101,7 @@ void Communicator::note_creation(const Arguments& call) {
   // does no harm, since no message goes from one to another.
   const uint64_t id_by_descent = parent ? hash_combine(parent->id, ++parent->children_) : 0;
   const Handle handle = call.handle_at(Role::kCommunicatorPlace, HandleKind::kCommunicator);
-  if (handle == library.null_communicator || handle == 0) return;
+  if (handle == library.abi.null_communicator || handle == 0) return;
   forget(handle);
   const int tag = call.has(Role::kTag) ? call.integer(Role::kTag) : 0;
   ids.exchange(handle, call.signature.kind == Kind::kJoin ? id_by_members(handle, tag) : id_by_descent);

@@ -1,43 +1,82 @@
-// The exported functions. Each is declared with as many words as the longest call, but reads only its own
-// from the stack.
-#include <cstring>
-#include <utility>
+// A wrapper for each name in calls.def. They are in every process, so none of this holds an address that the
+// loader would have to work out.
+#include "hpcrun/intercept/mpi/entries.hpp"
 
-#include "hpcrun/intercept/mpi/intercept.hpp"
+#include <cstring>
+
 #include "hpcrun/intercept/mpi/library.hpp"
+#include "hpcrun/intercept/mpi/spawn.hpp"
 #include "hpcrun/intercept/mpi/static_link.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/settings/settings.hpp"
+#include "libcommon/support/hash.hpp"
 
-using namespace plumbline::run;
-using namespace plumbline::run::mpi;
+namespace plumbline::run::mpi {
+namespace {
 
+constexpr auto* interceptor_of(Kind kind) {
+  return kind == Kind::kSpawn ? intercept_spawn : kind == Kind::kAbort ? intercept_abort : intercept;
+}
+
+// Each is declared with as many words as the longest call, but reads only its own from the stack.
 // clang-format off
 #define GIVEN(position, word) ((position) < kGiven ? (word) : 0)
-#define SYMBOL(symbol, name, binding, kind, parameters)                                               \
-  static constexpr Signature signature_##symbol{Binding::binding, Kind::kind, parameters};            \
-  static constinit Entry entry_##symbol{#symbol, Label("MPI_" #name), signature_##symbol};            \
-  PLUMBLINE_EXPORT int symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, \
-                              Word j, Word k, Word l, Word m, Word n) {                               \
-    constexpr size_t kGiven = signature_##symbol.words;                                               \
-    Words words = {a, b, c, d, e, f, GIVEN(6, g), GIVEN(7, h), GIVEN(8, i), GIVEN(9, j),              \
-                   GIVEN(10, k), GIVEN(11, l), GIVEN(12, m), GIVEN(13, n)};                           \
-    return intercept(entry_##symbol, Cursor::caller(), __builtin_frame_address(0), words);            \
+#define SYMBOL(symbol, name, binding, kind, parameters)                                         \
+  constexpr Signature signature_##symbol{Binding::binding, Kind::kind, parameters};             \
+  constinit Entry entry_##symbol{signature_##symbol, #symbol, "MPI_" #name};                   \
+  int wrap_##symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i,     \
+                    Word j, Word k, Word l, Word m, Word n) {                                   \
+    constexpr size_t kGiven = signature_##symbol.words;                                         \
+    constexpr auto* kInterceptor = interceptor_of(Kind::kind);                                  \
+    Words words = {a, b, c, d, e, f, GIVEN(6, g), GIVEN(7, h), GIVEN(8, i), GIVEN(9, j),        \
+                   GIVEN(10, k), GIVEN(11, l), GIVEN(12, m), GIVEN(13, n)};                     \
+    return kInterceptor(entry_##symbol, Cursor::caller(), __builtin_frame_address(0), words);   \
   }
 // clang-format on
 #include "hpcrun/intercept/mpi/calls.def"
 
-PLUMBLINE_EXPORT void* plumbline_bind_linked_mpi_1(const char* symbol, void* function, FindLinked find) {
-  static constexpr std::pair<Entry*, decltype(&MPI_Init)> kWrappers[] = {
-#define SYMBOL(symbol, ...) {&entry_##symbol, symbol},
+constexpr uint64_t hash_of(const char* name) {
+  uint64_t hash = 0;
+  while (*name) hash = hash_combine(hash, *name++);
+  return hash;
+}
+
+Wrapper wrapper_with_hash(uint64_t hash) {
+  switch (hash) {
+#define SYMBOL(symbol, ...) \
+  case hash_of(#symbol):    \
+    return {&entry_##symbol, reinterpret_cast<void*>(wrap_##symbol)};
 #include "hpcrun/intercept/mpi/calls.def"
-  };
-  for (const auto& [entry, wrapper] : kWrappers) {
-    if (std::strcmp(entry->symbol, symbol) != 0) continue;
-    // The archive was linked with a shared MPI, whose calls reach us anyway.
-    if (function == reinterpret_cast<void*>(wrapper)) break;
-    library.find_linked = find;
-    bind(*entry, function);
-    return reinterpret_cast<void*>(wrapper);
+    default: return {};
   }
-  return nullptr;
+}
+
+// Every run needs the rank, the workers and the abort. I/O and memory need to know which calls are MPI's own.
+bool is_needed(Kind kind) {
+  return kind == Kind::kInit || kind == Kind::kSpawn || kind == Kind::kAbort ||
+         plumbline_services.requested_calls() != 0;
+}
+
+}  // namespace
+
+Wrapper find_wrapper(const char* symbol) {
+  const char* rest = symbol + (symbol[0] == 'P');
+  const bool is_mpis = (rest[0] == 'M' && rest[1] == 'P') || (rest[0] == 'm' && rest[1] == 'p');
+  const Wrapper found = is_mpis ? wrapper_with_hash(hash_of(symbol)) : Wrapper{};
+  const Entry* entry = found.entry;
+  return entry && std::strcmp(entry->symbol, symbol) == 0 && is_needed(entry->signature.kind) ? found
+                                                                                              : Wrapper{};
+}
+
+}  // namespace plumbline::run::mpi
+
+PLUMBLINE_EXPORT void* plumbline_bind_linked_mpi_1(const char* symbol, void* function, FindLinked find) {
+  using namespace plumbline::run::mpi;
+  const Wrapper wrapper = find_wrapper(symbol);
+  if (!wrapper.entry) return nullptr;
+  // The archive was linked with a shared MPI, whose calls reach us anyway.
+  if (const void* known = wrapper.entry->next; known && known != function) return nullptr;
+  library.find_linked = find;
+  bind(*wrapper.entry, function, false);
+  return wrapper.function;
 }

@@ -1,16 +1,18 @@
 #include "hpcrun/intercept/mpi/intercept.hpp"
 
-#include "hpcrun/intercept/lookup.hpp"
 #include "hpcrun/intercept/mpi/communicator.hpp"
+#include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/stopwatch.hpp"
 #include "hpcrun/intercept/mpi/traffic.hpp"
+#include "hpcrun/intercept/mpi/world.hpp"
+#include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
 
 // From when a library that we know is initialised until it is finalised, if its calls are to be counted.
-// At no other time do we call MPI, or look at an argument.
+// At no other time do we look at the arguments of a call that communicates.
 constinit std::atomic<bool> is_following = false;
 constinit bool is_traced = false;
 constinit Stopwatch stopwatch;
@@ -33,26 +35,18 @@ class WithinMpi {
   OpenCall outer_;
 };
 
-[[gnu::noinline]] void* find_next(Entry& entry, const void* frame) {
-  // What the loader allocates for us is not the program's.
-  const MpiActivity before = plumbline_mpi_activity;
-  plumbline_mpi_activity.enter(frame, false);
-  void* next = find_anywhere(entry.symbol);
-  if (!next) die_of_undefined(entry.symbol);
-  bind(entry, next);
-  plumbline_mpi_activity = before;
-  return next;
-}
-
 bool is_counting() { return plumbline_services.counted_calls() & kMpiCalls; }
 
-void start_following(const Arguments& init, int result) {
+void start_following(const Entry& entry, bool has_succeeded) {
   plumbline_services.mpi_is_ready();
+  if (!has_succeeded) return;
+  if (!library.recognise(entry.next)) return note_omission(Omission::kUnknownLibrary);
+  record_world();
   if (!(plumbline_services.requested_calls() & kMpiCalls)) return;
   is_traced = plumbline_services.is_tracing();
   // A trace needs times on the clock itself.
   if (!is_traced) stopwatch.end_calibration();
-  is_following = library.recognise() && init.has_succeeded(result) && Communicator::start();
+  is_following = Communicator::start();
 }
 
 void forget_what_is_freed(const Arguments& call) {
@@ -81,14 +75,13 @@ void count_time(const Context& context, uint64_t start_time, uint64_t end_time, 
 }
 
 int initialise(Entry& entry, const Cursor& caller, const Arguments& call) {
-  use_fast_clock();
   if (!is_following && (plumbline_services.requested_calls() & kMpiCalls)) stopwatch.begin_calibration();
   const uint64_t start_time = now();
   const int result = call.pass_to(entry.next);
   const uint64_t end_time = now();
-  if (!is_following) start_following(call, result);
+  if (!is_following) start_following(entry, call.has_succeeded(result));
   if (is_following && is_counting())
-    count_time(count_call(caller, entry.label.id(), 0), start_time, end_time, is_traced);
+    count_time(count_call(caller, entry.label(), 0), start_time, end_time, is_traced);
   return result;
 }
 
@@ -98,7 +91,7 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   const Kind kind = call.signature.kind;
   const bool is_counted = is_counting();
   const bool sends = call.signature.sends_data() || kind == Kind::kStart;
-  Context context = is_counted && !sends ? count_call(caller, entry.label.id(), 0) : Context{};
+  Context context = is_counted && !sends ? count_call(caller, entry.label(), 0) : Context{};
   if (kind == Kind::kFinalize) is_following = false;
 
   call.ask_for_error();
@@ -112,7 +105,7 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   if (has_succeeded && (names_communicator || kind == Kind::kOpenWindow)) Communicator::note_creation(call);
   const uint64_t bytes = traffic.finish(has_succeeded, is_counted, start_time, end_time);
   if (!is_counted) return result;
-  if (sends) context = count_call(caller, entry.label.id(), bytes);
+  if (sends) context = count_call(caller, entry.label(), bytes);
   // A loop that polls would fill the disk.
   count_time(context, start_time, end_time, is_traced && !(has_succeeded && call.found_nothing()));
   return result;
@@ -120,21 +113,21 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
 
 }  // namespace
 
-void bind(Entry& entry, void* next) {
-  // A call of PMPI_Send is MPI's or a tool's own business, unless a tool in the executable has kept the
-  // program's MPI_Send from us.
-  entry.is_measured = entry.signature.binding != Binding::kProfiling || entry.signature.kind == Kind::kInit ||
-                      entry.signature.kind == Kind::kFinalize || executable_defines(entry.symbol + 1);
+void bind(Entry& entry, void* next, bool is_behind_tool) {
+  const Kind kind = entry.signature.kind;
+  entry.is_measured = entry.signature.binding != Binding::kProfiling || kind == Kind::kInit ||
+                      kind == Kind::kFinalize || is_behind_tool;
   entry.next.store(next, std::memory_order_release);
 }
 
 int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
   Arguments call(entry.signature, words);
   void* next = entry.next.load(std::memory_order_acquire);
-  if (!next) [[unlikely]] {
-    next = find_next(entry, frame);
-  }
   const bool is_followed = is_following.load(std::memory_order_acquire);
+  if (entry.signature.is_fortran() && library.abi.family == Abi::Family::kStandard) [[unlikely]] {
+    note_omission(Omission::kStandardFortran);
+    return call.pass_to(next);
+  }
   if (entry.signature.kind == Kind::kFree && is_followed) forget_what_is_freed(call);
   // One binding calls another, and MPI calls itself.
   if (!entry.is_measured || plumbline_mpi_activity.is_within_call()) {
@@ -145,9 +138,20 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
 
   const bool is_init = entry.signature.kind == Kind::kInit;
   const bool is_labelled = is_followed || (is_init && is_counting());
-  const WithinMpi within(entry, is_labelled ? entry.label.id() : 0, frame);
+  const WithinMpi within(entry, is_labelled ? entry.label() : 0, frame);
   if (is_init) return initialise(entry, caller, call);
-  return is_followed ? follow(entry, caller, call) : call.pass_to(next);
+  if (is_followed) return follow(entry, caller, call);
+  if (entry.signature.kind == Kind::kStartSession) note_omission(Omission::kSessions);
+  return call.pass_to(next);
+}
+
+// An error handler may call it within another call, so this does not ask whether one is open.
+int intercept_abort(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
+  const int code = Arguments(entry.signature, words).integer(Role::kErrorCode);
+  const bool is_first = crash::begin_mpi_abort(caller, entry.label(), code);
+  const int result = intercept(entry, caller, frame, words);
+  if (is_first) crash::withdraw_mpi_abort();
+  return result;
 }
 
 }  // namespace plumbline::run::mpi

@@ -22,6 +22,9 @@ enum class Kind : uint8_t {
   kOther,
   kInit,
   kFinalize,
+  kStartSession,
+  kAbort,
+  kSpawn,
   kReceive,
   kComplete,
   kStart,
@@ -37,6 +40,7 @@ enum class Kind : uint8_t {
   kAllToAll,       // One for each peer.
   kReduceScatter,  // One for each member of the caller's own group.
   kToNeighbours,   // One for each neighbour.
+  kPartitioned,    // One for each partition.
 };
 
 // The letters of calls.def. A parameter that we never look at is a dot.
@@ -59,6 +63,10 @@ enum class Role : char {
   kCommunicator = 'c',
   kWindow = 'w',
   kRequestCount = 'l',
+  kPartitionCount = 'k',
+  kCommandCount = 'j',
+  kErrorCode = 'e',
+  kInfo = 'I',  // With kCommandCount, one for each command.
   // These are pointers in C too.
   kCommunicatorPlace = 'C',
   kWindowPlace = 'W',
@@ -71,6 +79,7 @@ enum class Role : char {
   kIndices = 'i',
   kIndexCount = 'o',
   kText = 'a',     // Fortran passes its length after all the rest.
+  kTexts = 'A',    // The same, for a command's arguments.
   kOnlyInC = '-',  // argc and argv.
 };
 
@@ -84,7 +93,7 @@ class Signature {
     for (const char letter : parameters) {
       if (Role{letter} == Role::kOnlyInC && is_fortran()) continue;
       ++words;
-      texts += Role{letter} == Role::kText;
+      texts += Role{letter} == Role::kText || Role{letter} == Role::kTexts;
       if (letter >= 'A') positions_[letter - 'A'] = words;
     }
     error_position = words;

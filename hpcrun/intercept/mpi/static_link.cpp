@@ -20,7 +20,8 @@
   NAME(MPI_F08_STATUSES_IGNORE) NAME(MPIR_Process) NAME(MPIR_F_MPI_IN_PLACE) NAME(MPIR_F08_MPI_IN_PLACE)    \
   NAME(mpirinitf_) NAME(ompi_mpi_comm_world) NAME(ompi_mpi_comm_null) NAME(ompi_mpi_datatype_null)          \
   NAME(ompi_mpi_op_no_op) NAME(mpi_fortran_in_place_) NAME(PMPI_Comm_f2c) NAME(PMPI_Type_f2c)               \
-  NAME(PMPI_Request_f2c) NAME(PMPI_Win_f2c) NAME(PMPI_Op_f2c)
+  NAME(PMPI_Request_f2c) NAME(PMPI_Win_f2c) NAME(PMPI_Op_f2c) NAME(PMPI_Comm_get_parent)                   \
+  NAME(PMPI_Info_get) NAME(ompi_mpi_info_null) NAME(PMPI_Abi_get_version)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they are names.

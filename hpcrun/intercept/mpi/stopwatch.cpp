@@ -17,8 +17,7 @@ void Stopwatch::end_calibration() {
   const uint64_t least = last.earliest - first_.latest;
   const uint64_t most = last.latest - first_.earliest;
   if (last.count <= first_.count || (most - least) * kPrecision > least) return;
-  const double nanoseconds = static_cast<double>(least) / static_cast<double>(last.count - first_.count);
-  scale_ = static_cast<uint64_t>(nanoseconds * (uint64_t{1} << kFractionBits));
+  scale_ = (static_cast<unsigned __int128>(least) << kFractionBits) / (last.count - first_.count);
 }
 
 }  // namespace plumbline::run::mpi

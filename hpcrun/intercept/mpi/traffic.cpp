@@ -98,7 +98,7 @@ void Traffic::ask_for_statuses(size_t count) {
   if (!call_.is_ignored(role)) return;
   if (count == 1) {
     call_.replace(role, status_);
-  } else if (statuses_.resize(count * library.status_size())) {
+  } else if (statuses_.resize(count * library.abi.status_size)) {
     call_.replace(role, &statuses_[0]);
   }
 }
@@ -122,7 +122,7 @@ uint64_t Traffic::finish(bool has_succeeded, bool is_counted, uint64_t start_tim
 uint64_t Traffic::post() {
   Transfer transfer{.bytes = bytes_sent(call_), .is_persistent = call_.has(Role::kPersistentRequest)};
   const bool receives =
-      is_traced_ && call_.has(Role::kSource) && call_.integer(Role::kSource) != library.null_process;
+      is_traced_ && call_.has(Role::kSource) && call_.integer(Role::kSource) != library.abi.null_process;
   if (receives || call_.has(Role::kDestination)) transfer.communicator = Communicator::of(call_);
   if (transfer.communicator && call_.has(Role::kDestination)) {
     transfer.destination = transfer.communicator->world_rank(call_.integer(Role::kDestination));
@@ -202,7 +202,7 @@ void Traffic::send(const Transfer& transfer, uint64_t order) const {
 void Traffic::receive(const Transfer& transfer, size_t status_index) const {
   const Role role = status_role(call_);
   if (call_.is_ignored(role)) return;
-  const Status status = library.read_status(call_.array<char>(role) + status_index * library.status_size());
+  const Status status = library.read_status(call_.array<char>(role) + status_index * library.abi.status_size);
   const int peer = transfer.communicator->world_rank(transfer.source < 0 ? status.source : transfer.source);
   // A probe leaves that part of a status as it finds it.
   const bool is_cancelled = status.is_cancelled && call_.signature.kind == Kind::kComplete;

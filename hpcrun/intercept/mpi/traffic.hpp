@@ -51,7 +51,7 @@ class Traffic {
   uint64_t order_ = 0;  // Of the first message that it posts.
   Scratch<Awaited> awaited_;
   Scratch<char> statuses_;
-  uint64_t status_[3];
+  uint64_t status_[kLargestStatus / sizeof(uint64_t)];
 };
 
 }  // namespace plumbline::run::mpi

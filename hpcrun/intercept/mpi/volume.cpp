@@ -1,6 +1,7 @@
 #include "hpcrun/intercept/mpi/volume.hpp"
 
 #include "hpcrun/intercept/mpi/communicator.hpp"
+#include "hpcrun/intercept/mpi/omissions.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
@@ -15,7 +16,7 @@ constexpr Layout kReceived{Role::kReceiveCount, Role::kReceiveCounts, Role::kRec
 
 uint64_t bytes_in(int64_t count, Handle type) {
   int64_t size = 0;
-  if (type != 0 && type != library.null_type) library.type_size(type, &size);
+  if (type != 0 && type != library.abi.null_type) library.type_size(type, &size);
   return size > 0 ? count * size : 0;
 }
 
@@ -39,34 +40,33 @@ uint64_t bytes_in_blocks(const Arguments& call, const Layout& layout, int first,
 }
 
 int count_neighbours(Handle communicator, int rank) {
-  constexpr int kDistributedGraph = 3;
-  const int cartesian = library.is_open_mpi ? 1 : 2, graph = library.is_open_mpi ? 2 : 1;
   int topology = 0, count = 0, unused = 0;
   library.topo_test(communicator, &topology);
-  if (topology == cartesian) {
+  if (topology == library.abi.cartesian) {
     library.cartdim_get(communicator, &count);
     return 2 * count;
   }
-  if (topology == kDistributedGraph) {
+  if (topology == library.abi.distributed_graph) {
     library.dist_graph_neighbors_count(communicator, &unused, &count, &unused);
-  } else if (topology == graph) {
+  } else if (topology == library.abi.graph) {
     library.graph_neighbors_count(communicator, rank, &count);
   }
   return count;
 }
 
 bool is_root(const Arguments& call, const Communicator& communicator) {
-  return call.integer(Role::kRoot) == (communicator.is_inter ? library.root_of_own_group : communicator.rank);
+  return call.integer(Role::kRoot) ==
+         (communicator.is_inter ? library.abi.root_of_own_group : communicator.rank);
 }
 
 // Whether MPI ignores the buffer of a call that would otherwise send one block.
 bool sends_no_block(const Arguments& call) {
   return !call.has(Role::kType) ||
-         (call.has(Role::kDestination) && call.integer(Role::kDestination) == library.null_process) ||
+         (call.has(Role::kDestination) && call.integer(Role::kDestination) == library.abi.null_process) ||
          // In an intercommunicator, the root's group only receives.
          (call.has(Role::kRoot) && call.integer(Role::kRoot) < 0) ||
          (call.has(Role::kOperation) &&
-          call.handle(Role::kOperation, HandleKind::kOperation) == library.no_operation);
+          call.handle(Role::kOperation, HandleKind::kOperation) == library.abi.no_operation);
 }
 
 int count_blocks(const Arguments& call, const Communicator& communicator) {
@@ -80,14 +80,28 @@ int count_blocks(const Arguments& call, const Communicator& communicator) {
   }
 }
 
+uint64_t bytes_in_partitions(const Arguments& call) {
+  if (sends_no_block(call)) return 0;
+  return bytes_in(call.integer(Role::kPartitionCount) * call.large_count(Role::kCount),
+                  call.handle(Role::kType, HandleKind::kType));
+}
+
+uint64_t bytes_unknown() {
+  note_omission(Omission::kFortranInPlace);
+  return 0;
+}
+
 }  // namespace
 
 uint64_t bytes_sent(const Arguments& call) {
   if (!call.signature.sends_data()) return 0;
   const bool is_one_block = call.signature.kind == Kind::kSend || call.signature.kind == Kind::kFileData;
   if (is_one_block && sends_no_block(call)) return 0;
+  // In place, the send type means nothing, and MPI may abort if it is asked about it.
+  if (call.has_unknown_buffer()) return bytes_unknown();
   const bool is_in_place = call.is_in_place();
   if (is_one_block && !is_in_place) return bytes_in_blocks(call, kSent, 0, 1);
+  if (call.signature.kind == Kind::kPartitioned) return bytes_in_partitions(call);
 
   const Communicator* communicator = Communicator::of(call);
   if (!communicator) return 0;

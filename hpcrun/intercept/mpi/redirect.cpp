@@ -1,0 +1,115 @@
+#include "hpcrun/intercept/mpi/redirect.hpp"
+
+#include <dlfcn.h>
+
+#include "hpcrun/intercept/lookup.hpp"
+#include "hpcrun/intercept/mpi/entries.hpp"
+#include "hpcrun/intercept/mpi/library.hpp"
+#include "hpcrun/intercept/mpi/omissions.hpp"
+#include "hpcrun/runtime/process.hpp"
+
+namespace plumbline::run::mpi {
+namespace {
+
+// Serial stand-ins for MPI have its names, but not those for profiling.
+constexpr char kSignOfMpi[] = "PMPI_Init";
+
+constinit std::atomic<bool> has_mpi = false;
+size_t libraries_at_start = 0;
+bool is_told_of_libraries = true;
+
+bool is_defined_at(const char* name, const void* address) {
+  return address && Library::find([&](const Library& each) { return each.definition(name) == address; });
+}
+
+// What a call that is not bound yet will reach. Null if that depends on how the libraries were opened.
+void* foreseen_definition(const char* name) {
+  void* first = nullptr;
+  bool has_rival = false;
+  Library::find([&](const Library& each) {
+    void* address = each.definition(name);
+    has_rival = address && first;
+    if (!first) first = address;
+    // Those that came with the program are searched first, in this order.
+    return has_rival || (first && each.place() < libraries_at_start);
+  });
+  return has_rival ? nullptr : first;
+}
+
+// Whether the wrapper now calls `function`.
+bool put_in_front(const Wrapper& wrapper, void* function) {
+  Entry& entry = *wrapper.entry;
+  const Library program(*_r_debug.r_map);
+  // A tool in the executable gets most calls directly, so all are counted where it passes them on.
+  if (!is_defined_at(entry.symbol, function) || function == program.definition(entry.symbol)) return false;
+  const void* known = entry.next;
+  if (known == function) return true;
+  // An earlier one may have been unloaded.
+  if (known && (library.find_linked || is_defined_at(entry.symbol, known))) {
+    note_omission(Omission::kSecondDefinition);
+    return false;
+  }
+  bind(entry, function,
+       entry.signature.binding == Binding::kProfiling && program.definition(entry.symbol + 1));
+  return true;
+}
+
+void redirect_imports(const Library& user) {
+  user.for_each_import(true, [&](const Library::Import& import) {
+    const Wrapper wrapper = find_wrapper(import.name);
+    if (!wrapper.entry) return;
+    const bool is_unbound =
+        import.is_call && user.holds(*import.slot) && *import.slot != user.definition(import.name);
+    if (put_in_front(wrapper, is_unbound ? foreseen_definition(import.name) : *import.slot))
+      user.rebind(import, wrapper.function);
+  });
+}
+
+// A program that is built with -pg hears of new libraries in our place. But it looks into those that it
+// opens.
+void catch_up_with(void* handle) {
+  static constinit std::atomic<void*> last = nullptr;
+  if (last.exchange(handle) == handle) return;
+  const std::optional<Library> opened = Library::at(static_cast<const link_map*>(handle)->l_ld);
+  for (std::optional<Library> each = opened; each && each->root().place() == opened->place();
+       each = Library::at_place(each->place() + 1)) {
+    redirect(*each);
+  }
+}
+
+void* find_as_dlsym_would(void* handle, const char* name, const void* caller) {
+  if (handle != RTLD_DEFAULT && handle != RTLD_NEXT) return libc_dlsym()(handle, name);
+  const std::optional<Library> asker = Library::at(caller);
+  if (!asker) return nullptr;
+  // From a library, this is a tool that looks for the function behind its own.
+  if (handle == RTLD_NEXT) return asker->place() == 0 ? find_next(name) : nullptr;
+  void* global = libc_dlsym()(RTLD_DEFAULT, name);
+  return global ? global : find_in_group(*asker, name);
+}
+
+}  // namespace
+
+void redirect(const Library& newcomer) {
+  if (!process.is_measured()) return;
+  if (libraries_at_start == 0) {
+    for (const link_map* map = _r_debug.r_map; map; map = map->l_next) ++libraries_at_start;
+    is_told_of_libraries = !Library(*_r_debug.r_map).definition("__gmon_start__");
+  }
+  if (newcomer.definition(kSignOfMpi)) {
+    has_mpi = true;
+    Library::find([&](const Library& earlier) {
+      if (earlier.place() < newcomer.place()) redirect_imports(earlier);
+      return earlier.place() >= newcomer.place();
+    });
+  }
+  if (has_mpi) redirect_imports(newcomer);
+}
+
+void* wrapper_for_dlsym(void* handle, const char* name, const void* caller) {
+  if (!is_told_of_libraries && handle != RTLD_DEFAULT && handle != RTLD_NEXT) catch_up_with(handle);
+  const Wrapper wrapper = has_mpi ? find_wrapper(name) : Wrapper{};
+  return wrapper.entry && put_in_front(wrapper, find_as_dlsym_would(handle, name, caller)) ? wrapper.function
+                                                                                           : nullptr;
+}
+
+}  // namespace plumbline::run::mpi
