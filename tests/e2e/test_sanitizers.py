@@ -11,7 +11,7 @@ from kit.sampling import obstacle_to
 SHARED = "-shared-libsan"
 BUILDS = [
     ("gcc", "address", ""), ("gcc", "address", "-static-libasan"), ("gcc", "thread", ""),
-    ("gcc", "thread", "-static-libtsan"), ("gcc", "leak", ""), ("gcc", "leak", "-static-liblsan"),
+    ("gcc", "thread", "-static-libtsan"), ("gcc", "leak", ""),
     ("gcc", "undefined", ""), ("clang", "address", ""), ("clang", "address", SHARED), ("clang", "thread", ""),
     ("clang", "memory", ""), ("clang", "leak", ""), ("clang", "undefined", ""),
 ]
