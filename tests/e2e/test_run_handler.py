@@ -6,8 +6,9 @@ from kit.sampling import build
 
 # All that the sampler may take from libc. The first are safe in a handler; the others are for start-up and wrappers.
 SAFE = {"getauxval", "_dl_find_object", "_r_debug", "__libc_stack_end", "environ", "__environ", "__errno_location"}
+# No sanitizer may intercept any of them: see intercept/direct.cpp.
 OUTSIDE_HANDLERS = {"dlvsym", "program_invocation_name", "__progname_full", "__cxa_at_quick_exit", "__register_atfork",
-                    "makecontext", "geteuid", "pthread_self", "pthread_setspecific", "pthread_attr_init",
+                    "geteuid", "pthread_self", "pthread_setspecific", "pthread_attr_init",
                     "pthread_attr_destroy"}
 
 

@@ -77,3 +77,9 @@ def test_a_preloaded_sanitizer_stays_preloaded_for_children(tmp_path):
     command = ["sh", "-c", "grep -c liblsan /proc/self/maps"]
     environment = {"LD_PRELOAD": str(runtime), "LSAN_OPTIONS": "detect_leaks=0"}
     assert measure(command, tmp_path, env=environment).out == run(command, tmp_path, env=environment).out
+
+
+def test_the_summary_says_that_a_sanitizer_ended_the_process(tmp_path):
+    build("gcc", "address", "", tmp_path)
+    measure([*FIXED, "./a.out", "bug", "address"], tmp_path, env={"ASAN_OPTIONS": "symbolize=0"}, status=1)
+    assert "A sanitizer ended a process" in notes(analyze(tmp_path).folder)

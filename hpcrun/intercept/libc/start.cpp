@@ -9,8 +9,10 @@
 #include "hpcrun/intercept/probes.hpp"
 #include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
+#include "hpcrun/runtime/notice.hpp"
 
 extern "C" void* __libc_stack_end;
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __sanitizer_set_death_callback(void (*callback)());
 
 using namespace plumbline::run;
 using plumbline::measurement::Ending;
@@ -23,6 +25,11 @@ namespace {
 bool has_started = false;
 int quick_exit_status = 0;
 
+// It leaves by a system call of its own, with a status that it does not tell.
+void on_sanitizer_exit() {
+  if (process.is_measured_and_ours()) notice::note("A sanitizer ended a process, after its report.");
+}
+
 // We are linked with -z initfirst, so that the constructors of the program's libraries are measured too.
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
   if (std::exchange(has_started, true)) return;
@@ -30,6 +37,7 @@ int quick_exit_status = 0;
   preload::tidy_environment(environment);
   start_process(argc, argv, environment);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
+  if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_exit);
   check_new_libraries();
 }
 

@@ -33,6 +33,8 @@ void bind_allocator_calls(const Library& library) {
   library.for_each_import(true, [&](const Library::Import& import) {
     const Interface* interface = refreshed_interface(import.name);
     if (!interface || !interface->next) return;
+    const bool may_reach_us = is_our_code(*import.slot) || (import.is_call && library.holds(*import.slot));
+    if (!may_reach_us) return;
     void* its_own = find_after_ours(import.name);
     if (!its_own) its_own = find_in_group(library, import.name);
     if (!its_own || its_own == interface->next) return;

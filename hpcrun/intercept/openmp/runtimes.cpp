@@ -8,6 +8,9 @@
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/runtime/thread.hpp"
 
+// Where our own library starts.
+extern "C" [[gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
+
 namespace plumbline::run::openmp {
 namespace {
 
@@ -128,8 +131,8 @@ void* EntryPoint::find(const void* code) {
   // Before glibc 2.34, other libraries' constructors can run before ours.
   enlist();
   uintptr_t library = library_of(code);
-  if (void* function = known_definition(library, index)) return function;
-  if (running_body && is_our_code(code)) library = library_of(code = running_body);
+  if (running_body && library == reinterpret_cast<uintptr_t>(&__ehdr_start))
+    library = library_of(code = running_body);
   void* function = known_definition(library, index);
   // A body has called into another library. See `bind` for why a worker should not ask the loader.
   if (!function && running_body && count_runtimes() == 1)
