@@ -29,6 +29,7 @@ add_library(hpcstruct STATIC
   flow/no_return.cpp
   flow/tracer.cpp
   scopes/assemble.cpp
+  scopes/body_users.cpp
   scopes/function_name.cpp
   scopes/loop_sources.cpp
   scopes/twins.cpp

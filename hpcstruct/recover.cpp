@@ -5,9 +5,7 @@
 
 #include "hpcstruct/scopes/assemble.hpp"
 #include "hpcstruct/scopes/function_name.hpp"
-#include "hpcstruct/scopes/twins.hpp"
 #include "hpcstruct/source/versions.hpp"
-#include "libcommon/support/folded_name.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"
 
@@ -49,7 +47,7 @@ class Recovery {
     Progress progress("Recovering " + binary_.file.path().filename().string(), chosen.size());
     parallel_for(batches.size(), workers.size(), [&](size_t batch, unsigned number) {
       std::unique_ptr<Worker>& worker = workers[number];
-      if (!worker) worker = std::make_unique<Worker>(debug_info_, built_, texts_);
+      if (!worker) worker = std::make_unique<Worker>(debug_info_, table_, built_, texts_);
       for (const uint32_t function : batches[batch])
         recover_function(table_.functions()[function], *worker, forests[batch]);
       progress.advance(batches[batch].size());
@@ -78,36 +76,27 @@ class Recovery {
 
  private:
   struct Worker {
-    Worker(const DebugInfo& info, structure::FileTime built, TextPool& texts)
+    Worker(const DebugInfo& info, const FunctionTable& table, structure::FileTime built, TextPool& texts)
         : decoder(make_decoder(info.binary().file.header().e_machine)),
           sources(info, texts),
           files(built, texts),
-          twins(info, sources.units(), decoder.get()) {}
+          names(info, table, sources, decoder.get(), texts) {}
 
     std::unique_ptr<Decoder> decoder;
     SourceReader sources;
     SourceFiles files;
-    Twins twins;
+    FunctionNames names;
   };
 
   void recover_function(const Function& function, Worker& worker, Forest& forest) {
     FunctionSource source = worker.sources.read(function.entry, function.ranges());
-    source.frames[0].name = texts_.add(name_of(function, source, worker));
+    source.frames[0].name = texts_.add(worker.names.of(function, source));
     if (source.declaration) source.frames[0].source = source.declaration->source;
 
     const FlowGraph graph =
         worker.decoder ? build_flow_graph(binary_, function, no_return_, *worker.decoder) : FlowGraph();
     const LoopNest loops = find_loops(graph.edges, graph.entries);
     weave(function, graph, loops, source, find_loop_sources(graph, loops, source, worker.files), forest);
-  }
-
-  std::string name_of(const Function& function, const FunctionSource& source, Worker& worker) {
-    std::vector<std::string> names;
-    for (const std::string_view twin : worker.twins.of(function, source))
-      names.push_back(
-          function_name(binary_, function, twin, names.empty() ? source : FunctionSource(), texts_));
-    return names.empty() ? function_name(binary_, function, function.symbol, source, texts_)
-                         : folded_name(names);
   }
 
   // They do not depend on the number of threads, and so neither does the result.

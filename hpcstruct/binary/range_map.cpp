@@ -5,12 +5,6 @@
 
 namespace plumbline::hpcstruct {
 
-std::vector<Claim> without_repeats(std::vector<Claim> claims) {
-  std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.range.begin; });
-  claims.erase(std::ranges::unique(claims, {}, &Claim::range).begin(), claims.end());
-  return claims;
-}
-
 RangeMap::RangeMap(std::vector<Claim> claims) {
   // Claims come in a few sorted stretches, which suits a merge sort.
   std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.range.begin; });

@@ -25,9 +25,6 @@ struct Claim {
   uint32_t owner = 0;
 };
 
-// Of claims to the very same range, as folded functions make, keeps the first.
-std::vector<Claim> without_repeats(std::vector<Claim> claims);
-
 class RangeMap {
  public:
   RangeMap() = default;

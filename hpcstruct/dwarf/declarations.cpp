@@ -20,13 +20,12 @@ Dwarf_Die first_declaration(Dwarf_Die die) {
   return die;
 }
 
-// A lambda, or a member of a local class. One that starts before a directive has most likely ended before it
-// too. What the compiler made up has no directive at all.
-bool is_unlikely_host(Dwarf_Die& function) {
-  const std::string_view symbol = linkage_name(function);
-  return symbol.starts_with("_ZZ") || symbol.starts_with('.') ||
-         dwarf_hasattr_integrate(&function, DW_AT_artificial);
+bool is_made_up(Dwarf_Die& function) {
+  return linkage_name(function).starts_with('.') || dwarf_hasattr_integrate(&function, DW_AT_artificial);
 }
+
+// A lambda, or a member of a local class.
+bool is_local(Dwarf_Die& function) { return linkage_name(function).starts_with("_ZZ"); }
 
 }  // namespace
 
@@ -60,6 +59,8 @@ TextId Declarations::name_of(Dwarf_Die& function, int depth) {
     if (is_new) found->second = texts_.add(source_name(mangled));
     if (plain.empty() || !is_mangled(texts_[found->second])) return found->second;
   }
+  // flang may give the main program no name but its symbol.
+  if (plain == mangled && plain.starts_with("_Q")) return texts_.add(source_name(plain));
   return texts_.add(qualifiers_of(first_declaration(function), depth).append(plain));
 }
 
@@ -78,28 +79,39 @@ std::string Declarations::qualifiers_of(Dwarf_Die member, int depth) {
   return qualifiers;
 }
 
-// gcc nests the body in its function. clang does not, and the function is then the last to start before it.
-std::optional<Declaration> Declarations::host_of(Dwarf_Die body, SourceLine directive) {
+// gcc nests the body in its function. Otherwise the body is named for it, or it is the last to start before.
+Host Declarations::host_of(Dwarf_Die body, SourceLine directive) {
   const Dwarf_Die declared = first_declaration(body);
   Unit& unit = units_.of(declared.cu);
   for (auto parent = unit.parent_of(declared); parent; parent = unit.parent_of(*parent)) {
-    if (dwarf_tag(&*parent) == DW_TAG_subprogram && !of(*parent).is_openmp_body) return of(*parent);
+    if (dwarf_tag(&*parent) == DW_TAG_subprogram && !of(*parent).is_openmp_body) return {of(*parent), false};
   }
 
-  std::optional<Declaration> host;
+  const std::string_view named = openmp_host(texts_[of(body).name]).value_or("");
+  Host host;
+  uint32_t last_local = 0;
   for (Unit::Member member : unit.members()) {
     if (dwarf_tag(&member.die) != DW_TAG_subprogram || dwarf_hasattr(&member.die, DW_AT_declaration))
       continue;
+    if (!named.empty()) {
+      if (linkage_name(member.die) == named) return {of(member.die), false};
+      continue;
+    }
     const Declaration candidate = of(member.die);
     if (candidate.is_openmp_body || candidate.source.file != directive.file ||
         candidate.source.line > directive.line)
       continue;
-    if (is_unlikely_host(member.die)) continue;
-    // Instances of one template start on the same line, and each comes before its own bodies.
-    const bool is_nearer = !host || candidate.source.line > host->source.line ||
-                           (candidate.source.line == host->source.line && member.die.addr < declared.addr);
-    if (is_nearer) host = candidate;
+    if (is_made_up(member.die)) continue;
+    const uint32_t nearest = host.declaration ? host.declaration->source.line : 0;
+    if (is_local(member.die)) {
+      last_local = std::max(last_local, candidate.source.line);  // It may have ended before the directive.
+    } else if (!host.declaration || candidate.source.line > nearest) {
+      host = {candidate, false};
+    } else if (candidate.source.line == nearest && candidate.name != host.declaration->name) {
+      host.is_doubtful = true;  // Instances of one template.
+    }
   }
+  if (host.declaration && last_local >= host.declaration->source.line) host.is_doubtful = true;
   return host;
 }
 

@@ -15,14 +15,19 @@ struct Declaration {
   bool is_openmp_body = false;  // Its name is then the compiler's.
 };
 
+// The function that has the directive of an OpenMP body.
+struct Host {
+  std::optional<Declaration> declaration;
+  bool is_doubtful = true;  // DWARF allows another.
+};
+
 class Declarations {
  public:
   Declarations(Units& units, TextPool& texts) : units_(units), texts_(texts) {}
 
   Declaration of(Dwarf_Die function);
 
-  // The function that has the directive of an OpenMP body, which is at `directive`.
-  std::optional<Declaration> host_of(Dwarf_Die body, SourceLine directive);
+  Host host_of(Dwarf_Die body, SourceLine directive);
 
  private:
   SourceLine source_of(Dwarf_Die& function);

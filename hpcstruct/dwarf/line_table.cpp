@@ -160,7 +160,10 @@ LineRows LineTable::read_rows(const RangeMap& code) const {
     result.rows.resize(result.starts.back());
     row = fresh;
   }
-  result.sequences = RangeMap(without_repeats(std::move(claims)));
+  // Folded functions each have a sequence for the same code. Linkers keep the first.
+  std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.range.begin; });
+  claims.erase(std::ranges::unique(claims, {}, &Claim::range).begin(), claims.end());
+  result.sequences = RangeMap(std::move(claims));
   return result;
 }
 

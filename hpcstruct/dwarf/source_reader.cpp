@@ -7,6 +7,21 @@
 
 namespace plumbline::hpcstruct {
 
+namespace {
+
+// flang gives an OpenMP body no line of its own, and some of its code that of its function.
+SourceLine first_line_after(SourceLine host, const FunctionSource& body) {
+  SourceLine first;
+  for (const auto& [range, line] : body.lines) {
+    const bool is_in_body =
+        line.file == host.file && line.line > host.line && body.frame_at(range.begin) == 0;
+    if (is_in_body && (first.line == 0 || line.line < first.line)) first = line;
+  }
+  return first;
+}
+
+}  // namespace
+
 uint32_t FunctionSource::frame_at(Address address) const {
   const Claim* run = frame_map.find(address);
   return run != nullptr ? run->owner : 0;
@@ -40,13 +55,17 @@ FunctionSource SourceReader::read(Address entry, std::span<const Range> parts) {
   if (std::exchange(unit_, unit) != unit) rows_ = info_.line_rows(unit->line_table());
   for (const Range& part : parts) read_lines(part, source);
 
-  const std::optional<Dwarf_Die> function = unit->function_at(entry);
+  const SourceLine first = first_line(entry);
+  const std::optional<Dwarf_Die> function = unit->function_at(entry, first.line);
   source.entry = function;
   if (function) read_frames(*function, source);
   source.declaration = function ? declarations_.of(*function) : Declaration();
   SourceLine& start = source.declaration->source;
-  if (start.line == 0) start = first_line(entry);
-  if (source.declaration->is_openmp_body) source.openmp_host = declarations_.host_of(*function, start);
+  if (start.line == 0) start = first;
+  if (!source.declaration->is_openmp_body) return source;
+  source.openmp_host = declarations_.host_of(*function, start);
+  if (start.line == 0 && source.openmp_host.declaration)
+    start = first_line_after(source.openmp_host.declaration->source, source);
   return source;
 }
 

@@ -27,7 +27,7 @@ struct FunctionSource {
   Unit* unit = nullptr;
   std::optional<Dwarf_Die> entry;  // DWARF may give lines without one.
   std::optional<Declaration> declaration;
-  std::optional<Declaration> openmp_host;
+  Host openmp_host;
   std::vector<Frame> frames = {{}};                        // In preorder. The first stands for the function.
   RangeMap frame_map;                                      // Of the inlined calls.
   std::vector<LineRun> lines;                              // Sorted and disjoint.

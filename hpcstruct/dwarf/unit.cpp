@@ -6,13 +6,10 @@
 #include "hpcstruct/dwarf/dies.hpp"
 
 namespace plumbline::hpcstruct {
+
 namespace {
 
-bool is_fortran_language(int language) {
-  constexpr int kFortran18 = 0x2D;
-  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 || language == DW_LANG_Fortran95 ||
-         language == DW_LANG_Fortran03 || language == DW_LANG_Fortran08 || language == kFortran18;
-}
+Address start_of_claim(const Claim& claim) { return claim.range.begin; }
 
 }  // namespace
 
@@ -22,8 +19,16 @@ Unit::Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base,
       lines_(std::move(lines)),
       base_(base),
       texts_(texts),
-      is_fortran_(is_fortran_language(dwarf_srclang(&root))),
+      language_(dwarf_srclang(&root)),
       files_(lines_.file_count()) {}
+
+bool Unit::is_fortran() const {
+  constexpr int kFortran18 = 0x2D;
+  return language_ == DW_LANG_Fortran77 || language_ == DW_LANG_Fortran90 || language_ == DW_LANG_Fortran95 ||
+         language_ == DW_LANG_Fortran03 || language_ == DW_LANG_Fortran08 || language_ == kFortran18;
+}
+
+bool Unit::is_assembly() const { return language_ == DW_LANG_Mips_Assembler; }  // For any machine.
 
 TextId Unit::file(uint64_t number) {
   if (number >= files_.size()) return TextId::kEmpty;
@@ -46,14 +51,13 @@ std::span<const Unit::Member> Unit::members() {
 
 // Functions can be anywhere: a lambda's lies in a class in a block of another function.
 void Unit::read_members() {
-  std::vector<Claim> claims;
   const auto visit = [&](Dwarf_Die& die, uint32_t parent) -> std::optional<uint32_t> {
     switch (dwarf_tag(&die)) {
       case DW_TAG_lexical_block: return parent;
       case DW_TAG_subprogram:
         members_.push_back({die, parent});
         if (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges)) {
-          claim_ranges(die, info_.binary().file.code(), members_.size() - 1, claims, base_);
+          claim_ranges(die, info_.binary().file.code(), members_.size() - 1, claims_, base_);
         } else if (!dwarf_hasattr(&die, DW_AT_declaration) && !dwarf_hasattr(&die, DW_AT_inline)) {
           without_code_.push_back(die);
         }
@@ -71,7 +75,8 @@ void Unit::read_members() {
   } catch (const Malformed& cause) {
     info_.warn_of_damage(cause.what());
   }
-  functions_ = RangeMap(without_repeats(std::move(claims)));
+  std::ranges::stable_sort(claims_, {}, start_of_claim);
+  functions_ = RangeMap(claims_);
 }
 
 std::optional<Dwarf_Die> Unit::parent_of(const Dwarf_Die& member) {
@@ -82,10 +87,16 @@ std::optional<Dwarf_Die> Unit::parent_of(const Dwarf_Die& member) {
   return members_[found->parent].die;
 }
 
-std::optional<Dwarf_Die> Unit::function_at(Address address) {
+std::optional<Dwarf_Die> Unit::function_at(Address address, uint32_t line) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
-  return run != nullptr ? std::optional(all[run->owner].die) : std::nullopt;
+  if (run == nullptr) return std::nullopt;
+  const auto twins = std::ranges::equal_range(claims_, address, {}, start_of_claim);
+  if (twins.size() < 2) return all[run->owner].die;
+  const auto lines_before = [&](const Claim& twin) {  // One that starts later wraps round.
+    return line - number_attribute(members_[twin.owner].die, DW_AT_decl_line).value_or(0);
+  };
+  return all[std::ranges::min(twins, {}, lines_before).owner].die;
 }
 
 std::span<const Dwarf_Die> Unit::functions_without_code() {

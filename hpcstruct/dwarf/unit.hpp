@@ -27,7 +27,8 @@ class Unit {
   // as for claim_ranges().
   Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base, TextPool& texts);
 
-  bool is_fortran() const { return is_fortran_; }
+  bool is_fortran() const;
+  bool is_assembly() const;
   const LineTable& line_table() const { return lines_; }
   TextId file(uint64_t number);
   const FileDigests& digests() const { return digests_; }  // Of the files that were asked for.
@@ -36,7 +37,8 @@ class Unit {
 
   std::span<const Member> members();  // In the order of their entries.
   std::optional<Dwarf_Die> parent_of(const Dwarf_Die& member);
-  std::optional<Dwarf_Die> function_at(Address address);
+  // Of folded functions that all claim the address, the one that has `line`.
+  std::optional<Dwarf_Die> function_at(Address address, uint32_t line = 0);
   // Those that are defined, and have neither code nor inlined copies.
   std::span<const Dwarf_Die> functions_without_code();
 
@@ -48,12 +50,13 @@ class Unit {
   LineTable lines_;
   Address base_;
   TextPool& texts_;
-  bool is_fortran_;
+  int language_;
   std::vector<std::optional<TextId>> files_;
   FileDigests digests_;
   bool has_read_members_ = false;
   std::vector<Member> members_;
   RangeMap functions_;
+  std::vector<Claim> claims_;  // Those that made `functions_`, sorted by their start.
   std::vector<Dwarf_Die> without_code_;
 };
 

@@ -1,6 +1,9 @@
 #include "hpcstruct/scopes/function_name.hpp"
 
+#include <algorithm>
+
 #include "hpcstruct/binary/symbol_names.hpp"
+#include "libcommon/support/folded_name.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
@@ -26,26 +29,55 @@ std::string best_name(std::string_view symbol, const std::optional<Declaration>&
   return name;
 }
 
+// The function that has a body's directive may have been inlined into the one that uses the body.
+uint32_t frame_of_directive(const FunctionSource& user, const FunctionSource& body) {
+  if (!body.declaration) return 0;
+  const auto run = std::ranges::find(user.lines, body.declaration->source, &LineRun::source);
+  return run != user.lines.end() ? user.frame_at(run->range.begin) : 0;
+}
+
 }  // namespace
 
-std::string function_name(const Binary& binary, const Function& function, std::string_view symbol,
-                          const FunctionSource& source, const TextPool& texts) {
-  if (function.import != nullptr) return stub_name(binary, *function.import);
+std::string FunctionNames::of(const Function& function, const FunctionSource& source) {
+  if (function.import != nullptr) return stub_name(binary_, *function.import);
   // Go mangles nothing, and its names have dots.
-  if (binary.is_go && !symbol.empty()) return std::string(symbol);
+  if (binary_.is_go && !function.symbol.empty()) return std::string(function.symbol);
 
+  std::vector<std::string> names;
+  for (const std::string_view twin : twins_.of(function, source))
+    names.push_back(names.empty() ? name_as(twin, function, source) : name_as(twin, function, {}));
+  return names.empty() ? name_as(function.symbol, function, source) : folded_name(names);
+}
+
+std::string FunctionNames::name_as(std::string_view symbol, const Function& function,
+                                   const FunctionSource& source) {
   const std::optional<Declaration>& declaration = source.declaration;
   const std::optional<std::string_view> host =
-      openmp_host(symbol.empty() && declaration ? texts[declaration->name] : symbol);
-  std::string name =
-      host ? best_name(*host, source.openmp_host, texts) : best_name(symbol, declaration, texts);
-  if (name.empty()) return name_by_address(binary, function.entry) + (host ? " [omp region]" : "");
+      openmp_host(symbol.empty() && declaration ? texts_[declaration->name] : symbol);
+  std::string name = host ? host_name(*host, function, source, 0) : best_name(symbol, declaration, texts_);
+  if (name.empty()) return name_by_address(binary_, function.entry) + (host ? " [omp region]" : "");
   if (!host) return name;
 
   const uint32_t line = declaration ? declaration->source.line : 0;
   const std::string place =
-      line != 0 ? "line " + std::to_string(line) : name_by_address(binary, function.entry);
+      line != 0 ? "line " + std::to_string(line) : name_by_address(binary_, function.entry);
   return name + " [omp region at " + place + "]";
+}
+
+// `host` is what the body's symbol says of its function, which may be nothing.
+std::string FunctionNames::host_name(std::string_view host, const Function& body,
+                                     const FunctionSource& source, int depth) {
+  constexpr int kDeepestNesting = 16;
+  const bool needs_code = host.empty() && source.openmp_host.is_doubtful && depth < kDeepestNesting;
+  const Function* user = needs_code ? users_.user_of(body) : nullptr;
+  if (user == nullptr) return best_name(host, source.openmp_host.declaration, texts_);
+
+  const FunctionSource around = reader_.read(user->entry, user->ranges());
+  if (const uint32_t frame = frame_of_directive(around, source); frame != 0)
+    return std::string(texts_[around.frames[frame].name]);
+  const std::optional<std::string_view> outer = openmp_host(user->symbol);
+  return outer ? host_name(*outer, *user, around, depth + 1)
+               : best_name(user->symbol, around.declaration, texts_);
 }
 
 }  // namespace plumbline::hpcstruct

@@ -2,13 +2,35 @@
 
 #include <string>
 
-#include "hpcstruct/dwarf/source_reader.hpp"
-#include "hpcstruct/flow/function_table.hpp"
+#include "hpcstruct/scopes/body_users.hpp"
+#include "hpcstruct/scopes/twins.hpp"
 
 namespace plumbline::hpcstruct {
 
-// The name that reports show for the function as `symbol`, which may be empty. The name never is.
-std::string function_name(const Binary& binary, const Function& function, std::string_view symbol,
-                          const FunctionSource& source, const TextPool& texts);
+// For use by one thread.
+class FunctionNames {
+ public:
+  // `decoder` may be null.
+  FunctionNames(const DebugInfo& info, const FunctionTable& table, SourceReader& reader, Decoder* decoder,
+                const TextPool& texts)
+      : binary_(info.binary()),
+        texts_(texts),
+        reader_(reader),
+        twins_(info, reader.units(), decoder),
+        users_(binary_, table, decoder) {}
+
+  // The name that reports show. It is never empty.
+  std::string of(const Function& function, const FunctionSource& source);
+
+ private:
+  std::string name_as(std::string_view symbol, const Function& function, const FunctionSource& source);
+  std::string host_name(std::string_view host, const Function& body, const FunctionSource& source, int depth);
+
+  const Binary& binary_;
+  const TextPool& texts_;
+  SourceReader& reader_;
+  Twins twins_;
+  BodyUsers users_;
+};
 
 }  // namespace plumbline::hpcstruct

@@ -25,6 +25,7 @@ class LoopPlacer {
     for (uint32_t loop = 0; loop < nest_.loops.size(); ++loop) {
       LoopSource guess = earliest_line(evidence_[loop].controls);
       if (guess.source.line == 0) guess = earliest_line(evidence_[loop].others);
+      if (guess.source.line == 0) guess = earliest_line(starts_of_lines(loop));
       const bool has_text = text_of(guess.source.file) != nullptr;
       placed_.push_back(
           (has_text ? statement_around(loop, guess) : marked_test(loop, guess)).value_or(guess));
@@ -32,6 +33,8 @@ class LoopPlacer {
     }
     join_remainders();
     for (uint32_t loop = nest_.loops.size(); loop-- > 0;) lift_shared_parent(loop);
+    for (uint32_t loop = nest_.loops.size(); loop-- > 0;) leave_directive(loop);
+    for (uint32_t loop = 0; loop < nest_.loops.size(); ++loop) lift_loop_of_region(loop);
     return std::move(placed_);
   }
 
@@ -56,6 +59,30 @@ class LoopPlacer {
         evidence_[loop].others.push_back(block.last);
       }
     }
+  }
+
+  // Where each line starts in the loop's header. clang may give its branch no line at all.
+  std::vector<Address> starts_of_lines(uint32_t loop) const {
+    std::vector<Address> starts;
+    const uint32_t header = nest_.loops[loop].header;
+    if (header >= graph_.blocks.size()) return starts;
+    const Range block = graph_.blocks[header].range;
+    auto run = std::ranges::upper_bound(source_.lines, block.begin, {},
+                                        [](const LineRun& line) { return line.range.end; });
+    for (; run != source_.lines.end() && run->range.begin < block.end; ++run)
+      starts.push_back(std::max(run->range.begin, block.begin));
+    return starts;
+  }
+
+  // The place of the inlined call that holds `place`.
+  LoopSource caller_of(const LoopSource& place) const {
+    return {source_.frames[place.frame].parent, source_.frames[place.frame].call};
+  }
+
+  // The body of a region or a lambda can stand in a loop that is not in its code.
+  bool is_in_frame(const LoopStatement* statement, const LoopSource& place) const {
+    const SourceLine start = source_.frames[place.frame].source;
+    return statement != nullptr && (start.file != place.source.file || statement->first_line >= start.line);
   }
 
   // The line in the text of `frame` that leads to `address`.
@@ -95,7 +122,8 @@ class LoopPlacer {
 
   std::optional<LoopSource> statement_around(uint32_t loop, LoopSource place) const {
     while (const SourceFile* file = text_of(place.source.file)) {
-      if (const LoopStatement* statement = file->loop_at(place.source.line)) {
+      if (file->loop_directed_at(place.source.line) != nullptr) break;
+      if (const LoopStatement* statement = file->loop_at(place.source.line); is_in_frame(statement, place)) {
         // A second loop for one statement is either the compiler's, for one way through an `if`, or it
         // comes from a macro or an array expression and keeps the line of that.
         const bool is_split = file->has_choice_at(place.source.line) && !is_on_one_line(loop, place);
@@ -104,7 +132,7 @@ class LoopPlacer {
       }
       // The branch of a vector loop can seem to be in a call that its body makes.
       if (place.frame == 0 || !is_one_block(loop)) break;
-      place = {source_.frames[place.frame].parent, source_.frames[place.frame].call};
+      place = caller_of(place);
     }
     return std::nullopt;
   }
@@ -135,20 +163,67 @@ class LoopPlacer {
     }
   }
 
+  // The innermost loop around `place` that OpenMP shares out. It may be in a caller.
+  std::optional<LoopSource> shared_loop_around(LoopSource place) const {
+    for (;; place = caller_of(place)) {
+      const SourceFile* file = text_of(place.source.file);
+      const LoopStatement* shared = file != nullptr ? file->shared_loop_at(place.source.line) : nullptr;
+      if (is_in_frame(shared, place)) return LoopSource{place.frame, {place.source.file, shared->line}};
+      if (place.frame == 0) return std::nullopt;
+    }
+  }
+
   // gcc gives no line to the branches of a loop that OpenMP shares out, so they seem to be in the last loop
   // inside it.
   void lift_shared_parent(uint32_t loop) {
     const uint32_t parent = nest_.loops[loop].parent;
     if (parent == kNone || placed_[parent].frame != placed_[loop].frame) return;
     const SourceLine inner = placed_[loop].source;
-    SourceLine& outer = placed_[parent].source;
+    const SourceLine outer = placed_[parent].source;
     const SourceFile* file = text_of(inner.file);
-    if (file == nullptr || outer.file != inner.file) return;
-    const LoopStatement* statement = file->loop_at(inner.line);
-    const LoopStatement* shared = file->shared_loop_at(inner.line);
-    if (statement == nullptr || shared == nullptr || statement->line != inner.line) return;
-    const bool seems_inside = outer.line >= statement->first_line && outer.line <= statement->last_line;
-    if (seems_inside && !has_outer_loop_at(parent, {inner.file, shared->line})) outer.line = shared->line;
+    const LoopStatement* statement = file != nullptr ? file->loop_at(inner.line) : nullptr;
+    if (statement == nullptr || statement->line != inner.line || outer.file != inner.file) return;
+    if (outer.line < statement->first_line || outer.line > statement->last_line) return;
+    const std::optional<LoopSource> shared = shared_loop_around(placed_[loop]);
+    if (shared && !has_outer_loop_at(parent, shared->source)) placed_[parent] = *shared;
+  }
+
+  bool has_inner_loop_at(uint32_t loop, SourceLine line) const {
+    for (uint32_t inner = loop + 1; inner < placed_.size(); ++inner) {
+      if (placed_[inner].source == line && nest_.contains(loop, nest_.loops[inner].header)) return true;
+    }
+    return false;
+  }
+
+  // clang gives the branches of some copies of a loop the line of its directive. That line is right only for
+  // the loop over its chunks.
+  void leave_directive(uint32_t loop) {
+    SourceLine& own = placed_[loop].source;
+    const SourceFile* file = text_of(own.file);
+    const LoopStatement* statement = file != nullptr ? file->loop_directed_at(own.line) : nullptr;
+    if (statement != nullptr && !has_inner_loop_at(loop, {own.file, statement->line}))
+      own.line = statement->line;
+  }
+
+  // The loop that a region shares out has no constant length, and so is never unrolled away. If the outermost
+  // machine loop seems to be one inside it, its branch only follows the code of that.
+  void lift_loop_of_region(uint32_t loop) {
+    if (!source_.declaration || !source_.declaration->is_openmp_body || nest_.loops[loop].parent != kNone)
+      return;
+    LoopSource& own = placed_[loop];
+    if (text_of(source_.frames[0].source.file) != nullptr) {
+      const std::optional<LoopSource> shared = shared_loop_around(own);
+      if (shared && !has_inner_loop_at(loop, shared->source)) own = *shared;
+    } else if (own.frame != 0) {
+      // Without the text, a loop that starts mostly outside an inlined call is at least not in that.
+      std::vector<Address> ends = starts_of_lines(loop);
+      const auto is_inside = [&](Address address) {
+        return source_.common_frame(source_.frame_at(address), own.frame) == own.frame;
+      };
+      if (2 * std::ranges::count_if(ends, is_inside) >= std::ssize(ends)) return;
+      ends.insert(ends.end(), evidence_[loop].controls.begin(), evidence_[loop].controls.end());
+      own = earliest_line(ends);
+    }
   }
 
   // In the vector body of a C loop, gcc still marks where the test of the `for` used to be.

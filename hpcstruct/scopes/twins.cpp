@@ -85,7 +85,8 @@ Twins::Twins(const DebugInfo& info, Units& units, Decoder* decoder)
       may_linker_fold_(is_from_folding_linker(info.binary().file)) {}
 
 std::vector<std::string_view> Twins::of(const Function& function, const FunctionSource& source) {
-  if (function.symbol.empty()) return {};
+  // An assembler gives each symbol a definition, even an alias.
+  if (function.symbol.empty() || (source.unit != nullptr && source.unit->is_assembly())) return {};
   if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit)
     find_forwarders(*source.unit);
   const auto [first_forwarder, last_forwarder] = forwarders_.equal_range(function.entry);

@@ -7,7 +7,12 @@
 
 namespace plumbline::hpcstruct {
 
-// The lines of the directives that share the next loop among threads. Sorted.
-std::vector<uint32_t> sharing_directives(std::string_view text);
+struct LoopDirective {
+  uint32_t line = 0;
+  bool shares = false;  // It shares the loop among threads, and does not only vectorise it.
+};
+
+// The directives that apply to the next loop, in their order.
+std::vector<LoopDirective> loop_directives(std::string_view text);
 
 }  // namespace plumbline::hpcstruct

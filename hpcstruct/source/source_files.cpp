@@ -4,7 +4,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <utility>
 
-#include "hpcstruct/source/directives.hpp"
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/mapped_file.hpp"
 
@@ -12,15 +11,20 @@ namespace plumbline::hpcstruct {
 
 using structure::SourceVersion;
 
-SourceFile::SourceFile(Outline outline, const std::vector<uint32_t>& sharing_directives)
+SourceFile::SourceFile(Outline outline, const std::vector<LoopDirective>& directives)
     : outline_(std::move(outline)) {
-  std::vector<Claim> claims, shared;
-  auto directive = sharing_directives.begin();
+  std::vector<Claim> claims, shared, directed;
+  auto next = directives.begin();
   for (const LoopStatement& loop : outline_.loops) {
-    claims.push_back({{loop.first_line, loop.last_line + Address{1}}, static_cast<uint32_t>(claims.size())});
-    const auto later = std::lower_bound(directive, sharing_directives.end(), loop.first_line);
-    if (std::exchange(directive, later) != later) shared.push_back(claims.back());
+    const auto index = static_cast<uint32_t>(claims.size());
+    claims.push_back({{loop.first_line, loop.last_line + Address{1}}, index});
+    const LoopDirective* directive = nullptr;
+    for (; next != directives.end() && next->line < loop.first_line; ++next) directive = &*next;
+    if (directive == nullptr) continue;
+    directed.push_back({{directive->line, loop.first_line}, index});
+    if (directive->shares) shared.push_back(claims.back());
   }
+  by_directive_ = RangeMap(std::move(directed));
   by_line_ = RangeMap(std::move(claims));
   shared_by_line_ = RangeMap(std::move(shared));
 }
@@ -33,6 +37,8 @@ const LoopStatement* SourceFile::find(const RangeMap& loops, uint32_t line) cons
 const LoopStatement* SourceFile::loop_at(uint32_t line) const { return find(by_line_, line); }
 
 const LoopStatement* SourceFile::shared_loop_at(uint32_t line) const { return find(shared_by_line_, line); }
+
+const LoopStatement* SourceFile::loop_directed_at(uint32_t line) const { return find(by_directive_, line); }
 
 bool SourceFile::has_choice_at(uint32_t line) const {
   return std::ranges::binary_search(outline_.choices, line);
@@ -56,7 +62,7 @@ std::optional<SourceFile> SourceFiles::read(const std::filesystem::path& path,
       return std::nullopt;
     const bool is_fortran = boost::istarts_with(path.extension().native(), ".f");
     return SourceFile(is_fortran ? outline_fortran(file.text()) : outline_c(file.text()),
-                      sharing_directives(file.text()));
+                      loop_directives(file.text()));
   } catch (const Error&) {
     return std::nullopt;
   }

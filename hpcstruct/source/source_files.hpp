@@ -8,18 +8,21 @@
 
 #include "hpcstruct/binary/range_map.hpp"
 #include "hpcstruct/binary/text_pool.hpp"
+#include "hpcstruct/source/directives.hpp"
 #include "hpcstruct/source/outline.hpp"
 
 namespace plumbline::hpcstruct {
 
 class SourceFile {
  public:
-  SourceFile(Outline outline, const std::vector<uint32_t>& sharing_directives);
+  SourceFile(Outline outline, const std::vector<LoopDirective>& directives);
 
   // The innermost loop that has the line.
   const LoopStatement* loop_at(uint32_t line) const;
   // The same among the loops that OpenMP shares out.
   const LoopStatement* shared_loop_at(uint32_t line) const;
+  // The loop whose OpenMP directive has the line.
+  const LoopStatement* loop_directed_at(uint32_t line) const;
   bool has_choice_at(uint32_t line) const;
 
  private:
@@ -28,6 +31,7 @@ class SourceFile {
   Outline outline_;
   RangeMap by_line_;
   RangeMap shared_by_line_;
+  RangeMap by_directive_;
 };
 
 // For use by one thread.

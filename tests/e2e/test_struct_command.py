@@ -33,8 +33,9 @@ def test_the_bytes_do_not_depend_on_the_number_of_threads(tmp_path):
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes() == (tmp_path / "7").read_bytes()
 
 
-def test_a_structure_file_of_version_1_still_opens():
-    solve = Tree(ROOT / "tests/data/structure-v1/nests.struct").function("solve")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_structure_file_of_each_version_still_opens(version):
+    solve = Tree(ROOT / f"tests/data/structure-v{version}/nests.struct").function("solve")
     assert (solve["file"], solve["line"]) == ("/src/nests.c", 17)
     assert (18, 9, 10) in loop_lines(solve)
 

@@ -112,6 +112,25 @@ def test_a_missing_dwo_file_is_named_and_lines_remain(tmp_path):
     assert (marked_lines("nests.c")["while"],) in loop_lines(tree.function("search"))
 
 
+@pytest.mark.parametrize("flags", ["-gdwarf-4", "-gdwarf-5", "-gdwarf-4 -ffunction-sections", "-gdwarf-5 -gz"])
+@pytest.mark.parametrize("source", ["names.cpp", "nests.c"])
+def test_split_dwarf_in_an_object_file_gives_what_a_dwo_file_does(tmp_path, flags, source):
+    def functions(kind):
+        # Another unit comes first, so that the tables of the second do not start at 0.
+        for name, path in {"first.o": "stencil.c", "second.o": source}.items():
+            build(tmp_path, f"clang -O2 -c -fPIC {flags} -gsplit-dwarf={kind}", path, name)
+        run(["clang++", "-shared", "first.o", "second.o"], tmp_path)
+        tree = Tree(tmp_path / "a.out")
+        assert tree.warnings == ""
+        return tree.functions
+
+    in_objects = functions("single")
+    build(tmp_path, "clang -O1 -c -g -gsplit-dwarf=single", source, "second.o")
+    assert "another build" in Tree(tmp_path / "a.out").warnings
+    assert in_objects == functions("split")
+    assert any(scope["kind"] == "inline" for function in in_objects for scope in walk(function))
+
+
 def test_zstd_sections_are_read_or_named_as_the_cause(tmp_path):
     program = build(tmp_path, "g++ -O2 -g", "names.cpp")
     run(["objcopy", "--compress-debug-sections=zstd", program], tmp_path)

@@ -151,3 +151,37 @@ def test_loop_depths_agree_with_those_of_clang(tmp_path, target):
     agreement = compare_loop_depths(SOURCES / "templates.cpp", ["-O2", "-fPIC", f"--target={target}"], tmp_path)
     assert agreement.total >= 3000
     assert agreement.share() >= 0.98, agreement.differences
+
+
+def regions_of(tree, name):
+    return [function for function in tree.functions if function["name"].startswith(name) and "omp" in function["name"]]
+
+
+@pytest.mark.parametrize("command", ["g++ -O2", "g++ -O3", "clang++ -O2"])
+@pytest.mark.parametrize("corners", ["8", "count"])
+def test_a_shared_loop_takes_neither_the_line_of_an_inlined_loop_nor_of_one_around_it(tmp_path, command, corners):
+    tree = Tree(build(tmp_path, f"{command} -g -fopenmp -shared -fPIC -DCORNERS={corners}", "elements.cpp"))
+    at = marked_lines("elements.cpp")
+    [integrate], [relax] = regions_of(tree, "integrate"), regions_of(tree, "relax")
+    assert {(at["elements"],)} <= loop_lines(integrate) <= {(at["elements"],), (at["elements"], at["corners"])}
+    assert {(at["clamp"],)} <= loop_lines(relax) <= {(at["clear"],), (at["clamp"],)}
+
+
+def test_without_its_source_a_shared_loop_is_still_in_its_own_function(tmp_path):
+    source = Path(shutil.copy(SOURCES / "elements.cpp", tmp_path))
+    library = build(tmp_path, "g++ -O2 -g -fopenmp -shared -fPIC -DCORNERS=count", source)
+    source.unlink()
+    at = marked_lines("elements.cpp")
+    [integrate] = regions_of(Tree(library), "integrate")
+    assert all(at["elements"] - 1 <= nest[0] <= at["elements"] + 3 for nest in loop_lines(integrate))
+
+
+def test_a_fresh_copy_of_the_source_places_loops_if_its_digest_is_known(tmp_path):
+    source = Path(shutil.copy(SOURCES / "nests.c", tmp_path))
+    program = build(tmp_path, "clang -O2 -gdwarf-5", source)
+    endless = (marked_lines("nests.c")["endless"],)
+    os.utime(source, (0, program.stat().st_mtime + 100))
+    assert endless in loop_lines(Tree(program).function("search"))
+    source.write_text("for (;;) {" + "\n" * 200 + "}")
+    os.utime(source, (0, 0))
+    assert (1,) not in loop_lines(Tree(program).function("search"))

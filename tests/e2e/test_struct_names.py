@@ -1,5 +1,7 @@
 """prof-struct gives code the name that its programmer knows it by."""
 
+import shutil
+
 import pytest
 
 from kit.commands import run
@@ -94,3 +96,78 @@ def test_inlined_calls_agree_with_llvm_symbolizer(tmp_path, compiler):
     agreement = compare_inlined_calls(library, 2000)
     assert agreement.share() >= 0.995, agreement.differences
     assert sum(scope["kind"] == "inline" for function in Tree(library).functions for scope in walk(function)) > 1000
+
+
+@pytest.mark.parametrize("command", ["clang++ -O0 -g", "clang++ -O2 -g", "clang++ -O0", "clang++ -O2", "g++ -O2",
+                                     "clang++ -O2 --target=aarch64-linux-gnu -nostdlib -idirafter /usr/include"])
+def test_task_bodies_and_their_helpers_are_named_for_the_function_that_holds_them(tmp_path, command):
+    names = Tree(build(tmp_path, f"{command} -fopenmp -shared -fPIC", "tasks.cpp")).names()
+    hosts = {name.partition("(")[0] for name in names if "[omp region" in name}
+    assert hosts == {"with_tasks", "double with_reduction<100>", "double with_reduction<200>", "in_lambda"}
+    assert any("operator()" in name and "[omp region" in name for name in names)
+    assert not [name for name in names if name.startswith(".") or "_omp_" in name and "@plt" not in name]
+    if "-g" in command.split():
+        at = marked_lines("tasks.cpp")
+        lines = {int(name.split()[-1][:-1]) for name in names if name.startswith("with_tasks(") and "[omp" in name}
+        assert lines >= {at["parallel"], at["task"], at["private"], at["taskloop"]}
+
+
+@pytest.mark.parametrize("command", ["g++ -O2", "g++ -O2 -g", "clang++ -O2 -g",
+                                     "clang++ -O1 -fbasic-block-sections=all -funique-internal-linkage-names"])
+def test_versions_for_processors_and_vectors_and_the_stages_of_a_coroutine_have_their_functions_name(tmp_path, command):
+    library = build(tmp_path, f"{command} -std=c++20 -fopenmp-simd -shared -fPIC", "clones.cpp")
+    tree = Tree(library)
+    for word, name in {"dot": "dot", "square": "square", "4cube": "cube(double)", "5count": "count(int volatile*)"}.items():
+        assert {tree.chain(address)[0]["name"] for symbol, address in symbols(library).items() if word in symbol} == {name}
+
+
+def test_a_function_whose_blocks_lie_apart_is_one_with_its_loops(tmp_path):
+    tree = Tree(build(tmp_path, "clang -O1 -g -fbasic-block-sections=all", "nests.c"))
+    at = marked_lines("nests.c")
+    assert (at["steps"], at["rows"], at["columns"]) in loop_lines(tree.function("solve"))
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="rustc is not installed")
+@pytest.mark.parametrize("scheme, debug, name", [
+    ("legacy", "-g", "<traits::physics::Grid<T> as traits::physics::Step>::advance"),
+    ("v0", "-Cdebuginfo=0", "<traits::physics::Grid<f32> as traits::physics::Step>::advance")])
+def test_rust_names_are_demangled(tmp_path, scheme, debug, name):
+    run(["rustc", "-O", debug, "-Cprefer-dynamic", f"-Csymbol-mangling-version={scheme}", "-Zunstable-options",
+         SOURCES / "traits.rs"], tmp_path, env={"RUSTC_BOOTSTRAP": "1"})
+    advance = Tree(tmp_path / "traits").function(name)
+    assert debug != "-g" or "traits::physics::damp" in {scope.get("name") for scope in walk(advance)}
+
+
+BY_LINKER = "-O2 -DLINKAGE= -fno-ipa-icf -ffunction-sections -Wl,--icf=all -fuse-ld="
+
+
+@pytest.mark.parametrize("flags", [
+    *(f"{BY_LINKER}{linker} {debug}" for linker in ("lld", "gold", "mold") for debug in ("-g", "")),
+    "-O2 -DLINKAGE=static -g", "-O2 -DLINKAGE=static", "-O2 -DLINKAGE= -flto -g", "-Os -DLINKAGE= -Dnoinline= -g"])
+def test_folded_functions_are_named_together_and_aliases_are_not(tmp_path, flags):
+    program = build(tmp_path, f"gcc {flags}", "twins.c")
+    tree = Tree(program)
+    [folded] = [function for function in tree.functions if "cool" in function["name"]]
+    assert folded["name"] in {"cool or heat [folded]", "heat or cool [folded]"}
+    # Without DWARF, nothing tells a strong alias from what a linker has folded.
+    if "--icf" not in flags or "-g" in flags.split():
+        assert {name for name in tree.names() if "folded" in name} == {folded["name"]}
+    assert not [name for name in tree.names() if "blend" in name and "folded" in name]
+    if "-g" in flags.split():
+        first = (SOURCES / "twins.c").read_text().splitlines()[folded["line"] - 1]
+        assert folded["name"][:4] in first and loop_lines(folded) == {(folded["line"],)}
+
+
+def test_twins_from_different_files_are_found(tmp_path):
+    for name in ("cool", "heat"):
+        (tmp_path / f"{name}.c").write_text(f"double {name}(double x) {{ return x * x + x; }}\n")
+    run(["clang", "-O2", "-g", "-shared", "-fPIC", "-fvisibility=protected", "-ffunction-sections", "-fuse-ld=lld",
+         "-Wl,--icf=all", "heat.c", "cool.c"], tmp_path)
+    assert Tree(tmp_path / "a.out").function("heat or cool [folded]")["file"] == str(tmp_path / "heat.c")
+
+
+@pytest.mark.parametrize("debug", ["", "-g"])
+def test_instances_of_a_template_are_twins_and_the_variants_of_a_constructor_are_not(tmp_path, debug):
+    names = Tree(build(tmp_path, f"g++ {BY_LINKER}lld {debug}", "twins.cpp")).names()
+    [folded] = [name for name in names if "folded" in name]
+    assert "total<long>" in folded and "total<long long>" in folded and "Grid::Grid(int)" in names

@@ -85,3 +85,8 @@ TEST_CASE_METHOD(StoredExample, "A structure file from a later release is refuse
   add_one_at(8);
   CHECK_THROWS_WITH(read_identity(path), Contains("version 3") && Contains("version 2"));
 }
+
+TEST_CASE("MD5 gives the digest of RFC 1321") {
+  CHECK(md5("abc") == Digest{0x90, 0x01, 0x50, 0x98, 0x3C, 0xD2, 0x4F, 0xB0, 0xD6, 0x96, 0x3F, 0x7D, 0x28,
+                             0xE1, 0x7F, 0x72});
+}

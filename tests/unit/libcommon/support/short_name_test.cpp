@@ -63,3 +63,14 @@ TEST_CASE("Shortening any text never makes it longer") {
     REQUIRE(short_name(name).size() <= name.size());
   }
 }
+
+TEST_CASE("A method of a Rust trait keeps its type and its trait") {
+  CHECK(short_name("<app::Grid<alloc::vec::Vec<alloc::string::String>> as app::Step>::advance") ==
+        "<app::Grid<...> as app::Step>::advance");
+  CHECK(short_name("app::apply::<fn(f64) -> f64>") == "app::apply::<fn(f64) -> f64>");
+}
+
+TEST_CASE("Each function of a folded name is shortened") {
+  CHECK(short_name("long total<int>(int*) or long total<long>(long*) [folded]") ==
+        "total<int> or total<long> [folded]");
+}
