@@ -128,6 +128,15 @@ void Library::rebind(const Import& import, void* address) const {
   if (is_sealed) sys(SYS_mprotect, page, size, PROT_READ);
 }
 
+void* first_definition(const char* name) {
+  void* address = nullptr;
+  const auto has_it = [&](const Library& library) {
+    address = library.place() > 0 ? library.definition(name) : nullptr;
+    return address && !is_our_code(address);
+  };
+  return Library::find(has_it) ? address : nullptr;
+}
+
 bool is_our_code(const void* address) {
   return any_of_ours([&](const link_map& map) {
     return address >= reinterpret_cast<const void*>(map.l_addr) && address < map.l_ld;

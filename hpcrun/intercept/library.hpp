@@ -62,6 +62,9 @@ class Library {
   size_t place_ = 0;
 };
 
+// The first in any library but ours, in the order of loading, or null. Unlike dlsym, it never allocates.
+void* first_definition(const char* name);
+
 // Whether the address is in the code of one of our preloaded libraries, and whether one has this name.
 bool is_our_code(const void* address);
 bool is_our_export(const char* name);

@@ -63,10 +63,11 @@ bool name_of_library(size_t place, Path& name) {
 }
 
 [[gnu::noinline]] void* find_in_any_library(const char* name) {
+  const Unnoticed unnoticed;
   for (size_t index = 0;; ++index) {
     Path library;
     if (!name_of_library(index, library)) return nullptr;
-    if (void* address = find_within(library.c_str(), name)) return address;
+    if (void* address = keep_unless_ours(find_in(library.c_str(), name))) return address;
   }
 }
 
@@ -85,6 +86,8 @@ Dlsym next_dlsym() {
 }
 
 void* find_next(const char* name) {
+  // A failure allocates its message. No allocator is ready for that before libc has set `environ`.
+  if (!environ && !first_definition(name)) return nullptr;
   void* address = libc_dlsym()(RTLD_NEXT, name);
   if (!address) dlerror();
   return address;
@@ -129,11 +132,6 @@ void* find_after_ours(const char* name) {
   return keep_unless_ours(libc_dlsym()(RTLD_NEXT, name));
 }
 
-void* find_within(const char* library, const char* name) {
-  const Unnoticed unnoticed;
-  return keep_unless_ours(find_in(library, name));
-}
-
 void* find_anywhere(const char* name) {
   void* address = find_after_ours(name);
   return address ? address : find_in_any_library(name);
@@ -153,16 +151,6 @@ void* find_beside(const void* address, const char* name) {
   // A variable that the program refers to has been copied into it, and only the copy is used.
   void* global = found ? libc_dlsym()(RTLD_DEFAULT, name) : nullptr;
   return global ? global : found;
-}
-
-bool executable_defines(const char* name) {
-  const Unnoticed unnoticed;
-  Dl_info info{};
-  void* symbol = nullptr;
-  // A program that is not position-independent has addresses even for the functions that it imports.
-  return dladdr1(libc_dlsym()(RTLD_DEFAULT, name), &info, &symbol, RTLD_DL_SYMENT) && symbol &&
-         static_cast<const Elf64_Sym*>(symbol)->st_shndx != SHN_UNDEF &&
-         info.dli_fbase != owner_of(&kIfLoaded).dli_fbase;
 }
 
 void die_of_undefined(const char* name) {

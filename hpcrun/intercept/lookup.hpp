@@ -18,19 +18,17 @@ void* find_next(const char* name, const char* version, const char* other_version
 
 // The one that `library` finds among those that were loaded with it, or null. It keeps nothing loaded.
 void* find_in_group(const Library& library, const char* name);
-// The one that the loader would give `library` now, but for us: the first of those, or else the second.
+// The one that the loader would give `library` now, but for us: that of `find_next`, or else that.
 void* find_for(const Library& library, const char* name);
 
 // Keeps the library that has `address` loaded, until the result is given to dlclose.
 void* hold_library_at(const void* address);
 
-// These three give null if there is no definition but ours. Otherwise its library stays loaded for good, so
+// These two give null if there is no definition but ours. Otherwise its library stays loaded for good, so
 // the address can be kept.
 // The one that follows ours, where all libraries look.
 void* find_after_ours(const char* name);
-// The one in the library with this path, or in what it needs.
-void* find_within(const char* library, const char* name);
-// The first of those, or else the second, in any library.
+// That, or else the first in any library.
 void* find_anywhere(const char* name);
 
 // The same, for a function that has been called. If there is none, the process ends.
@@ -41,9 +39,6 @@ const char* library_at(const void* address);
 
 // As the library that holds `address` would find it, by itself or in what it needs.
 void* find_beside(const void* address, const char* name);
-
-// Whether the program's own definition of `name` hides ours.
-bool executable_defines(const char* name);
 
 // Ends the process as the loader would have, had we not offered the symbol.
 [[noreturn]] void die_of_undefined(const char* name);

@@ -71,15 +71,6 @@ void bind_allocator_calls(const Library& library) {
 
 }  // namespace
 
-void* first_definition(const char* name) {
-  void* address = nullptr;
-  const auto has_it = [&](const Library& library) {
-    address = library.place() > 0 ? library.definition(name) : nullptr;
-    return address && !is_our_code(address);
-  };
-  return Library::find(has_it) ? address : nullptr;
-}
-
 void* Interface::find_at_first_call() {
   void* address = first_definition(name.data());
   if (!address) die_of_undefined(name.data());

@@ -30,7 +30,4 @@ struct Interface {
 
 std::span<Interface* const> all_interfaces();
 
-// The first definition but ours in the order of loading, or null. It allocates nothing.
-void* first_definition(const char* name);
-
 }  // namespace plumbline::run::heap

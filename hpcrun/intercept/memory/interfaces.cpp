@@ -23,8 +23,8 @@ size_t size_of_text(size_t text, size_t most = PTRDIFF_MAX) {
 // mi_heap_destroy frees all the blocks of a heap without naming them.
 void free_blocks_of(size_t mimalloc_heap) {
   using Visitor = bool (*)(void* heap, void* area, void* block, size_t size, void* argument);
-  const auto visit = reinterpret_cast<bool (*)(size_t, bool, Visitor, void*)>(
-      heap::first_definition("mi_heap_visit_blocks"));
+  const auto visit =
+      reinterpret_cast<bool (*)(size_t, bool, Visitor, void*)>(first_definition("mi_heap_visit_blocks"));
   const Visitor free_block = [](void*, void*, void* place, size_t size, void*) {
     // An aligned block may begin further in.
     const auto start = reinterpret_cast<uintptr_t>(place);

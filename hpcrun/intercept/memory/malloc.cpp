@@ -54,7 +54,9 @@ bool ask_sanitizer_to_tell() {
 
 [[gnu::constructor]] void start_counting_malloc() {
   find_functions();
-  if (executable_defines("malloc") && !ask_sanitizer_to_tell()) {
+  const auto first =
+      Library::find([](const Library& library) { return library.definition("malloc") != nullptr; });
+  if (first && !is_our_code(first->definition("malloc")) && !ask_sanitizer_to_tell()) {
     plumbline_services.note(
         "The allocator is built into the executable, where MEMORY cannot see it, so calls of malloc are not "
         "counted. Link the allocator as a shared library.");

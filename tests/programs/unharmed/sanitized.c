@@ -15,6 +15,9 @@
 
 #define KEPT __attribute__((noinline))
 
+/* We must find that this is missing before the sanitizer has started. */
+void GOMP_barrier(void) __attribute__((weak));
+
 static volatile sig_atomic_t signals;
 static void on_signal(int signal) { ++signals; }
 
@@ -45,6 +48,7 @@ static void wait_for(pid_t child) {
 
 static void behaves(char* self) {
   pthread_t thread;
+  if (GOMP_barrier) GOMP_barrier();
   pthread_create(&thread, NULL, work, NULL);
   work(NULL);
   pthread_join(thread, NULL);
