@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <set>
 
 #include "hpcstruct/binary/symbol_names.hpp"
 #include "hpcstruct/dwarf/dies.hpp"
@@ -29,10 +30,14 @@ std::string_view defined_symbol(Dwarf_Die function) {
   return symbol.empty() ? text_attribute(function, DW_AT_name) : symbol;
 }
 
-void for_each_definition(Unit& unit, auto visit) {
+std::string_view without_suffix(std::string_view symbol) { return symbol.substr(0, symbol.find('.', 1)); }
+
+void add_definitions(Unit& unit, auto& definitions) {
   for (Unit::Member member : unit.members()) {
-    if (dwarf_tag(&member.die) == DW_TAG_subprogram && !dwarf_hasattr(&member.die, DW_AT_declaration))
-      visit(defined_symbol(member.die));
+    if (dwarf_tag(&member.die) != DW_TAG_subprogram || dwarf_hasattr(&member.die, DW_AT_declaration))
+      continue;
+    definitions[without_suffix(defined_symbol(member.die))] |=
+        dwarf_hasattr_integrate(&member.die, DW_AT_external) != 0;
   }
 }
 
@@ -41,9 +46,11 @@ std::string function_of(std::string_view symbol) {
   return openmp_host(symbol) ? std::string(symbol) : source_name(symbol);
 }
 
-// Demangling all that a unit defines would be slow.
-std::string key_of(std::string_view symbol) {
-  return is_mangled(symbol) ? std::string(symbol) : source_name(symbol);
+bool are_of_one_function(std::span<const Symbol> symbols) {
+  const auto differ = [](const Symbol& a, const Symbol& b) {
+    return a.name != b.name && function_of(a.name) != function_of(b.name);
+  };
+  return std::ranges::adjacent_find(symbols, differ) == symbols.end();
 }
 
 // Equal for PMPI_Send, mpi_send_ and MPI_SEND.
@@ -87,15 +94,16 @@ Twins::Twins(const DebugInfo& info, Units& units, Decoder* decoder)
 std::vector<std::string_view> Twins::of(const Function& function, const FunctionSource& source) {
   // An assembler gives each symbol a definition, even an alias.
   if (function.symbol.empty() || (source.unit != nullptr && source.unit->is_assembly())) return {};
-  if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit)
+  if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit) {
+    definitions_.reset();
     find_forwarders(*source.unit);
+  }
   const auto [first_forwarder, last_forwarder] = forwarders_.equal_range(function.entry);
   const std::span<const Symbol> all = info_.binary().symbols_at(function.entry);
-  const auto is_same = [&](const Symbol& symbol) { return symbol.name == function.symbol; };
-  if (first_forwarder == last_forwarder && std::ranges::all_of(all, is_same)) return {};
+  if (first_forwarder == last_forwarder && are_of_one_function(all)) return {};
 
   std::vector<std::string_view> symbols;
-  Names seen;
+  std::set<std::string> seen;
   const auto add = [&](std::string_view symbol) {
     if (seen.insert(function_of(symbol)).second) symbols.push_back(symbol);
   };
@@ -115,29 +123,31 @@ bool Twins::is_function(const Symbol& symbol, std::span<const Symbol> all, const
   if (openmp_host(symbol.name)) return true;
   // gcc itself puts a function at another's address only if it is local, or a member that has no address.
   const bool may_be_folded = may_linker_fold_ || symbol.is_local;
-  if (is_mangled(symbol.name)) return may_be_folded || !source.entry || is_defined(symbol.name, source);
-  if (source.entry) return is_defined(symbol.name, source);
+  if (is_mangled(symbol.name)) return may_be_folded || !source.entry || is_defined(symbol, source);
+  if (source.entry) return is_defined(symbol, source);
   return (may_be_folded || &symbol == all.data()) && !seems_alias(symbol, all);
 }
 
-bool Twins::is_defined(std::string_view wanted, const FunctionSource& source) {
-  const std::string key = key_of(wanted);
-  bool is_found = false;
-  for_each_definition(*source.unit,
-                      [&](std::string_view symbol) { is_found = is_found || key_of(symbol) == key; });
+bool Twins::is_defined(const Symbol& symbol, const FunctionSource& source) {
+  // A static function from a header can have the name of a global alias.
+  const auto is_in = [&](const Definitions& definitions) {
+    const auto found = definitions.find(without_suffix(symbol.name));
+    return found != definitions.end() && (found->second || symbol.is_local);
+  };
+  if (!definitions_) add_definitions(*source.unit, definitions_.emplace());
+  if (is_in(*definitions_)) return true;
+
   // After optimisation at link time, the code and the definitions are in different units.
   Dwarf_Die entry = *source.entry;
   const std::optional<Dwarf_Die> origin = referenced_entry(entry, DW_AT_abstract_origin);
-  if (is_found || !(may_linker_fold_ || (origin && origin->cu != entry.cu))) return is_found;
-
+  if (!may_linker_fold_ && (!origin || origin->cu == entry.cu)) return false;
   if (!all_definitions_) {
-    Names& all = all_definitions_.emplace();
+    all_definitions_.emplace();
     for (const Dwarf_Off offset : info_.units()) {
-      if (Unit* unit = units_.at_offset(offset))
-        for_each_definition(*unit, [&](std::string_view symbol) { all.insert(key_of(symbol)); });
+      if (Unit* unit = units_.at_offset(offset)) add_definitions(*unit, *all_definitions_);
     }
   }
-  return all_definitions_->contains(key);
+  return is_in(*all_definitions_);
 }
 
 // Where a twin must keep an address of its own, gcc leaves a jump there, and no code in its definition.

@@ -45,6 +45,7 @@ def test_the_c_library_shows_its_public_names(tmp_path):
     tree = Tree(libc)
     assert tree.names() >= {"write", "read", "malloc", "free", "printf", "pthread_create"}
     assert not tree.names() & {"__libc_write", "__write", "__libc_malloc", "cfree", "_IO_printf"}
+    assert not [name for name in tree.names() if "folded" in name and {"write", "malloc", "memcpy"} & set(name.split())]
     tree.check_nesting()
 
 
@@ -117,8 +118,10 @@ def test_task_bodies_and_their_helpers_are_named_for_the_function_that_holds_the
 def test_versions_for_processors_and_vectors_and_the_stages_of_a_coroutine_have_their_functions_name(tmp_path, command):
     library = build(tmp_path, f"{command} -std=c++20 -fopenmp-simd -shared -fPIC", "clones.cpp")
     tree = Tree(library)
-    for word, name in {"dot": "dot", "square": "square", "4cube": "cube(double)", "5count": "count(int volatile*)"}.items():
-        assert {tree.chain(address)[0]["name"] for symbol, address in symbols(library).items() if word in symbol} == {name}
+    names = {"dot": "dot", "square": "square", "4cube": "cube(double)", "5count": "count(int volatile*)"}
+    for word, name in names.items():
+        copies = [address for symbol, address in symbols(library).items() if word in symbol]
+        assert {tree.chain(address)[0]["name"] for address in copies} == {name}
 
 
 def test_a_function_whose_blocks_lie_apart_is_one_with_its_loops(tmp_path):
