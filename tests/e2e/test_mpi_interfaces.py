@@ -39,10 +39,23 @@ def test_a_library_that_lacks_an_mpi_function_still_fails_to_load(tmp_path):
     measure(["./program"], tmp_path, "-e", "MPI")
 
 
-def test_functions_that_are_taken_from_the_handle_are_counted(tmp_path):
-    gcc(tmp_path, SOURCES / "from_handle.c")
+@pytest.mark.parametrize("binding", ["0", "RTLD_DEEPBIND"])
+def test_functions_that_are_taken_from_the_handle_are_counted(binding, tmp_path):
+    gcc(tmp_path, SOURCES / "from_handle.c", *LIBRARY, output="library.so")
+    (tmp_path / "opener.c").write_text(f"""#include <dlfcn.h>
+int main() {{ return ((int (*)())dlsym(dlopen("./library.so", RTLD_LAZY | {binding}), "main"))(); }}""")
+    gcc(tmp_path, "opener.c")
     measure(["./program"], tmp_path, "-e", "MPI", ranks=2)
     assert by_leaf(analyze(tmp_path), "MPI calls") == {"MPI_Init": 2, "MPI_Barrier": 200, "MPI_Finalize": 2}
+
+
+def test_an_mpi_in_another_namespace_is_named_as_not_counted(tmp_path):
+    gcc(tmp_path, SOURCES / "mock_mpi.c", *LIBRARY, output="libmpi.so")
+    (tmp_path / "opener.c").write_text("""#include <dlfcn.h>
+int main() { return ((int (*)())dlsym(dlmopen(LM_ID_NEWLM, "./libmpi.so", RTLD_NOW), "MPI_Init"))(); }""")
+    gcc(tmp_path, "opener.c", "-D_GNU_SOURCE")
+    measure(["./program"], tmp_path, "-e", "MPI")
+    assert "dlmopen" in notes(analyze(tmp_path).folder)
 
 
 def test_a_program_at_a_fixed_address_may_take_the_address_of_a_function(tmp_path):

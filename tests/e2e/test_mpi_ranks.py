@@ -130,12 +130,9 @@ def test_workers_that_fortran_spawns_are_measured_with_default_flags(tmp_path):
 
 def test_workers_that_cannot_be_measured_are_counted_in_a_note(tmp_path):
     open_mpi().build(tmp_path, SOURCES / "spawn.c", "-O1")
-    (tmp_path / "worker").write_text("#!/bin/sh\nLD_PRELOAD= exec ./program\n")
-    (tmp_path / "worker").chmod(0o755)
+    (tmp_path / "worker.c").write_text('int main(int argc, char** argv) { return execv("./program", argv); }')
+    run(["gcc", "-w", "-static", "worker.c", "-o", "worker"], tmp_path)
     measure(["./program", "./worker"], tmp_path, ranks=1)
-    for path in tmp_path.glob("measurements/*.prof"):
-        if b"/bin/sh\0./worker" in path.read_bytes():
-            path.unlink()
     assert "4 workers that could not be measured" in notes(analyze(tmp_path).folder)
 
 
@@ -174,3 +171,14 @@ def test_mpi_programs_that_a_script_runs_in_turn_are_all_the_program(tmp_path):
     printed = measure(["sh", "-c", "./program; ./program; :"], tmp_path).out
     analyze(tmp_path)
     assert set(processes(tmp_path, PROGRAM)) == {int(line.split()[1]) for line in printed.splitlines()}
+
+
+def test_a_forked_child_that_starts_mpi_is_the_rank(tmp_path):
+    (tmp_path / "forks.c").write_text("""int main() {
+  if (fork()) return wait(0) < 0;
+  return MPI_Init(0, 0) + !printf("%d", getpid()) + MPI_Finalize();
+}""")
+    open_mpi().build(tmp_path, tmp_path / "forks.c")
+    pid = int(measure(["./program"], tmp_path, ranks=1).out)
+    analyze(tmp_path)
+    assert processes(tmp_path, PROGRAM) == {pid: 0}

@@ -31,11 +31,13 @@ constexpr std::string_view kLauncherNames[] = {"aprun",
                                                "srun"};
 
 Process process_of(const ImageFacts& image) { return {image.host, image.pid}; }
-bool is_forked(const ImageFacts& image) { return (image.flags & measurement::kForked) != 0; }
-bool has_mpi(const ImageFacts& image) {
-  return (image.flags & measurement::kHasMpi) != 0 && !is_forked(image);
-}
 bool has_started_mpi(const ImageFacts& image) { return image.mpi_ready_time != 0; }
+bool is_mere_copy(const ImageFacts& image) {
+  return (image.flags & measurement::kForked) != 0 && !has_started_mpi(image);
+}
+bool has_mpi(const ImageFacts& image) {
+  return (image.flags & measurement::kHasMpi) != 0 && !is_mere_copy(image);
+}
 bool has_rank(const ImageFacts& image) { return image.rank != measurement::kNoRank; }
 
 bool is_launcher(const ImageFacts& image, const Catalog& catalog) {
@@ -74,7 +76,7 @@ void keep_ranks(std::vector<const ImageFacts*>& images) {
     std::erase_if(images, [&](const ImageFacts* image) { return test(*image); });
   };
   const bool any_rank = std::ranges::any_of(images, [](const ImageFacts* image) { return has_rank(*image); });
-  drop_if([&](const ImageFacts& image) { return has_rank(image) != any_rank || is_forked(image); });
+  drop_if([&](const ImageFacts& image) { return has_rank(image) != any_rank || is_mere_copy(image); });
 
   // Where one rank of a job has MPI they all do, so a shell cannot stand in for a rank whose file is lost.
   std::set<uint64_t> mpi_jobs;

@@ -16,9 +16,10 @@ const char* text_of(Omission omission) {
     case Omission::kSessions:
       return "The program uses MPI sessions. Only the calls between MPI_Init and MPI_Finalize are counted.";
     case Omission::kSecondDefinition:
-      return "The program reaches two definitions of an MPI function, as with two MPI libraries, or with a "
-             "tool "
-             "and dlsym. Only the calls that go to the first are counted.";
+      return "The program has two definitions of an MPI function, as with two MPI libraries, or with a tool "
+             "and dlsym. Some of its calls may not be counted.";
+    case Omission::kOtherNamespace:
+      return "MPI was opened with dlmopen, in a namespace of its own, where its calls cannot be counted.";
     case Omission::kStandardFortran:
       return "MPI 5's binary interface leaves Fortran's constants open, so calls from Fortran are counted "
              "only "

@@ -7,6 +7,7 @@ enum class Omission {
   kUnknownLibrary,
   kSessions,
   kSecondDefinition,
+  kOtherNamespace,
   kStandardFortran,
   kFortranInPlace,
   kWorkersOfUnknownLibrary,

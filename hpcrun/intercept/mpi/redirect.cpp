@@ -33,6 +33,7 @@ void* foreseen_definition(const char* name) {
     // Those that came with the program are searched first, in this order.
     return has_rival || (first && each.place() < libraries_at_start);
   });
+  if (has_rival) note_omission(Omission::kSecondDefinition);
   return has_rival ? nullptr : first;
 }
 
@@ -54,14 +55,29 @@ bool put_in_front(const Wrapper& wrapper, void* function) {
   return true;
 }
 
+// Null if it is not known.
+void* target_of(const Library& user, const Library::Import& import) {
+  const bool is_unbound =
+      import.is_call && user.holds(*import.slot) && *import.slot != user.definition(import.name);
+  return is_unbound ? foreseen_definition(import.name) : *import.slot;
+}
+
+// A library that is opened with RTLD_DEEPBIND finds libc's dlsym before ours.
+void redirect_dlsym(const Library& user, const Library::Import& import) {
+  void* first = foreseen_definition(import.name);
+  const void* target = target_of(user, import);
+  if (is_our_code(first) && *import.slot != first &&
+      (target == first || target == reinterpret_cast<void*>(libc_dlsym())))
+    user.rebind(import, first);
+}
+
 void redirect_imports(const Library& user) {
   user.for_each_import(true, [&](const Library::Import& import) {
-    const Wrapper wrapper = find_wrapper(import.name);
-    if (!wrapper.entry) return;
-    const bool is_unbound =
-        import.is_call && user.holds(*import.slot) && *import.slot != user.definition(import.name);
-    if (put_in_front(wrapper, is_unbound ? foreseen_definition(import.name) : *import.slot))
-      user.rebind(import, wrapper.function);
+    if (const Wrapper wrapper = find_wrapper(import.name); wrapper.entry) {
+      if (put_in_front(wrapper, target_of(user, import))) user.rebind(import, wrapper.function);
+    } else if (import.name[0] == 'd' && std::strcmp(import.name, "dlsym") == 0) {
+      redirect_dlsym(user, import);
+    }
   });
 }
 
@@ -107,9 +123,11 @@ void redirect(const Library& newcomer) {
 
 void* wrapper_for_dlsym(void* handle, const char* name, const void* caller) {
   if (!is_told_of_libraries && handle != RTLD_DEFAULT && handle != RTLD_NEXT) catch_up_with(handle);
-  const Wrapper wrapper = has_mpi ? find_wrapper(name) : Wrapper{};
-  return wrapper.entry && put_in_front(wrapper, find_as_dlsym_would(handle, name, caller)) ? wrapper.function
-                                                                                           : nullptr;
+  const Wrapper wrapper = process.is_measured() ? find_wrapper(name) : Wrapper{};
+  void* function = wrapper.entry ? find_as_dlsym_would(handle, name, caller) : nullptr;
+  if (!function) return nullptr;
+  if (!Library::at(function)) note_omission(Omission::kOtherNamespace);
+  return has_mpi && put_in_front(wrapper, function) ? wrapper.function : nullptr;
 }
 
 }  // namespace plumbline::run::mpi

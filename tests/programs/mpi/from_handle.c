@@ -2,7 +2,7 @@
  */
 #include <dlfcn.h>
 
-int main(int argc, char** argv) {
+int main(void) {
   void* trial = dlopen("libmpi.so", RTLD_LAZY);
   if (!trial || !dlsym(trial, "MPI_Barrier") || dlsym(trial, "MPI_Bcast_z") || !dlerror()) return 1;
   dlclose(trial);
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   int (*finalize)(void) = dlsym(mpi, "MPI_Finalize");
   void* world = dlsym(mpi, "ompi_mpi_comm_world");
   if (dlerror()) return 2;
-  init(&argc, &argv);
+  init(0, 0);
   for (int i = 0; i < 100; ++i) barrier(world);
   return finalize();
 }

@@ -30,6 +30,13 @@ TEST_CASE("a batch script, or a variable that is no number, makes no rank") {
   CHECK(placement_in({"PMI_RANK=3rd"}).rank == measurement::kNoRank);
 }
 
+TEST_CASE("Hydra's ranks on a Cray are one job, whatever their proxies inherited") {
+  const Placement there = placement_in({"PALS_RANKID=1", "PALS_APID=5.0", "PMI_RANK=6", "PMI_SIZE=8"});
+  CHECK(there.rank == 6);
+  CHECK(placement_in({"PALS_RANKID=0", "PALS_APID=5.0", "PMI_RANK=0", "PMI_SIZE=8"}).job == there.job);
+  CHECK(placement_in({"PALS_RANKID=0", "PALS_APID=5.1", "PMI_RANK=0", "PMI_SIZE=8"}).job != there.job);
+}
+
 TEST_CASE("an mpiexec within a batch job is one job on all nodes, and two steps are two") {
   const Placement here = placement_in({"SLURM_PROCID=0", "OMPI_COMM_WORLD_RANK=1", "PMIX_NAMESPACE=a"});
   const Placement there =
