@@ -49,10 +49,11 @@ target_link_libraries(run_settings PUBLIC run_base)
 add_library(run_runtime STATIC
             signals/actions.cpp signals/restart.cpp signals/sample_signal.cpp signals/signal_stack.cpp
             sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp sources/real_time.cpp
-            sources/source.cpp
+            sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/origin.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/thread.cpp
-            runtime/known_paths.cpp runtime/lost_threads.cpp runtime/unwinder_check.cpp)
+            runtime/known_paths.cpp runtime/ledger.cpp runtime/lost_threads.cpp runtime/timed_call.cpp
+            runtime/unwinder_check.cpp)
 plumbline_in_process(run_runtime)
 target_link_libraries(run_runtime PUBLIC run_settings run_unwind)
 

@@ -11,6 +11,13 @@ namespace {
 
 int (*libc_clock_gettime)(clockid_t, timespec*) = nullptr;
 
+uint64_t read_quickly(clockid_t clock) {
+  if (!libc_clock_gettime) return read_clock(clock);
+  timespec time{};
+  libc_clock_gettime(clock, &time);
+  return nanoseconds(time);
+}
+
 }  // namespace
 
 void use_fast_clock() {
@@ -19,12 +26,9 @@ void use_fast_clock() {
       reinterpret_cast<decltype(libc_clock_gettime)>(dlvsym(RTLD_DEFAULT, "clock_gettime", "GLIBC_2.17"));
 }
 
-uint64_t now() {
-  if (!libc_clock_gettime) return read_clock(CLOCK_MONOTONIC);
-  timespec time{};
-  libc_clock_gettime(CLOCK_MONOTONIC, &time);
-  return nanoseconds(time);
-}
+uint64_t now() { return read_quickly(CLOCK_MONOTONIC); }
+
+uint64_t coarse_now() { return read_quickly(CLOCK_MONOTONIC_COARSE); }
 
 uint64_t tick_length() {
   timespec resolution{};

@@ -38,6 +38,8 @@ inline uint64_t read_clock(clockid_t clock) {
 // CLOCK_MONOTONIC, without a system call once `use_fast_clock` has been called.
 uint64_t now();
 void use_fast_clock();
+// The same as of the last tick, which is much cheaper.
+uint64_t coarse_now();
 
 // The length of the kernel's tick, at which CPU timers fire.
 uint64_t tick_length();

@@ -53,8 +53,8 @@ void forward(std::atomic<void (*)(const char*)>& known, const char* function, co
 
 }  // namespace
 
-PLUMBLINE_EXPORT void plumbline_start() { process.is_paused = false; }
-PLUMBLINE_EXPORT void plumbline_stop() { process.has_been_paused = process.is_paused = true; }
+PLUMBLINE_EXPORT void plumbline_start() { process.pauses.set_paused(false); }
+PLUMBLINE_EXPORT void plumbline_stop() { process.pauses.set_paused(true); }
 PLUMBLINE_EXPORT void plumbline_region_begin(const char* name) { begin_region(name); }
 PLUMBLINE_EXPORT void plumbline_region_end() { end_region(); }
 
@@ -75,7 +75,7 @@ PLUMBLINE_EXPORT void cali_end_region(const char* name) {
   PLUMBLINE_EXPORT void hpctoolkit_sampling_start##suffix() { plumbline_start(); } \
   PLUMBLINE_EXPORT void hpctoolkit_sampling_stop##suffix() { plumbline_stop(); }   \
   PLUMBLINE_EXPORT int hpctoolkit_sampling_is_active##suffix() {                   \
-    return process.is_measured() && !process.is_paused;                            \
+    return process.is_measured() && !process.pauses.is_paused();                   \
   }
 
 PLUMBLINE_HPCTOOLKIT_CALLS()

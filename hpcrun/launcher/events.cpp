@@ -1,6 +1,9 @@
 #include "hpcrun/launcher/events.hpp"
 
 #include <strings.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <charconv>
 #include <numeric>
@@ -122,6 +125,12 @@ Event counter_event(const Request& request) {
   }
   event.counter_count = found->counters.size();
   std::ranges::copy(found->counters, event.counters);
+  // Of the software events, only the clocks have no period of their own.
+  const Counter& only = event.counters[0];
+  if (event.counter_count == 1 && only.type == PERF_TYPE_SOFTWARE && default_period(only) == 0) {
+    event.kind = Event::Kind::kCpuTime;
+    if (event.period == 0) event.period = kSecond / event.rate;
+  }
   return event;
 }
 
@@ -150,16 +159,36 @@ void add_event(const Request& request, Settings& settings) {
   settings.calls |= built_in->calls;
 }
 
+// A filter may answer a call by killing the caller, so a child makes it.
+bool seccomp_lets_perf_pass() {
+  const perf_event_attr attributes = perf_attributes(kTaskClock, false, kSecond, 0);
+  // Without a signal at its end, the program that we become finds no trace of the child.
+  const long child = sys(SYS_clone, 0, nullptr);
+  if (child == 0) {
+    prctl(PR_SET_DUMPABLE, 0);
+    _exit(failed(sys(SYS_perf_event_open, &attributes, 0, -1, -1, 0)));
+  }
+  int status = 0;
+  return !failed(child) && waitpid(static_cast<pid_t>(child), &status, __WALL) == child && status == 0;
+}
+
 }  // namespace
 
 void add_events(const std::vector<std::string>& requests, Settings& settings) {
   for (const std::string& request : requests) add_event(Request(request), settings);
   if (settings.event_count == 0) add_event(Request("CPUTIME"), settings);
-  const auto is_above_tick = [&](const Event& event) { return settings.is_above_tick(event); };
-  settings.is_limited_to_tick =
-      std::ranges::any_of(settings.sampled(), is_above_tick) && !obstacle_to_high_rates().empty();
+  const bool is_above_tick = std::ranges::any_of(settings.sampled(), [](const Event& event) {
+    return event.kind == Event::Kind::kCpuTime && event.period < tick_length();
+  });
+  settings.has_seccomp = prctl(PR_GET_SECCOMP) > 0;
+  settings.forbids_perf = (is_above_tick || settings.has_seccomp) && !obstacle_to_high_rates().empty();
+  settings.is_limited_to_tick = is_above_tick && settings.forbids_perf;
 }
 
-std::string obstacle_to_high_rates() { return find_obstacle({"", "", {kTaskClock}}); }
+std::string obstacle_to_high_rates() {
+  if (prctl(PR_GET_SECCOMP) > 0 && !seccomp_lets_perf_pass())
+    return "a seccomp filter forbids perf events here";
+  return find_obstacle({"", "", {kTaskClock}});
+}
 
 }  // namespace plumbline::run

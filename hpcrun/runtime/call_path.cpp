@@ -152,9 +152,9 @@ CallPath path_of_call(Thread& thread, const Cursor& caller, uint32_t label) {
   return put_under(thread.backtrace, origin);
 }
 
-bool is_within_call(Thread& thread, const ucontext_t& context, const Cursor& caller) {
+bool is_within_call(Thread& thread, const Cursor& innermost, const Cursor& caller) {
   Backtrace& stack = thread.backtrace;
-  Walker(stack, thread.state.stack).walk(Cursor::from(context));
+  Walker(stack, thread.state.stack).walk(innermost);
   for (size_t at = 1; at < stack.size; ++at) {
     if (stack.stack_pointers[at] == caller.sp && is_own(stack.frames[at - 1])) return true;
   }

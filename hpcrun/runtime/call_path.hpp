@@ -18,6 +18,6 @@ CallPath path_of_call(Thread& thread, const Cursor& caller, uint32_t label);
 const Origin* origin_of_call(Thread& thread, const Cursor& caller, uint32_t label);
 
 // Whether the interrupted thread is still within the call that `caller` made.
-bool is_within_call(Thread& thread, const ucontext_t& context, const Cursor& caller);
+bool is_within_call(Thread& thread, const Cursor& innermost, const Cursor& caller);
 
 }  // namespace plumbline::run

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "hpcrun/base/descriptor.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/crash.hpp"
@@ -64,9 +65,6 @@ void before_thread_finishes(Thread& thread) {
   process.pid = sys(SYS_getpid);
   if (!is_chosen()) return;
   if (const int error = process.open_file(is_forked); error != 0) return notice::no_file(error);
-  if (process.settings.is_limited_to_tick) {
-    notice::note("CPUTIME was sampled at the kernel's tick, because perf events are forbidden.");
-  }
   lost_threads::start_counting();
   *process.measured_flag = true;
 
@@ -86,7 +84,7 @@ void before_thread_finishes(Thread& thread) {
 [[gnu::noinline]] void end_image(Ending ending, int code, const Cursor& innermost) {
   Thread* thread = Thread::current();
   crash::settle(thread, innermost, ending, code);
-  if (const Inside inside(thread); inside) settle_costs(*thread);
+  if (const Inside inside(thread); inside) settle_costs(*thread, innermost);
   // A forked child ends within the regions that its parent had begun.
   if (ending == Ending::kExited && !(process.header().flags & measurement::kForked)) {
     Thread::for_each([&](const Thread& each) {
@@ -95,8 +93,8 @@ void before_thread_finishes(Thread& thread) {
     });
   }
   lost_threads::account();
-  process.refresh_header();
-  process.find_own_peak_memory();
+  Thread::close_ledgers();
+  process.complete_header();
   measurement::Header& header = process.header();
   header.end_time = now();
   header.end_code = code;
@@ -130,7 +128,7 @@ void start_process(int argc, char** argv, char** environment) {
 
   process.folder << folder;
   process.placement = find_placement(environment, process.settings.shell_job);
-  process.has_been_paused = process.is_paused = process.settings.starts_paused;
+  process.pauses.set_paused(process.settings.starts_paused);
   remember_command(argc, argv);
   notice::remember_standard_error();
   use_fast_clock();
@@ -164,6 +162,8 @@ void after_fork_in_parent() {
 void after_fork_in_child() {
   if (!process.measured_flag) return;
   const SignalsBlocked blocked;
+  mend_descriptor_limit_in_child();
+  notice::forget_notes();
   *process.measured_flag = false;
   Thread* thread = Thread::forget_all();
   process.file.abandon();

@@ -11,7 +11,7 @@ std::atomic<uint64_t> settled_cpu_time;
 
 void charge(uint64_t cpu_time) {
   Profile profile;
-  measurement::Thread thread{0, 0, process.header().start_time};
+  measurement::Thread thread{0, measurement::kStandIn, process.header().start_time};
   thread.last_time = thread.end_time = now();
   if (!profile.open(process.file, dictionary, Thread::take_number(), process.metric_count, thread)) return;
   const Frame path[] = {Frame::label(dictionary.label(measurement::kUnsampledLabel)),
@@ -19,7 +19,7 @@ void charge(uint64_t cpu_time) {
   uint32_t metric = 0;
   for (const Event& event : process.settings.sampled()) {
     ++metric;
-    if (event.kind == Event::Kind::kCpuTime) profile.charge(profile.insert(path), metric, cpu_time);
+    if (event.kind == Event::Kind::kCpuTime) profile.charge(profile.insert(path), metric, cpu_time, 0);
   }
   profile.release();
 }
@@ -29,15 +29,16 @@ void charge(uint64_t cpu_time) {
 void start_counting() { settled_cpu_time = read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
 void account() {
-  // What starting and ending a thread costs is in the process's time alone.
-  constexpr uint64_t kPerThread = kMillisecond / 5;
   uint64_t settled = settled_cpu_time;
   const uint64_t all = read_clock(CLOCK_PROCESS_CPUTIME_ID) - settled;
   const uint64_t lost = all - std::min(all, Thread::measured_cpu_time());
-  if (lost < all / 20 + kSecond / 10 + Thread::started_count() * kPerThread) return;
+  if (lost < all / 50 + kSecond / 50) return;
   if (!settled_cpu_time.compare_exchange_strong(settled, settled + lost)) return;
   // When that time was used is not known, so it may have been during a pause.
-  if (!process.has_been_paused) charge(lost);
+  if (process.pauses.total() == 0) charge(lost);
+  // What starting and ending a thread costs is in the process's time alone.
+  constexpr uint64_t kPerThread = kMillisecond / 5;
+  if (lost < all / 20 + kSecond / 10 + Thread::started_count() * kPerThread) return;
   notice::note(Text<256>(lost / kMillisecond,
                          " ms of CPU time were not sampled: they were used by threads that were started in a "
                          "way that the profiler cannot follow.")

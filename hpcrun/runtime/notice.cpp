@@ -13,6 +13,7 @@ namespace {
 
 struct stat standard_error;
 std::atomic<uint32_t> note_count;
+std::atomic<uint64_t> noted_losses;  // A bit for each event and kind.
 std::atomic_flag has_told_of_room, has_told_of_source;
 
 void print(std::string_view line) {
@@ -70,13 +71,28 @@ void source_failed(std::string_view event) {
   tell_once("source", text.view());
 }
 
-void samples_came_late() {
-  static std::atomic_flag is_noted;
-  if (is_noted.test_and_set()) return;
-  note(
-      "A thread ran for long stretches without a CPUTIME sample, so its time is placed coarsely. On a "
-      "contended core a thread can miss the kernel's ticks; -e CPUTIME@f2000 does not depend on them.");
+void source_fell_short(uint32_t metric, Weight::Loss loss) {
+  // In the order of Weight::Loss.
+  constexpr std::string_view kTexts[] = {
+      "",
+      " is too low: the kernel throttled its counter (kernel.perf_event_max_sample_rate). Give it a longer "
+      "period.",
+      " is wrong for some threads: a counter never ran in them. They were too short to get a turn, or on "
+      "cores "
+      "that lack it.",
+      " was sampled at the kernel's tick, because perf events are forbidden. Ticks misjudge a program that "
+      "spins in step with them; -e REALTIME does not.",
+      " was sampled at the kernel's tick in some threads, because no descriptor could be spared for them. "
+      "Raise "
+      "the hard limit, `ulimit -Hn`."};
+  const auto kind = static_cast<unsigned>(loss);
+  const uint64_t bit = uint64_t{1} << ((metric - 1) * std::size(kTexts) + kind);
+  if ((noted_losses.load(std::memory_order_relaxed) & bit) || (noted_losses.fetch_or(bit) & bit)) return;
+  const std::string_view name = process.settings.events[metric - 1].name;
+  note(Text<320>(name.substr(0, name.find(" (")), kTexts[kind]).view());
 }
+
+void forget_notes() { noted_losses = 0; }
 
 void stray_region_end() {
   static std::atomic_flag is_noted;

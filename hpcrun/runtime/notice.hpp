@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "hpcrun/sources/source.hpp"
+
 namespace plumbline::run::notice {
 
 // Notes what standard error is now. If the program puts another file there, we write nothing to it.
@@ -17,10 +19,13 @@ void no_room();
 void source_failed(std::string_view event);
 
 // These add a sentence to the summary, once.
-void samples_came_late();
+void source_fell_short(uint32_t metric, Weight::Loss loss);
 void stray_region_end();
 void region_left_open(std::string_view name);
 void too_many_regions();
+
+// In a forked child, which may be all that is left of the run.
+void forget_notes();
 
 // Counts a sample that is lost for want of room.
 void drop_sample();

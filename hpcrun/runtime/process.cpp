@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include <cerrno>
+#include <optional>
 
 #include "hpcrun/base/small_file.hpp"
 
@@ -36,6 +37,22 @@ uint64_t peak_memory() {
   rusage usage{};
   sys(SYS_getrusage, RUSAGE_SELF, &usage);
   return usage.ru_maxrss * 1024;
+}
+
+// The number after `name` in a file of /proc.
+template <size_t kCapacity>
+std::optional<uint64_t> field_of(const Text<kCapacity>& text, const char* name) {
+  const char* field = std::strstr(text.c_str(), name);
+  if (!field) return std::nullopt;
+  uint64_t number = 0;
+  std::from_chars(field + std::strcspn(field, "0123456789"), text.view().end(), number);
+  return number;
+}
+
+// The file is in memory too, but is not the program's. It has had its size since the last call.
+void raise_peak_memory(Process& self, uint64_t peak) {
+  const uint64_t programs = peak - std::min(peak, self.file.bytes_in_memory());
+  self.header().peak_resident_bytes = std::max(self.header().peak_resident_bytes, programs);
 }
 
 uint64_t find_clock_domain(std::string_view host) {
@@ -80,13 +97,15 @@ measurement::Metric* add_metric(Process& self, const measurement::Metric& metric
 bool add_metrics(Process& self) {
   self.metric_count = self.traced_metric = 0;
   for (const Event& event : self.settings.sampled()) {
-    const bool is_time = event.kind != Event::Kind::kCounter;
+    const bool is_time = event.is_time();
     measurement::Metric* metric = add_metric(
         self, {is_time ? Unit::kNanoseconds : Unit::kCount, measurement::kSampled, event.period}, event.name);
     if (!metric) return false;
     self.sampled_metrics[self.metric_count - 1] = metric;
     if (is_time && self.traced_metric == 0) self.traced_metric = self.metric_count;
   }
+  self.cpu_time_metric = self.settings.metric_of(Event::Kind::kCpuTime);
+  self.real_time_metric = self.settings.metric_of(Event::Kind::kRealTime);
   self.traced_metric = self.settings.traces ? std::max(self.traced_metric, 1U) : 0;
 
   for (size_t index = 0; index < std::size(kCallMetrics); ++index) {
@@ -106,6 +125,7 @@ constinit Dictionary dictionary;
 int Process::open_file(bool is_forked) {
   const measurement::Header first = describe(*this, is_forked);
   inherited_peak_memory = peak_memory();
+  file.before_growth = nullptr;
   // A pid comes again after exec, and in later runs.
   int error = EEXIST;
   for (uint64_t number = 0; error == EEXIST; ++number) {
@@ -114,24 +134,25 @@ int Process::open_file(bool is_forked) {
                     settings.store, first, settings.file_mode);
   }
   if (error != 0) return error;
+  file.before_growth = [] { process.refresh_header(); };
   if (!add_metrics(*this)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);
   return 0;
 }
 
-void Process::find_own_peak_memory() {
-  if (header().peak_resident_bytes != 0) return;
-  constexpr char kField[] = "\nVmHWM:";
-  const auto status = start_of_file<2048>("/proc/thread-self/status");
-  const char* field = std::strstr(status.c_str(), kField);
-  if (!field) return;
-  uint64_t kibibytes = 0;
-  std::from_chars(field + std::strcspn(field, "0123456789"), status.view().end(), kibibytes);
-  header().peak_resident_bytes = kibibytes * 1024;
+void Process::complete_header() {
+  refresh_header();
+  if (header().peak_resident_bytes == 0) {
+    const auto status = start_of_file<2048>("/proc/thread-self/status");
+    raise_peak_memory(*this, field_of(status, "\nVmHWM:").value_or(0) * 1024);
+  }
+  const auto io = start_of_file<128>("/proc/self/io");
+  if (const std::optional<uint64_t> written = field_of(io, "wchar:"))
+    header().bytes_transferred_plus_one = field_of(io, "rchar:").value_or(0) + *written + 1;
 }
 
 void Process::refresh_header() {
-  if (const uint64_t peak = peak_memory(); peak > inherited_peak_memory) header().peak_resident_bytes = peak;
+  if (const uint64_t peak = peak_memory(); peak > inherited_peak_memory) raise_peak_memory(*this, peak);
   if (loadmap::has_mpi()) std::atomic_ref(header().flags) |= measurement::kHasMpi;
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "hpcrun/runtime/pause_clock.hpp"
 #include "hpcrun/runtime/services.hpp"
 #include "hpcrun/settings/rank.hpp"
 #include "hpcrun/settings/settings.hpp"
@@ -24,8 +25,8 @@ struct Process {
 
   // Brings the header up to date with what changes slowly.
   void refresh_header();
-  // At the end only, since it may need a descriptor.
-  void find_own_peak_memory();
+  // The same with what takes a descriptor to find, and so is for the end only.
+  void complete_header();
 
   // The sampled event at `index` in the settings has the metric `index + 1`.
   uint32_t metric_of(CallMetric metric) const { return call_metrics[static_cast<size_t>(metric)]; }
@@ -40,13 +41,14 @@ struct Process {
   uint64_t inherited_peak_memory = 0;  // getrusage goes on counting that of the images before this one.
   long pid = 0;
   bool* measured_flag = nullptr;  // In a page that fork wipes.
-  std::atomic<bool> is_paused = false;
-  std::atomic<bool> has_been_paused = false;
+  PauseClock pauses;
   std::atomic<OtherUnwinder> other_unwinder = nullptr;
 
   MeasurementFile file;
   uint32_t metric_count = 0;
   uint32_t traced_metric = 0;
+  uint32_t cpu_time_metric = 0;  // These two are 0 if the event is not sampled.
+  uint32_t real_time_metric = 0;
   uint32_t call_metrics[static_cast<size_t>(CallMetric::kCount)] = {};
   measurement::Metric* sampled_metrics[Settings::kMaxEvents] = {};
 };

@@ -5,11 +5,14 @@
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/runtime/notice.hpp"
+#include "hpcrun/runtime/timed_call.hpp"
 
 namespace plumbline::run {
 namespace {
 
-constexpr uint32_t kSamplesBetweenRefreshes = 256;
+// What a killed process leaves is as old as these allow.
+constexpr uint32_t kSignalsBetweenUpdates = 32;
+constexpr uint32_t kSignalsBetweenRefreshes = 16 * kSignalsBetweenUpdates;
 
 // After a costly walk, samples reuse its path for a while. If one were always waiting when the last is done,
 // the program would never run again.
@@ -35,14 +38,36 @@ void trace(Thread& thread, const Context& context, const Weight& weight, uint64_
   }
 }
 
+void drop(Thread& thread, uint32_t metric, uint64_t amount) {
+  notice::drop_sample();
+  if (!thread.state.has_profile) return;
+  measurement::Ledger& ledger = thread.profile.accounts().ledger;
+  if (metric == process.cpu_time_metric) ledger.dropped_cpu_time += amount;
+  if (metric == process.real_time_metric) ledger.dropped_real_time += amount;
+}
+
 void record(Thread& thread, const Context& context, uint32_t metric, const Weight& weight, uint64_t time) {
-  if (!thread.profile.charge(context, metric, weight.amount, weight.samples)) return notice::drop_sample();
-  if (weight.is_late) notice::samples_came_late();
+  if (!thread.profile.charge(context, metric, weight.amount, weight.samples))
+    return drop(thread, metric, weight.amount);
   if (weight.is_scaled) process.mark_as_scaled(metric);
-  if (metric == process.traced_metric) trace(thread, context, weight, time);
+  if (metric == process.traced_metric && weight.samples > 0) trace(thread, context, weight, time);
   thread.profile.thread().last_time = time;
-  if (thread.state.sample_count++ % kSamplesBetweenRefreshes == 0) process.refresh_header();
   if (!process.file.save_if_due(time)) notice::no_room();
+}
+
+void record_unplaced(Thread& thread, uint32_t metric, const Weight& weight) {
+  const Frame path[] = {Frame::label(dictionary.label(measurement::kUnsampledLabel)),
+                        Frame::entry(thread.state.entry)};
+  const Context context = thread.ensure_profile() ? thread.profile.insert(path) : Context{};
+  record(thread, context, metric, {weight.unplaced, weight.is_scaled, 0}, now());
+}
+
+// False if the weight is to be left out.
+bool is_wanted(Thread& thread, uint32_t metric, const Weight& weight) {
+  if (weight.loss != Weight::Loss::kNone) notice::source_fell_short(metric, weight.loss);
+  if (!process.pauses.is_paused()) return true;
+  if (metric == process.cpu_time_metric) thread.state.ledger.leave_out(weight.amount + weight.unplaced);
+  return false;
 }
 
 // Samples that came while the thread was inside the profiler go to the next context that it finds, which
@@ -52,6 +77,8 @@ void pay_what_is_owed(Thread& thread, const Context& context) {
   for (uint32_t metric = 1; metric <= process.settings.event_count; ++metric) {
     if (const uint64_t amount = thread.state.owed[metric - 1].exchange(0))
       record(thread, context, metric, {amount}, now());
+    if (const uint64_t amount = thread.state.unplaced[metric - 1].exchange(0))
+      record_unplaced(thread, metric, {.unplaced = amount});
   }
 }
 
@@ -60,14 +87,18 @@ void take_sample(Thread& thread, const ucontext_t& interrupted, uint32_t metric,
   const Inside inside(&thread);
   if (!inside) {
     state.owed[metric - 1] += weight.amount;
+    state.unplaced[metric - 1] += weight.unplaced;
     state.is_owed = true;
     return;
   }
+  if (weight.unplaced != 0) record_unplaced(thread, metric, weight);
+  if (weight.amount == 0) return;
   const uint64_t time = now();
   if (time >= state.resting_until) {
     state.last_context = locate(thread, path_of_interruption(thread, interrupted));
     rest_after_walk(thread, time);
     if (state.fault.signal != 0) crash::check_for_recovery(thread, interrupted);
+    timed_call::check(thread, Cursor::from(interrupted));
   }
   record(thread, state.last_context, metric, weight, time);
 }
@@ -81,7 +112,8 @@ void end_what_was_left(Thread& thread, const ucontext_t& interrupted) {
     state.inside = 0;
 
   if (state.wait.caller.sp == 0) return;
-  if (const Inside inside(&thread); inside && !is_within_call(thread, interrupted, state.wait.caller))
+  if (const Inside inside(&thread);
+      inside && !is_within_call(thread, Cursor::from(interrupted), state.wait.caller))
     end_wait(thread);
 }
 
@@ -91,8 +123,12 @@ void end_what_was_left(Thread& thread, const ucontext_t& interrupted) {
   for (Source* source : thread.sources()) {
     ++metric;
     const Weight weight = source ? source->on_signal(info, context) : Weight{};
-    if (weight.amount != 0 && !process.is_paused) take_sample(thread, context, metric, weight);
+    if (is_wanted(thread, metric, weight) && weight.amount + weight.unplaced != 0)
+      take_sample(thread, context, metric, weight);
   }
+  const uint32_t count = thread.state.signal_count++;
+  if (count % kSignalsBetweenUpdates == 0) thread.state.ledger.update();
+  if (count % kSignalsBetweenRefreshes == 0) process.refresh_header();
 }
 
 }  // namespace
@@ -123,7 +159,7 @@ void begin_wait(Thread& thread, const Cursor& caller, uint32_t label) {
   for (Source* source : thread.sources()) {
     if (source) source->hold();
   }
-  const Context context = process.is_paused ? Context{} : locate_call(thread, caller, label);
+  const Context context = process.pauses.is_paused() ? Context{} : locate_call(thread, caller, label);
   thread.state.wait = {caller, context};
 
   // If the call never returns, the file says where the rest of the time went.
@@ -145,23 +181,26 @@ void end_wait(Thread& thread) {
   for (Source* source : thread.sources()) {
     ++metric;
     const Weight weight = source ? source->release() : Weight{};
+    if (weight.loss != Weight::Loss::kNone)
+      with_room_on_stack(thread, [&] { notice::source_fell_short(metric, weight.loss); });
     if (weight.amount == 0 || !wait.context) continue;
     with_room_on_stack(thread, [&] { record(thread, wait.context, metric, weight, now()); });
   }
 }
 
-void settle_costs(Thread& thread) {
+void settle_costs(Thread& thread, const Cursor& innermost) {
   const SignalsBlocked blocked;
   end_wait(thread);
-  uint32_t metric = 0;
-  for (Source* source : thread.sources()) {
-    ++metric;
-    const Weight weight = source ? source->take_unsampled() : Weight{};
-    if (weight.amount == 0 || process.is_paused) continue;
-    const Frame path[] = {Frame::label(dictionary.label(measurement::kUnsampledLabel)),
-                          Frame::entry(thread.state.entry)};
-    with_room_on_stack(thread, [&] { record(thread, locate(thread, path), metric, weight, now()); });
-  }
+  with_room_on_stack(thread, [&] {
+    timed_call::check(thread, innermost);
+    uint32_t metric = 0;
+    for (Source* source : thread.sources()) {
+      ++metric;
+      Weight weight = source ? source->take_unsampled() : Weight{};
+      weight.unplaced += std::exchange(weight.amount, 0);
+      if (is_wanted(thread, metric, weight) && weight.unplaced != 0) record_unplaced(thread, metric, weight);
+    }
+  });
 }
 
 }  // namespace plumbline::run

@@ -18,7 +18,7 @@ Context locate_call(Thread& thread, const Cursor& caller, uint32_t label);
 void begin_wait(Thread& thread, const Cursor& caller, uint32_t label);
 void end_wait(Thread& thread);
 
-// Charges all that is still open, as the thread or its process ends.
-void settle_costs(Thread& thread);
+// Charges all that is still open, as the thread or its process ends at `innermost`.
+void settle_costs(Thread& thread, const Cursor& innermost = {});
 
 }  // namespace plumbline::run

@@ -7,6 +7,7 @@
 #include "hpcrun/runtime/known_paths.hpp"
 #include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/runtime/sample.hpp"
+#include "hpcrun/runtime/timed_call.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -48,7 +49,7 @@ constinit thread_local MpiActivity plumbline_mpi_activity;
 
 constinit const Services plumbline_services = {
     .counted_calls = []() -> uint8_t {
-      return process.is_measured() && !process.is_paused ? process.settings.calls : 0;
+      return process.is_measured() && !process.pauses.is_paused() ? process.settings.calls : 0;
     },
     .requested_calls = []() -> uint8_t { return process.is_measured() ? process.settings.calls : 0; },
     .is_tracing = [] { return process.settings.traces; },
@@ -80,6 +81,14 @@ constinit const Services plumbline_services = {
       return change_profile(
           [&](Profile& profile) { return profile.charge(context, id, amount, 1, is_shared); });
     },
+    .begin_timed_call =
+        [](const Cursor& caller, uint32_t label, const Context& context, CallMetric metric) {
+          if (const Inside thread; thread) timed_call::begin(*thread, caller, label, context, metric);
+        },
+    .end_timed_call =
+        [](CallMetric metric) {
+          if (Thread* thread = Thread::current()) timed_call::end(*thread, metric);
+        },
     .count_message =
         [](uint32_t peer, uint64_t bytes) {
           change_profile([&](Profile& profile) { return profile.count_message(peer, bytes); });

@@ -53,6 +53,11 @@ struct Services {
   // The cost stays where it is until a fork. Any thread may lower that of kBytesLeaked, atomically.
   measurement::Cost* (*charge)(const Context& context, CallMetric metric, uint64_t amount);
 
+  // Around a call that is then charged in `metric`, so that it has its time even if it never returns. The
+  // context may be false if the thread will not block in it, and there is no time to find one.
+  void (*begin_timed_call)(const Cursor& caller, uint32_t label, const Context& context, CallMetric metric);
+  void (*end_timed_call)(CallMetric metric);
+
   void (*count_message)(uint32_t peer, uint64_t bytes);
   void (*log_call)(const Context& context, uint64_t start_time, uint64_t end_time);
   void (*log_message)(const measurement::Message& message);

@@ -8,7 +8,6 @@
 
 #include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
-#include "hpcrun/sources/brief_threads.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -35,11 +34,6 @@ size_t size_of_static_tls() {
       },
       &size);
   return size;
-}
-
-uint64_t cpu_time_of(long tid) {
-  // The kernel's encoding of a thread's CPU clock.
-  return read_clock(static_cast<clockid_t>(~static_cast<uint32_t>(tid) << 3 | 6));
 }
 
 }  // namespace
@@ -96,9 +90,11 @@ void Thread::start(measurement::Entry entry, Range stack, bool has_own_storage) 
 
 void Thread::begin_measuring() {
   state.tid = sys(SYS_gettid);
-  state.flags = state.tid == process.pid ? measurement::kIsMainThread : 0;
+  const bool is_main = state.tid == process.pid;
+  state.flags = is_main ? measurement::kIsMainThread : birth.is_of_mpi ? measurement::kMpiThread : 0;
   state.start_time = now();
-  state.start_cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  new (&state.ledger) Ledger;
+  state.ledger.start(state.start_time, is_main);
   number_ = take_number();
   process.file.reserve_ahead(++living_threads * kRoomPerThread);
   ensure_profile();
@@ -109,12 +105,13 @@ bool Thread::ensure_profile() {
   if (!state.has_profile) {
     state.has_profile = profile.open(process.file, dictionary, number_, process.metric_count,
                                      {static_cast<uint32_t>(state.tid), state.flags, state.start_time});
+    if (state.has_profile) state.ledger.write_to(profile.accounts().ledger);
   }
   return state.has_profile;
 }
 
 void Thread::become_worker() {
-  state.flags |= measurement::kOpenMpWorker;
+  state.flags = (state.flags & ~measurement::kMpiThread) | measurement::kOpenMpWorker;
   if (state.has_profile) profile.thread().flags = state.flags;
 }
 
@@ -124,7 +121,6 @@ void Thread::start_sources() {
   for (size_t index = 0; index < process.settings.event_count; ++index) {
     const Event& event = process.settings.events[index];
     if (!sources_[index]) sources_[index] = make_source(event, process.settings);
-    if (sources_[index]) sources_[index]->set_thread_function(reinterpret_cast<uintptr_t>(birth.function));
     if (!sources_[index] || !sources_[index]->start()) notice::source_failed(event.name);
   }
 }
@@ -154,11 +150,13 @@ void Thread::finish() {
   stop_sources();
   if (has_own_storage_) current_ = nullptr;
   signal_stack.remove();
+  state.ledger.close();
   if (state.has_profile) profile.thread().end_time = now();
   state.has_profile = false;
   profile.release();
-  cpu_time_of_finished += read_clock(CLOCK_THREAD_CPUTIME_ID) - state.start_cpu_time;
+  cpu_time_of_finished += state.ledger.cpu_time();
   state.tid = 0;
+  birth = {};
   --living_threads;
   give_back();
 }
@@ -172,9 +170,9 @@ Thread* Thread::forget_all() {
     if (&thread == current_) thread.profile.release();
     thread.state.has_profile = false;
     thread.state.tid = 0;
+    thread.birth = {};
     if (&thread != current_) thread.give_back();
   });
-  BriefThreads::forget_all();
   started_ = living_threads = 0;
   cpu_time_of_finished = 0;
   return current_;
@@ -182,20 +180,25 @@ Thread* Thread::forget_all() {
 
 void Thread::start_again_in_child() {
   state.wait = {};
+  for (TimedCall& call : state.timed_calls) call = {};
   state.fault = {};
   state.resting_until = 0;
   state.last_context = {};
   for (auto& amount : state.owed) amount = 0;
+  for (auto& amount : state.unplaced) amount = 0;
   begin_measuring();
 }
 
 uint64_t Thread::measured_cpu_time() {
   uint64_t total = cpu_time_of_finished;
-  for_each([&](const Thread& thread) {
-    const uint64_t used = thread.state.tid ? cpu_time_of(thread.state.tid) : 0;
-    total += used - std::min(used, thread.state.start_cpu_time);
-  });
+  for_each([&](const Thread& thread) { total += thread.state.tid ? thread.state.ledger.cpu_time() : 0; });
   return total;
+}
+
+void Thread::close_ledgers() {
+  for_each([](Thread& thread) {
+    if (thread.state.tid) thread.state.ledger.close();
+  });
 }
 
 }  // namespace plumbline::run

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "hpcrun/runtime/ledger.hpp"
 #include "hpcrun/runtime/origin.hpp"
 #include "hpcrun/runtime/process.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
@@ -20,6 +21,12 @@ struct Thread {
     void* argument;
     size_t stack_size;
     std::atomic<int>* has_started;  // A futex to wake, or null.
+    bool is_of_mpi;                 // MPI starts it for itself.
+  };
+
+  struct TimedCall {
+    Cursor caller;  // Its stack pointer is 0 if there is none.
+    uint32_t label = 0;
   };
 
   // A blocking call, during which the sources that could cut it short are held.
@@ -44,16 +51,17 @@ struct Thread {
     Range stack;
     long tid = 0;
     uint64_t start_time = 0;
-    uint64_t start_cpu_time = 0;
     uint32_t flags = 0;
     bool has_profile = false;
+    Ledger ledger;
 
     // While it is inside the profiler, the stack pointer where it went in. Samples must then wait.
     std::atomic<uintptr_t> inside = 0;
     std::atomic<bool> is_owed = false;
     std::atomic<uint64_t> owed[Settings::kMaxEvents] = {};
+    std::atomic<uint64_t> unplaced[Settings::kMaxEvents] = {};
 
-    uint32_t sample_count = 0;
+    uint32_t signal_count = 0;
     uint64_t walk_time = 0;      // How long the last walk took.
     uint64_t resting_until = 0;  // After a long walk, samples go to `last_context` for a while.
     Context last_context{};
@@ -62,6 +70,7 @@ struct Thread {
     uint32_t region_depth = 0;     // Of those that this thread began. An OpenMP worker inherits the rest.
     uint32_t unnamed_regions = 0;  // Begun within it, past our limits.
     OpenCall call;
+    TimedCall timed_calls[measurement::kOpenCalls];
     Wait wait;
     Fault fault;
 
@@ -111,6 +120,8 @@ struct Thread {
 
   // The CPU time that measured threads have used, in this image.
   static uint64_t measured_cpu_time();
+  // As the process ends.
+  static void close_ledgers();
   static uint32_t started_count() { return started_; }
   static uint32_t take_number() { return ++started_; }
 

@@ -33,6 +33,9 @@ struct Event {
 
   enum class Kind : uint8_t { kCpuTime, kRealTime, kCounter };
 
+  // perf's own clocks are sampled as CPUTIME is, but their metrics are counts.
+  bool is_time() const { return kind != Kind::kCounter && counter_count == 0; }
+
   Kind kind;
   bool happens_in_kernel;  // As a context switch does. Its signal would wake a blocked thread.
   uint8_t counter_count;
@@ -62,15 +65,16 @@ struct Settings {
     });
   }
 
-  // Whether this CPUTIME event is too frequent for the kernel's tick, and so needs a perf event.
-  bool is_above_tick(const Event& event) const {
-    return event.kind == Event::Kind::kCpuTime && event.period < tick_length() && !is_limited_to_tick;
-  }
-
   bool opens_descriptors() const {
     return std::ranges::any_of(sampled(), [&](const Event& event) {
-      return event.kind == Event::Kind::kCounter || is_above_tick(event);
+      return event.kind == Event::Kind::kCounter || (event.kind == Event::Kind::kCpuTime && !forbids_perf);
     });
+  }
+
+  // The metric of the first event of a kind; 0 if there is none.
+  uint32_t metric_of(Event::Kind kind) const {
+    const size_t index = std::ranges::find(sampled(), kind, &Event::kind) - sampled().begin();
+    return index < event_count ? index + 1 : 0;
   }
 
   uint32_t size = sizeof(Settings);  // Tells another version's settings from ours.
@@ -89,7 +93,9 @@ struct Settings {
   bool traces = false;
   bool starts_paused = false;
   bool uses_find_object = true;
-  bool is_limited_to_tick = false;  // CPUTIME was asked for at a higher rate, but perf events are forbidden.
+  bool has_seccomp = false;         // prof-run ran under a filter of system calls, and has tried it.
+  bool forbids_perf = false;        // As prof-run found. It tries only if it has a reason to.
+  bool is_limited_to_tick = false;  // CPUTIME was asked for above the tick's rate, but perf is forbidden.
   uint8_t calls = 0;
   uint8_t event_count = 0;
   Event events[kMaxEvents] = {};

@@ -1,149 +1,155 @@
 #include "hpcrun/sources/cpu_time.hpp"
 
-#include <utility>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <cerrno>
 
 namespace plumbline::run {
 namespace {
 
-// In periods: no wait for a tick is that long, unless ticks were missed.
-constexpr uint64_t kLongTail = 4;
-constexpr uint64_t kLongGap = 20;
+// The calling thread's clocks CPUCLOCK_PROF and CPUCLOCK_VIRT, which libc does not name. They count ticks.
+constexpr clockid_t kUserAndSystemClock = -4;
+constexpr clockid_t kUserClock = -3;
+
+// In percent. System time is known only as the difference of two clocks that start and stop differently.
+constexpr int64_t kToleranceOfAllTime = 5;
+constexpr int64_t kToleranceOfSystemTime = 33;
+
+// For a thread that meets no tick. Reading the CPU clock invites the scheduler to take a shared core away,
+// so samples must not do it often.
+constexpr unsigned kMostSamplesBetweenReads = 32;
 
 uint64_t cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
-// As the kernel counts it: a tick for each that found the thread there. getrusage would smooth it.
-uint64_t system_time() {
-  // The calling thread's clocks CPUCLOCK_PROF and CPUCLOCK_VIRT, which libc does not name.
-  constexpr clockid_t kUserAndSystem = -4;
-  constexpr clockid_t kUser = -3;
-  // In this order, a tick in between can only make it seem less.
-  const uint64_t both = read_clock(kUserAndSystem);
-  const uint64_t user = read_clock(kUser);
-  return both > user ? both - user : 0;
-}
-
 }  // namespace
 
+CpuTime::Ticked CpuTime::Ticked::read() {
+  // In this order, a tick in between can only make system time seem less.
+  const uint64_t both = read_clock(kUserAndSystemClock);
+  const uint64_t user = std::min(read_clock(kUserClock), both);
+  return {user, both - user};
+}
+
+CpuTime::CpuTime(const Event& event, const Settings& settings)
+    : settings_(settings),
+      tick_(tick_length()),
+      period_(event.period),
+      task_clock_(period_),
+      shares_(tick_, period_, hash_combine(now(), 0)),
+      judge_of_system_time_(tick_, kToleranceOfSystemTime),
+      judge_of_all_time_(tick_, kToleranceOfAllTime) {}
+
 bool CpuTime::start() {
-  if (!timer_.create(CLOCK_THREAD_CPUTIME_ID)) return false;
-  period_.reset(mean_period_);
-  started_at_ = due_ = charged_until_ = cpu_time();
-  is_behind_ = false;
-  is_brief_ = true;
-  first_estimate_ = 0;
-  system_time_explained_ = 0;
-  timer_.arm(1, period_.value());
+  if (!tick_timer_.create(kUserAndSystemClock)) return false;
+  // A filter that prof-run has not tried may answer perf_event_open by killing the process.
+  const bool is_safe =
+      !settings_.forbids_perf && (settings_.has_seccomp || sys(SYS_prctl, PR_GET_SECCOMP) <= 0);
+  note_failure(is_safe ? task_clock_.start() : EPERM);
+  tick_timer_.arm(1, tick_ / 2);
+  ticked_ = Ticked::read();
+  started_at_ = read_at_ = cpu_time();
+  sampled_since_read_ = ticked_in_silence_ = stale_ = 0;
+  sleeps_ = 0;
   return true;
 }
 
+void CpuTime::note_failure(int error) {
+  using Loss = Weight::Loss;
+  const bool lacks_descriptor = error == EMFILE || error == ENFILE || error == EAGAIN;
+  loss_ = error == 0 ? Loss::kNone : lacks_descriptor ? Loss::kTicksForNoDescriptor : Loss::kTicksForNoPerf;
+}
+
+void CpuTime::stop() {
+  task_clock_.stop();
+  tick_timer_.destroy();
+}
+
+void CpuTime::abandon() {
+  task_clock_.abandon();
+  tick_timer_.forget();
+  shares_.forget_debts();
+}
+
 Weight CpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
-  if (!timer_.sent(info)) return {};
+  if (task_clock_.sent(info)) return on_user_sample(info);
+  return tick_timer_.sent(info) ? on_tick() : Weight{};
+}
+
+// All the CPU time that the task clock's samples do not stand for is owed to ticks.
+void CpuTime::update_debt() {
   const uint64_t time = cpu_time();
-  const uint64_t elapsed = time - std::exchange(charged_until_, time);
-  schedule_next(time);
-  const bool is_first = first_estimate_ == 0;
-  is_brief_ &= is_first;
-  Weight weight{is_first ? weigh_first(elapsed) : elapsed};
-  if (elapsed > kLongGap * mean_period_) {
-    // One long system call is a good reason.
-    const uint64_t system = system_time();
-    weight.is_late = system < std::exchange(system_time_explained_, system) + elapsed / 2;
+  const auto rest = static_cast<int64_t>(time - std::exchange(read_at_, time) - sampled_since_read_);
+  sampled_since_read_ = samples_since_read_ = 0;
+  shares_.add(rest);
+  unjudged_ += rest;
+}
+
+Weight CpuTime::on_user_sample(const siginfo_t& info) {
+  ticked_in_silence_ = 0;
+  Weight weight{task_clock_.on_signal(info)};
+  if (stale_ > 0) {
+    stale_ -= std::min(stale_, weight.amount);
+    return {};
+  }
+  // The task clock also counts the time that a hypervisor takes.
+  if (shares_.is_overdrawn()) weight.amount -= weight.amount / 2;
+  sampled_since_read_ += weight.amount;
+  if (++samples_since_read_ == kMostSamplesBetweenReads) {
+    update_debt();
+    weight.unplaced = shares_.take_overdue();
   }
   return weight;
 }
 
-// The first sample comes at the thread's first tick, and stands for a whole one. A thread that lives for
-// a tenth of a tick meets one once in ten times, so many such threads add up to the truth.
-uint64_t CpuTime::weigh_first(uint64_t elapsed) {
-  first_estimate_ = std::max(elapsed, tick_);
-  return alike_->correct(first_estimate_, elapsed);
+Weight CpuTime::on_tick() {
+  update_debt();
+  const Ticked before = std::exchange(ticked_, Ticked::read());
+  const uint64_t user = ticked_.user - std::min(ticked_.user, before.user);
+  const uint64_t system = ticked_.system - std::min(ticked_.system, before.system);
+
+  // The program has had our signal blocked, by a raw system call. Where it is now says nothing of that time.
+  if (user > 4 * tick_) {
+    const uint64_t most_queued = (PerfDescriptor::kOverflowsAllowed - 1) * period_;
+    stale_ = std::min(user - std::min(user, period_), most_queued);
+    unjudged_ = 0;
+    return {.unplaced = shares_.take_all()};
+  }
+  if (!task_clock_.is_running())
+    return weigh_tick(user + system, judge_of_all_time_, has_slept_since_last_tick());
+  if (system > user) return weigh_tick(system, judge_of_system_time_, false);
+
+  if ((ticked_in_silence_ += user) > 2 * (period_ + tick_)) {
+    ticked_in_silence_ = stale_ = 0;
+    note_failure(task_clock_.revive());
+  }
+  return {.unplaced = shares_.take_overdue()};
 }
 
-// On a contended core ticks come unevenly, and the kernel merges the expiries between two. A few of those
-// are made up for at the next ticks, so that the rate holds.
-void CpuTime::schedule_next(uint64_t time) {
-  constexpr uint64_t kMostMadeUp = 16;
-  const bool has_changed = period_.count();
-  due_ = std::max(due_ + period_.value(), time - std::min(time, kMostMadeUp * mean_period_));
-  const bool was_behind = std::exchange(is_behind_, due_ <= time);
-  if (has_changed || was_behind || is_behind_) timer_.arm(is_behind_ ? 1 : due_ - time, period_.value());
+Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge, bool has_slept) {
+  judge.observe(std::exchange(unjudged_, 0), ticked, has_slept, now());
+  Weight weight{.loss = loss_};
+  if (judge.is_fair()) {
+    weight.amount = shares_.weigh(ticked);
+    weight.unplaced = shares_.take_overdue();
+  } else {
+    weight.unplaced = shares_.take_all();
+  }
+  return weight;
+}
+
+bool CpuTime::has_slept_since_last_tick() {
+  rusage usage{};
+  sys(SYS_getrusage, RUSAGE_THREAD, &usage);
+  return std::exchange(sleeps_, usage.ru_nvcsw) != usage.ru_nvcsw;
 }
 
 Weight CpuTime::take_unsampled() {
-  const uint64_t time = cpu_time();
-  const bool was_brief = std::exchange(is_brief_, false);
-  if (time - charged_until_ >= kLongTail * mean_period_)
-    return {time - std::exchange(charged_until_, time), false, true};
-  return {was_brief ? alike_->add(time - started_at_, first_estimate_, kLongGap * mean_period_) : 0, false,
-          true};
-}
-
-bool FineCpuTime::start() {
-  if (!timer_.create(CLOCK_THREAD_CPUTIME_ID)) return false;
-  period_.reset(mean_period_);
-  // With no descriptor to be had, the ticks carry all the time.
-  task_clock_.open(perf_attributes(kTaskClock, false, period_.value(), 0));
-  time_at_tick_ = charged_until_ = cpu_time();
-  system_time_at_tick_ = system_time();
-  system_time_owed_ = 0;
-  timer_.arm(1, tick_ / 2);
-  return true;
-}
-
-void FineCpuTime::stop() {
-  task_clock_.close();
-  timer_.destroy();
-}
-
-void FineCpuTime::abandon() {
-  task_clock_.abandon();
-  timer_.forget();
-}
-
-Weight FineCpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
-  if (task_clock_.on_signal(info)) return on_user_sample();
-  return timer_.sent(info) ? on_tick() : Weight{};
-}
-
-// Reading the CPU clock invites the scheduler to take a shared core away. Each turn on it would then end at a
-// sample and begin at a tick, and samples would fall in step with the wall clock. So it is read only if the
-// wall clock says that more than a period has passed, or a tick has found that we count too fast.
-uint64_t FineCpuTime::time_of_sample() {
-  const uint64_t period = period_.value();
-  const uint64_t wall_time = now();
-  const bool is_next = wall_time - std::exchange(wall_time_at_sample_, wall_time) < period + period / 2;
-  return is_next && !std::exchange(is_ahead_, false) ? charged_until_ + period
-                                                     : std::max(cpu_time(), charged_until_);
-}
-
-Weight FineCpuTime::on_user_sample() {
-  const uint64_t time = time_of_sample();
-  const uint64_t elapsed = time - std::exchange(charged_until_, time);
-  const uint64_t period = period_.value();
-  const uint64_t user_time = elapsed < period + period / 2 ? elapsed : period;
-  system_time_owed_ += elapsed - user_time;
-  if (period_.count()) task_clock_.set_period(period_.value());
-  // System time that no tick comes to claim is better put here, near its cause, than on some later call.
-  const bool misses_ticks = time > time_at_tick_ + 2 * tick_;
-  const uint64_t unclaimed = system_time_owed_ - std::min(system_time_owed_, misses_ticks ? 0 : 3 * tick_);
-  system_time_owed_ -= unclaimed;
-  return {user_time + unclaimed};
-}
-
-Weight FineCpuTime::on_tick() {
-  const uint64_t time = cpu_time();
-  is_ahead_ = charged_until_ > time;
-  time_at_tick_ = std::max(time, charged_until_);
-  const uint64_t skipped = round_down(time_at_tick_ - charged_until_, period_.value());
-  charged_until_ += skipped;
-  const uint64_t system = system_time();
-  const bool was_in_kernel = system >= system_time_at_tick_ + tick_ / 2;
-  system_time_at_tick_ = std::max(system, system_time_at_tick_);
-  if (was_in_kernel) return {skipped + std::exchange(system_time_owed_, 0)};
-  // A whole tick of user time without a sample: the task clock is throttled or gone.
-  if (skipped + period_.value() >= tick_) return {skipped};
-  system_time_owed_ += skipped;
-  return {};
+  if (!tick_timer_.exists()) return {};
+  update_debt();
+  // What a short thread leaves is for the ticks of those that follow it.
+  const bool is_short = read_at_ - started_at_ < 4 * std::max(tick_, period_);
+  return {.unplaced = is_short ? shares_.take_overdue() : shares_.take_rest(), .loss = loss_};
 }
 
 }  // namespace plumbline::run

@@ -10,18 +10,17 @@
 namespace plumbline::run {
 namespace {
 
-template <typename Kind>
-Source* make(const Event& event) {
+template <typename Kind, typename... Arguments>
+Source* make(const Arguments&... arguments) {
   void* place = allocate_forever(sizeof(Kind));
-  return place ? new (place) Kind(event) : nullptr;
+  return place ? new (place) Kind(arguments...) : nullptr;
 }
 
 }  // namespace
 
 Source* make_source(const Event& event, const Settings& settings) {
   switch (event.kind) {
-    case Event::Kind::kCpuTime:
-      return settings.is_above_tick(event) ? make<FineCpuTime>(event) : make<CpuTime>(event);
+    case Event::Kind::kCpuTime: return make<CpuTime>(event, settings);
     case Event::Kind::kRealTime: return make<RealTime>(event);
     case Event::Kind::kCounter: return make<CounterSource>(event);
   }

@@ -9,20 +9,25 @@ namespace plumbline::run {
 
 // What a sample weighs.
 struct Weight {
+  // Something that the summary must tell of. It needs no amount.
+  enum class Loss : uint8_t {
+    kNone,
+    kThrottled,             // Counts are missing, since the kernel held a counter back,
+    kNeverRan,              // or never gave it a turn.
+    kTicksForNoPerf,        // CPU time is sampled by ticks alone, since perf events are forbidden,
+    kTicksForNoDescriptor,  // or no descriptor could be spared.
+  };
+
   uint64_t amount = 0;     // 0 means no sample.
   bool is_scaled = false;  // Estimated from a counter that ran for part of the time.
-  bool is_late = false;    // Many samples that were due did not come, and this one stands for them all.
   uint32_t samples = 1;    // More, if it stands for those that a hold kept back.
-  // Counts are missing, since the kernel throttled a counter or never gave it a turn. It needs no amount.
-  enum class Loss : uint8_t { kNone, kThrottled, kNeverRan } loss = Loss::kNone;
+  uint64_t unplaced = 0;   // Counted too, but in no known place.
+  Loss loss = Loss::kNone;
 };
 
 // Interrupts one thread, by the sample signal, as one event goes on. Only that thread calls it.
 class Source {
  public:
-  // What the thread was started to run, or 0 for the main thread. It comes before each `start`.
-  virtual void set_thread_function(uintptr_t) {}
-
   // Both may be called again and again. `start` is false if the source cannot run.
   virtual bool start() = 0;
   virtual void stop() = 0;
@@ -38,7 +43,8 @@ class Source {
   virtual void hold() {}
   virtual Weight release() { return {}; }
 
-  // At a thread's end: what was counted and never sampled, if that is more than the usual last scrap.
+  // At a thread's end: what was counted and never sampled, if that is more than the usual last
+  // scrap. All of it is unplaced, `amount` too.
   virtual Weight take_unsampled() { return {}; }
 
   // Up to when a clock that runs during a hold has been charged; 0 for other sources.

@@ -18,15 +18,16 @@ class Timer {
     event.sigev_value.sival_ptr = this;
     event._sigev_un._tid = static_cast<pid_t>(sys(SYS_gettid));
     if (sys(SYS_timer_create, clock, &event, &id_) != 0) forget();
-    return id_ >= 0;
+    return exists();
   }
 
   void destroy() {
-    if (id_ >= 0) sys(SYS_timer_delete, id_);
+    if (exists()) sys(SYS_timer_delete, id_);
     forget();
   }
 
   void forget() { id_ = -1; }
+  bool exists() const { return id_ >= 0; }
 
   void arm(uint64_t first, uint64_t interval, int flags = 0) const {
     const itimerspec times{to_timespec(interval), to_timespec(first)};
@@ -37,7 +38,7 @@ class Timer {
 
   // Not by its id, which an emulator such as qemu-user does not keep the same in signals.
   bool sent(const siginfo_t& info) const {
-    return id_ >= 0 && info.si_code == SI_TIMER && info.si_value.sival_ptr == this;
+    return exists() && info.si_code == SI_TIMER && info.si_value.sival_ptr == this;
   }
 
  private:

@@ -103,6 +103,7 @@ void MeasurementFile::reserve_ahead(size_t size) {
 bool MeasurementFile::grow(uint64_t needed, uint64_t wanted) {
   if (now() < next_attempt_to_grow_) return needed <= capacity_;
   if (const Turn turn(*this, needed <= capacity_ ? 0 : kSecond); turn) {
+    if (before_growth) before_growth();
     // Growing past `ulimit -f` would raise SIGXFSZ.
     const uint64_t limit = std::min(resource_limit(RLIMIT_FSIZE), Window::start(Window::kCount));
     const uint64_t target = std::min(round_up(wanted, kSmallPage), round_down(limit, kUnit));

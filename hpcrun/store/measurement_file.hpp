@@ -52,6 +52,10 @@ class MeasurementFile {
   bool save();
   bool save_if_due(uint64_t time) { return time < next_save_.load(std::memory_order_relaxed) || save(); }
 
+  // How much of the process's resident memory is this file.
+  uint64_t bytes_in_memory() const { return backing_ == &mapped_ ? capacity_.load() : header().used; }
+  void (*before_growth)() = nullptr;
+
  private:
   class Turn;
 

@@ -27,11 +27,12 @@ bool Profile::open(MeasurementFile& file, Dictionary& dictionary, uint32_t numbe
                    const measurement::Thread& thread) {
   *this = {};
   measurement::Chunk* chunk = file.add(ChunkType::kThread, number, metrics, bytes_of(thread), {},
-                                       metrics * sizeof(measurement::Total));
+                                       metrics * sizeof(measurement::Total) + sizeof(Accounts));
   if (!chunk) return false;
   file_ = &file;
   dictionary_ = &dictionary;
   thread_ = reinterpret_cast<measurement::Thread*>(chunk + 1);
+  accounts_ = reinterpret_cast<Accounts*>(reinterpret_cast<measurement::Total*>(thread_ + 1) + metrics);
   number_ = number;
   return true;
 }

@@ -24,6 +24,12 @@ struct Context {
 // frame. With a million paths in one thread, the chance that any two collide is 3 in 100 million.
 class Profile {
  public:
+  // What follows a thread's totals in the file.
+  struct Accounts {
+    measurement::Ledger ledger;
+    measurement::OpenCall open_calls[measurement::kOpenCalls];
+  };
+
   // `number` counts threads from 1. False when there is no room, and then nothing else may be called.
   bool open(MeasurementFile& file, Dictionary& dictionary, uint32_t number, uint32_t metrics,
             const measurement::Thread& thread);
@@ -32,6 +38,7 @@ class Profile {
   void release() { index_.release(); }
 
   measurement::Thread& thread() const { return *thread_; }
+  Accounts& accounts() const { return *accounts_; }
 
   Context insert(CallPath path);
   Context insert(const Context& parent, const Frame& frame);
@@ -56,6 +63,7 @@ class Profile {
   MeasurementFile* file_ = nullptr;
   Dictionary* dictionary_ = nullptr;
   measurement::Thread* thread_ = nullptr;
+  Accounts* accounts_ = nullptr;
   uint32_t number_ = 0;
   uint32_t node_count_ = 0;
   uint64_t trace_start_ = 0;

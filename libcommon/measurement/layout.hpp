@@ -79,7 +79,9 @@ struct Header {
   uint32_t world_size;
   uint64_t spawn;    // The same in all the workers of one MPI_Comm_spawn, and 0 in other processes.
   uint64_t spawned;  // How many workers this process started, as the root of such calls.
-  uint64_t reserved[8];
+
+  uint64_t bytes_transferred_plus_one;  // By all reads and writes, as the kernel counts them; 0 if unknown.
+  uint64_t reserved[7];
   char host[64];
 };
 static_assert(sizeof(Header) == 5 * kUnit);
@@ -93,7 +95,7 @@ enum class ChunkType : uint16_t {
   kRegion = 5,   // A text. `extra` is the enclosing region, which has a lower id, or 0.
   kNote = 6,     // A sentence for the summary.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
-  kThread = 16,    // A Thread, then `extra` Totals: that of metric m is at m - 1.
+  kThread = 16,    // A Thread; `extra` Totals, that of metric m at m - 1; a Ledger; OpenCalls.
   kNodes = 17,     // Nodes, numbered from `extra` on.
   kCosts = 18,     // Costs.
   kTrace = 19,     // A uint64_t time, then TraceSamples.
@@ -152,6 +154,8 @@ struct Module {
 // Bits of Thread::flags.
 inline constexpr uint32_t kIsMainThread = 1 << 0;
 inline constexpr uint32_t kOpenMpWorker = 1 << 1;
+inline constexpr uint32_t kMpiThread = 1 << 2;  // MPI started it for itself.
+inline constexpr uint32_t kStandIn = 1 << 3;    // No thread: it holds the CPU time that none accounts for.
 
 // A Thread::crash_signal: the thread called MPI_Abort, and `crash_address` is the error code.
 inline constexpr int32_t kMpiAbort = 1000;
@@ -180,6 +184,31 @@ struct Total {
   uint32_t samples;
   uint32_t partial_samples;  // Those of `samples` under the unknown entry.
 };
+
+inline constexpr uint64_t kUnknownTime = UINT64_MAX;
+
+// What became of a thread's wall time, from its start to `until`. If `queued` is known, the thread was
+// blocked for the time that is left.
+struct Ledger {
+  uint64_t until;    // 0 if there is no ledger.
+  uint64_t paused;   // While measuring was paused. The entries below are of the rest.
+  uint64_t running;  // On a core, or kUnknownTime.
+  uint64_t queued;   // Waiting for a core, or kUnknownTime.
+  // What the samples weighed that were dropped for want of room.
+  uint64_t dropped_cpu_time;
+  uint64_t dropped_real_time;
+};
+
+// A call that is being timed. If it never returns, the time from `since` to the end of the process is owed to
+// it, and is in no total.
+struct OpenCall {
+  uint32_t node;  // Published last; 0 if there is no such call.
+  uint32_t metric;
+  uint64_t since;
+};
+
+// One for MPI and one for I/O, since the first can make the second.
+inline constexpr size_t kOpenCalls = 2;
 
 enum class Entry : uint64_t { kUnknown = 0, kMainThread = 1, kApplicationThread = 2 };
 

@@ -2,6 +2,7 @@
 // growing: what is sound is returned, every reference in that is valid, and what was wrong is in damage().
 #pragma once
 
+#include <array>
 #include <boost/container/flat_map.hpp>
 #include <filesystem>
 #include <span>
@@ -46,6 +47,9 @@ struct TimedSample {
 
 struct ThreadData {
   Thread thread{};
+  Ledger ledger{};
+  // Those that never returned, the last being the wait that `thread` names. A node of 0 is none.
+  std::array<OpenCall, kOpenCalls + 1> open_calls{};
   // That of metric m is at m, with the sum of `costs` as its amount.
   std::vector<Total> totals;
   // By number, so the first is unused. A node that is lost stands as an unknown entry, and one of a kind that
@@ -95,6 +99,7 @@ class Reader {
   void check_nodes(ThreadData& data);
   void check_costs(ThreadData& data);
   void check_events(ThreadData& data);
+  void check_accounts(ThreadData& data);
 
   OpenFile file_;
   ProcessData process_;

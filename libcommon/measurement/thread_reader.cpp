@@ -23,6 +23,10 @@ uint64_t lead_of_costs(const Metric& metric, uint64_t total) {
                           : std::min(metric.period, kImplausible >> 8) * 128 + 65536);
 }
 
+bool is_wild_time(uint64_t time, const Header& header) {
+  return time - header.start_time + 1'000'000'000 >= kImplausible;
+}
+
 bool is_known(const Node& node, const ProcessData& process) {
   const auto id = static_cast<uint32_t>(node.value);
   switch (node.kind) {
@@ -64,6 +68,7 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   check_nodes(data);
   check_costs(data);
   check_events(data);
+  check_accounts(data);
 }
 
 void Reader::read_totals(const Place& place, ThreadData& data) {
@@ -74,6 +79,12 @@ void Reader::read_totals(const Place& place, ThreadData& data) {
   for (uint32_t metric = 1; metric <= std::min<size_t>(place.chunk.extra, kMaxMetrics); ++metric) {
     take(payload, data.totals[metric]);
   }
+  data.ledger = {};
+  data.open_calls = {};
+  if (take(payload, data.ledger)) {
+    for (OpenCall& call : std::span(data.open_calls).first(kOpenCalls)) take(payload, call);
+  }
+  data.open_calls.back() = {data.thread.waiting_node, data.thread.waiting_metric, data.thread.waiting_since};
 }
 
 void Reader::read_nodes(const Place& place, ThreadData& data) {
@@ -122,9 +133,8 @@ void Reader::check_nodes(ThreadData& data) {
   for (TimedSample& sample : data.trace) check(sample.node);
   for (Call& call : data.calls) check(call.node);
   if (data.thread.crash_node >= lost) data.thread.crash_node = 0;
-  if (data.thread.waiting_node >= lost || !process_.metrics.contains(data.thread.waiting_metric) ||
-      data.thread.waiting_since < data.thread.start_time) {
-    data.thread.waiting_node = 0;
+  for (OpenCall& call : data.open_calls) {
+    if (call.node >= lost || !process_.metrics.contains(call.metric)) call = {};
   }
 }
 
@@ -153,8 +163,7 @@ void Reader::check_costs(ThreadData& data) {
 }
 
 void Reader::check_events(ThreadData& data) {
-  const uint64_t start = process_.header.start_time;
-  const auto is_wild = [&](uint64_t time) { return time - start + 1'000'000'000 >= kImplausible; };
+  const auto is_wild = [&](uint64_t time) { return is_wild_time(time, process_.header); };
   size_t removed = std::erase_if(data.trace, [&](const TimedSample& sample) { return is_wild(sample.time); });
   removed += std::erase_if(data.calls, [&](const Call& call) {
     return is_wild(call.start_time) || is_wild(call.end_time) || call.end_time < call.start_time;
@@ -166,14 +175,23 @@ void Reader::check_events(ThreadData& data) {
     return peer.rank_plus_one > kMaxRanks || std::max(peer.bytes, peer.messages) >= kImplausible;
   });
   Thread& thread = data.thread;
-  for (uint64_t* time : {&thread.start_time, &thread.last_time, &thread.end_time, &thread.waiting_since}) {
+  for (uint64_t* time : {&thread.start_time, &thread.last_time, &thread.end_time}) {
     if (is_wild(*time)) *time = 0;
   }
-  if (thread.waiting_since == 0) thread.waiting_node = 0;
   if (removed > 0) damage_ |= kBadRecords;
   if (!std::ranges::is_sorted(data.trace, {}, &TimedSample::time)) {
     std::ranges::stable_sort(data.trace, {}, &TimedSample::time);
   }
+}
+
+void Reader::check_accounts(ThreadData& data) {
+  for (OpenCall& call : data.open_calls) {
+    if (call.node == 0 || call.since == 0 || is_wild_time(call.since, process_.header)) call = {};
+    call.since = call.node ? std::max(call.since, data.thread.start_time) : 0;
+  }
+  Ledger& ledger = data.ledger;
+  const uint64_t most = std::max({ledger.paused, ledger.dropped_cpu_time, ledger.dropped_real_time});
+  if (ledger.until == 0 || is_wild_time(ledger.until, process_.header) || most >= kImplausible) ledger = {};
 }
 
 }  // namespace plumbline::measurement

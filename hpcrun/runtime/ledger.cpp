@@ -1,0 +1,69 @@
+#include "hpcrun/runtime/ledger.hpp"
+
+#include <charconv>
+
+#include "hpcrun/base/small_file.hpp"
+#include "hpcrun/runtime/process.hpp"
+
+namespace plumbline::run {
+namespace {
+
+using measurement::kUnknownTime;
+
+// For less time off a core than this, a thread's end is not made to ask what it waited for.
+constexpr uint64_t kWorthAsking = 10 * kMillisecond;
+
+uint64_t less(uint64_t time, uint64_t part) { return time - std::min(time, part); }
+
+}  // namespace
+
+void Ledger::start(uint64_t time, bool is_main_thread) {
+  tid_ = sys(SYS_gettid);
+  start_time_ = time;
+  cpu_time_before_ = cpu_time();
+  // Only it can have waited in an earlier image.
+  if (is_main_thread) queued_before_ = time_queued();
+  paused_before_ = process.pauses.total();
+}
+
+uint64_t Ledger::cpu_time() const {
+  // The kernel's encoding of a thread's CPU clock.
+  const auto clock = static_cast<clockid_t>(~static_cast<uint32_t>(tid_) << 3 | 6);
+  return less(read_clock(clock), cpu_time_before_);
+}
+
+// The second of three numbers. All are 0 if the kernel keeps no such statistics.
+uint64_t Ledger::time_queued() const {
+  const auto text = start_of_file<80>(Text<64>("/proc/self/task/", tid_, "/schedstat").c_str());
+  const size_t space = text.view().find(' ');
+  uint64_t queued = kUnknownTime;
+  if (space == std::string_view::npos || text.view().starts_with("0 0 0") || queued_before_ == kUnknownTime)
+    return queued;
+  std::from_chars(text.c_str() + space + 1, text.view().end(), queued);
+  return less(queued, queued_before_);
+}
+
+void Ledger::write(bool asks_scheduler) {
+  measurement::Ledger* record = record_;
+  if (!record) return;
+  const uint64_t cpu = cpu_time();
+  const uint64_t paused = less(process.pauses.total(), paused_before_);
+  const uint64_t time = now();
+  const uint64_t measured = less(time - start_time_, paused);
+  const uint64_t running = std::min(less(cpu, paused_cpu_time_), measured);
+  const bool knows_running = paused == 0 || process.cpu_time_metric != 0;
+
+  uint64_t queued =
+      asks_scheduler && knows_running && measured - running > kWorthAsking ? time_queued() : kUnknownTime;
+  if (queued != kUnknownTime) {
+    // A thread waits for a core in proportion to its use of one, within pauses too.
+    constexpr uint64_t kWhole = 1024;
+    queued = std::min(queued / kWhole * (running * kWhole / std::max<uint64_t>(cpu, 1)), measured - running);
+  }
+  record->paused = paused;
+  record->running = knows_running ? running : kUnknownTime;
+  record->queued = queued;
+  std::atomic_ref(record->until).store(time, std::memory_order_release);
+}
+
+}  // namespace plumbline::run

@@ -1,0 +1,65 @@
+#include "hpcrun/sources/tick_judge.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+
+#include "hpcrun/base/system.hpp"
+
+namespace plumbline::run {
+namespace {
+
+constexpr uint64_t kFrame = 200 * kMillisecond;
+constexpr unsigned kFadeEvery = 127;  // So that a slot's count fits in a byte.
+constexpr unsigned kSteadyEnough = 8;
+constexpr int64_t kSigmas = 4;
+
+}  // namespace
+
+TickJudge::TickJudge(uint64_t tick, int64_t tolerance)
+    : tick_(tick), tolerance_(tolerance), slot_count_(std::clamp<uint64_t>(kFrame / tick, 1, kMostSlots)) {}
+
+void TickJudge::observe(int64_t used, uint64_t ticked, bool has_slept, uint64_t wall_time) {
+  if (++observed_ % kFadeEvery == 0) fade();
+  // One wild error must not hide all the others in its variance.
+  const auto tick = static_cast<int64_t>(tick_);
+  const int64_t error = std::clamp(used - static_cast<int64_t>(ticked), -4 * tick, 4 * tick);
+  steady_ = !has_slept && std::abs(error) < tick / 8 ? steady_ + 1 : 0;
+  ticked_ += static_cast<int64_t>(ticked / 1000);
+  errors_ += error / 1000;
+  squared_errors_ += error / 1000 * (error / 1000);
+  if (!has_slept) return;
+  ++wakes_;
+  pairs_ += wakes_by_slot_[(wall_time + tick_ / 4) / tick_ % slot_count_]++;
+}
+
+bool TickJudge::is_fair() const {
+  return steady_ >= kSteadyEnough || !(are_too_many_or_few() || do_sleeps_follow_ticks());
+}
+
+// The errors of fair ticks have a mean of zero.
+bool TickJudge::are_too_many_or_few() const {
+  return std::abs(errors_) * 100 > ticked_ * tolerance_ &&
+         errors_ * errors_ > kSigmas * kSigmas * squared_errors_;
+}
+
+// A pace that is a multiple of the tick may meet the right number of ticks, but always the same ones.
+bool TickJudge::do_sleeps_follow_ticks() const {
+  const int64_t by_chance = wakes_ * (wakes_ - 1) / (2 * slot_count_) + 1;
+  const int64_t excess = pairs_ - by_chance - by_chance / 4;
+  return excess > 0 && excess * excess > kSigmas * kSigmas * by_chance;
+}
+
+void TickJudge::fade() {
+  ticked_ /= 2;
+  errors_ /= 2;
+  squared_errors_ /= 2;
+  wakes_ = pairs_ = 0;
+  for (uint8_t& count : std::span(wakes_by_slot_, slot_count_)) {
+    count /= 2;
+    wakes_ += count;
+    pairs_ += count * (count - 1) / 2;
+  }
+}
+
+}  // namespace plumbline::run

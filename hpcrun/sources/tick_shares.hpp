@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+namespace plumbline::run {
+
+// Divides a time that is known exactly among the kernel's ticks that fell within it.
+//
+// A tick gets the time that it stands for, and a little of what the earlier ones left over or overdrew. So
+// the sum is right, and yet no tick is charged with a stretch that it knows nothing about. Such a stretch is
+// taken out, to be shown as unplaced.
+class TickShares {
+ public:
+  // `phase` is any random number.
+  TickShares(uint64_t tick, uint64_t period, uint64_t phase)
+      : period_(period), step_(static_cast<int64_t>(std::max(tick, period))), credit_(phase % period) {}
+
+  void add(int64_t time) { owed_ += time; }
+
+  // What a tick weighs that stands for `ticked`. It is 0 for those that a lower rate passes over.
+  uint64_t weigh(uint64_t ticked) {
+    credit_ += ticked;
+    const auto due = static_cast<int64_t>(credit_ - credit_ % period_);
+    credit_ %= period_;
+    const int64_t weight = std::min({due + (owed_ - due) / 8, 3 * due, owed_ + 2 * step_});
+    return take(weight);
+  }
+
+  // What is owed beyond chance while ticks may still come; at a thread's end; and if they are no use.
+  uint64_t take_overdue() { return owed_ > 12 * step_ ? take(owed_ - step_) : 0; }
+  uint64_t take_rest() { return owed_ > 4 * step_ ? take(owed_) : 0; }
+  uint64_t take_all() { return take(owed_); }
+
+  // Whether more has been charged than chance explains.
+  bool is_overdrawn() const { return owed_ < -4 * step_; }
+
+  void forget_debts() { owed_ = 0; }
+
+ private:
+  uint64_t take(int64_t time) {
+    time = std::max<int64_t>(time, 0);
+    owed_ -= time;
+    return time;
+  }
+
+  const uint64_t period_;
+  const int64_t step_;
+  uint64_t credit_;  // Ticked, and less than a period.
+  int64_t owed_ = 0;
+};
+
+}  // namespace plumbline::run
