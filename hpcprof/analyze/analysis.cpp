@@ -26,13 +26,15 @@ std::vector<database::LoopRecord> list_loops(const Unified& unified) {
 
 // The files that describe the run and the program, which only the root knows.
 void write_descriptions(const std::filesystem::path& database, const Options& options, const Roster& roster,
-                        const database::RunFacts& run, Unified& unified) {
-  copy_sources(database, options, unified.program);
+                        database::RunFacts& run, Unified& unified) {
+  std::ranges::move(copy_sources(database, options, unified.program), std::back_inserter(run.notes));
+  std::ranges::stable_sort(run.notes, {}, &database::Note::kind);
   database::write_meta(database, run, unified.program.symbols, unified.program.outline.scopes,
                        unified.contexts);
   database::write_table(database, list_loops(unified));
   database::write_table(database, roster.processes);
   database::write_table(database, roster.profiles);
+  database::write_table(database, roster.ledgers);
   database::write_run_facts(run, database);
 }
 
@@ -40,7 +42,7 @@ bool is_traced(const ImageFacts& image) { return (image.flags & measurement::kTr
 
 }  // namespace
 
-database::RunFacts analyze(const Input& input, const Options& options, const Workplace& place, Team& team) {
+Analysis analyze(const Input& input, const Options& options, const Workplace& place, Team& team) {
   if (team.is_root()) {
     std::filesystem::create_directories(place.database / database::kFactsFolder);
     std::filesystem::create_directories(place.scratch);
@@ -60,11 +62,12 @@ database::RunFacts analyze(const Input& input, const Options& options, const Wor
   write_messages(place.database, source, messages, clock_offsets, run, team);
   if (std::ranges::any_of(read.images, is_traced)) write_traces(place.database, source, run, team);
   if (team.is_root()) {
+    if (read.sums.images_without_transfers == 0) run.bytes_transferred = read.sums.bytes_transferred;
     note_absences(input, read, roster.processes, run);
     write_descriptions(place.database, options, roster, run, unified);
   }
   team.barrier();
-  return run;
+  return {std::move(run), std::move(unified.program.provenance)};
 }
 
 }  // namespace plumbline::analyze

@@ -6,7 +6,12 @@
 
 namespace plumbline::analyze {
 
+struct Analysis {
+  database::RunFacts run;
+  Provenance provenance;
+};
+
 // Writes the database of a run into `place`. All ranks call it together, and the root's result is whole.
-database::RunFacts analyze(const Input& input, const Options& options, const Workplace& place, Team& team);
+Analysis analyze(const Input& input, const Options& options, const Workplace& place, Team& team);
 
 }  // namespace plumbline::analyze

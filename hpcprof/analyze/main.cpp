@@ -54,10 +54,10 @@ void run_analysis(const Options& options, const Launch& launch) {
       team.broadcast(folder);
       const Input input = survey(options, team);
       const Readers readers = find_readers(input, std::filesystem::path(folder).parent_path(), team);
-      const database::RunFacts run = analyze(input, options, Workplace(folder), team);
+      const auto [run, provenance] = analyze(input, options, Workplace(folder), team);
       if (!team.is_root()) return;
       summary = report_on(Workplace(folder).database, team.threads());
-      report::add_further_steps(*summary, staging->commit(readers, {}));
+      report::add_further_steps(*summary, staging->commit(readers, provenance));
       warn_of_input(run);
     });
   }

@@ -2,7 +2,7 @@
 add_library(report_model STATIC
   names.cpp
   model/activity.cpp
-  model/call_tree.cpp
+  model/call_tree.cpp model/classify.cpp
   model/clocks.cpp
   model/comparison.cpp
   model/crashes.cpp

@@ -9,14 +9,14 @@ namespace plumbline::report {
 namespace {
 
 Document make_document(const Options& options) {
-  const Run run(options.databases.front(), options.ranks);
+  const Run run(options.databases.front(), options.choice);
   const bool is_text = options.format == Format::kText;
   const auto request = [&](size_t text_rows, size_t data_rows) {
     return Request{run, run.choose_metric(options.metric),
                    options.top.value_or(is_text ? text_rows : data_rows), is_text && !options.top};
   };
   if (options.command == "diff") {
-    return diff_view(request(15, 1000), Run(options.databases.back(), options.ranks), options.scaling);
+    return diff_view(request(15, 1000), Run(options.databases.back(), options.choice), options.scaling);
   }
   const View& view = *std::find_if(all_views().begin(), all_views().end(),
                                    [&](const View& each) { return each.name == options.command; });
@@ -24,7 +24,7 @@ Document make_document(const Options& options) {
 }
 
 void export_database(const Options& options) {
-  const Run run(options.databases.front(), options.ranks);
+  const Run run(options.databases.front(), options.choice);
   exports::export_run(*options.export_format, {run, run.choose_metric(options.metric), options.output});
 }
 

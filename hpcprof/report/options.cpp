@@ -130,8 +130,10 @@ Options parse_options(int argc, const char* const* argv) {
   add("format", flag("FORMAT", take_format), "text (the default), json or csv");
   add("metric", po::value(&options.metric)->value_name("NAME"),
       "the metric to show, or the start of its name");
-  add("rank", flag("LIST", [&](const std::string& list) { options.ranks = parse_ranks(list); }),
+  add("rank", flag("LIST", [&](const std::string& list) { options.choice.ranks = parse_ranks(list); }),
       "only these ranks, such as 0,4-7");
+  add("helpers", po::bool_switch(&options.choice.has_helpers),
+      "also show shells, daemons and MPI's own threads");
   add("top", flag("N", take_top), "at most N rows; 0 for all");
   add("table", po::value(&options.table)->value_name("KEY"), "for csv: another of the view's tables");
   add("scaling", flag("KIND", take_scaling), "for diff: charge lost strong or weak scaling to call paths");

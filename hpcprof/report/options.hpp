@@ -17,7 +17,7 @@ struct Options {
   std::vector<std::string> databases;
   Format format = Format::kText;
   std::string metric;
-  RankList ranks;
+  Choice choice;
   std::optional<size_t> top;
   std::string table;
   Scaling scaling = Scaling::kNone;

@@ -57,6 +57,8 @@ void HeaderSums::add(const HeaderSums& other) {
   unwinder_checks += other.unwinder_checks;
   unwinder_disagreements += other.unwinder_disagreements;
   process_fraction = std::min(process_fraction, other.process_fraction);
+  bytes_transferred += other.bytes_transferred;
+  images_without_transfers += other.images_without_transfers;
 }
 
 Harvest harvest(const Input& input, const std::filesystem::path& scratch, Team& team) {

@@ -46,6 +46,8 @@ struct ImageFacts {
 // Times are on the clock of the process, and paths and metrics numbered as in the stash.
 struct HarvestedProfile {
   measurement::Thread thread{};
+  measurement::Ledger ledger{};
+  std::vector<measurement::OpenCall> open_calls;
   Stashed stashed;
   uint32_t image = 0;
 };
@@ -56,6 +58,8 @@ struct HeaderSums {
   uint64_t unwinder_checks = 0;
   uint64_t unwinder_disagreements = 0;
   double process_fraction = 1;
+  uint64_t bytes_transferred = 0;
+  uint64_t images_without_transfers = 0;  // Those of which the bytes are unknown.
 
   void add(const HeaderSums& other);
 };

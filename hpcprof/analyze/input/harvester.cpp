@@ -53,8 +53,10 @@ ImageFacts Harvester::read(const InputFile& file, const Piece& piece,
   const measurement::Header& header = process.header;
   learn_names(process);
   if (piece.begin == 0) {
+    const uint64_t transferred = header.bytes_transferred_plus_one;
     sums_.add({header.dropped_samples, header.unwinder_checks, header.unwinder_disagreements,
-               header.process_fraction > 0 ? header.process_fraction : 1});
+               header.process_fraction > 0 ? header.process_fraction : 1, transferred - (transferred > 0),
+               transferred == 0});
     for (const std::string& note : process.notes) ++catalog_.notes[to_utf8(note)];
   }
 
@@ -65,10 +67,13 @@ ImageFacts Harvester::read(const InputFile& file, const Piece& piece,
     place_nodes();
     list_costs(process);
     list_events(process, file.first_rank);
-    profiles.push_back({renumbered_thread(), stash_.add(lists_), piece.file});
+    profiles.push_back(
+        {renumbered_thread(), data_.ledger, renumbered_calls(), stash_.add(lists_), piece.file});
     image.cost += data_.totals[leading_metric_].amount;
-    image.last_time = std::max({image.last_time, data_.thread.last_time, data_.thread.end_time,
-                                data_.thread.waiting_node ? data_.thread.waiting_since : 0});
+    image.last_time =
+        std::max({image.last_time, data_.thread.last_time, data_.thread.end_time, data_.ledger.until});
+    for (const measurement::OpenCall& call : data_.open_calls)
+      image.last_time = std::max(image.last_time, call.since);
   }
   image.file = piece.file;
   image.profiles = reader.thread_count();
@@ -161,7 +166,7 @@ void Harvester::list_costs(const ProcessData& process) {
 
   for (const auto& [id, metric] : process.metrics) {
     const measurement::Total& total = data_.totals[id];
-    const bool is_owed = data_.thread.waiting_node != 0 && data_.thread.waiting_metric == id;
+    const bool is_owed = std::ranges::count(data_.open_calls, id, &measurement::OpenCall::metric) > 0;
     if (total.amount == 0 && total.samples == 0 && !is_owed) continue;
     list<database::TotalRecord>().push_back(
         {metric_numbers_[id], total.amount, total.samples, total.partial_samples});
@@ -208,9 +213,15 @@ void Harvester::list_events(const ProcessData& process, uint32_t first_rank) {
 measurement::Thread Harvester::renumbered_thread() {
   measurement::Thread thread = data_.thread;
   thread.crash_node = thread.crash_signal ? path_of(thread.crash_node) : 0;
-  thread.waiting_node = path_of(thread.waiting_node);
-  thread.waiting_metric = thread.waiting_node ? metric_numbers_[thread.waiting_metric] : 0;
   return thread;
+}
+
+std::vector<measurement::OpenCall> Harvester::renumbered_calls() {
+  std::vector<measurement::OpenCall> calls;
+  for (const measurement::OpenCall& call : data_.open_calls) {
+    if (call.node != 0) calls.push_back({path_of(call.node), metric_numbers_[call.metric], call.since});
+  }
+  return calls;
 }
 
 void Harvester::finish(Harvest& all) {

@@ -46,6 +46,7 @@ class alignas(64) Harvester {
   void list_costs(const measurement::ProcessData& process);
   void list_events(const measurement::ProcessData& process, uint32_t first_rank);
   measurement::Thread renumbered_thread();
+  std::vector<measurement::OpenCall> renumbered_calls();
 
   StashWriter stash_;
   Catalog catalog_;

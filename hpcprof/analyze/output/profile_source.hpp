@@ -41,12 +41,12 @@ class ProfileSource {
       if constexpr (requires { record.end_time; }) record.end_time += offset;
     }
 
-    const auto wait = roster_.waits.find(profile);
-    if (wait == roster_.waits.end()) return;
-    if constexpr (std::is_same_v<Record, PathCost>) records.push_back(wait->second);
-    if constexpr (std::is_same_v<Record, database::TotalRecord>) {
-      for (Record& total : added)
-        total.amount += total.metric == wait->second.metric ? wait->second.amount : 0;
+    for (auto [call, end] = roster_.unfinished_calls.equal_range(profile); call != end; ++call) {
+      const PathCost& owed = call->second;
+      if constexpr (std::is_same_v<Record, PathCost>) records.push_back(owed);
+      if constexpr (std::is_same_v<Record, database::TotalRecord>) {
+        for (Record& total : added) total.amount += total.metric == owed.metric ? owed.amount : 0;
+      }
     }
   }
 

@@ -59,6 +59,30 @@ void name_commands(const Harvest& harvest, std::span<ProcessRecord> processes, d
   run.command = run.commands[first.command];
 }
 
+ProfileRecord::Role role_of(const measurement::Thread& thread) {
+  if (thread.flags & measurement::kOpenMpWorker) return ProfileRecord::Role::kOpenMpWorker;
+  if (thread.flags & measurement::kMpiThread) return ProfileRecord::Role::kOfMpi;
+  return thread.flags & measurement::kStandIn ? ProfileRecord::Role::kStandIn : ProfileRecord::Role::kPlain;
+}
+
+// `kept` is the part of the thread's `wall` time that its ledger covers.
+database::LedgerRecord balance(const measurement::Ledger& ledger, uint64_t kept, uint64_t wall) {
+  uint64_t left = std::min(kept, wall);
+  const auto take = [&](uint64_t time) {
+    time = time == measurement::kUnknownTime ? 0 : std::min(time, left);
+    left -= time;
+    return time;
+  };
+  database::LedgerRecord record{.paused = take(ledger.paused),
+                                .running = take(ledger.running),
+                                .queued = take(ledger.queued),
+                                .blocked = ledger.queued == measurement::kUnknownTime ? 0 : left,
+                                .dropped_cpu_time = ledger.dropped_cpu_time,
+                                .dropped_real_time = ledger.dropped_real_time};
+  record.unknown = wall - record.paused - record.running - record.queued - record.blocked;
+  return record;
+}
+
 // The threads of a rank count from 0, and so do all that are of no rank.
 void number_threads(Roster& roster) {
   std::map<int32_t, uint32_t> counts;
@@ -83,9 +107,9 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
   run.start_time = std::ranges::min(roster.processes, {}, &ProcessRecord::start_time).start_time;
   run.end_time = std::ranges::max(roster.processes, {}, &ProcessRecord::end_time).end_time;
 
-  std::vector<PathCost> waits;
+  std::vector<PathCost> owed;
   roster.profiles.reserve(harvest.profiles.size());
-  for (const auto& [thread, stashed, image] : harvest.profiles) {
+  for (const auto& [thread, ledger, open_calls, stashed, image] : harvest.profiles) {
     const auto index = static_cast<uint32_t>(harvest.share.first + roster.profiles.size());
     const ProcessRecord& process = roster.processes[image];
     const Translation& translation = unified.translations[stashed.thread];
@@ -95,15 +119,18 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
     // A process that left no word of its end is taken to have lived as long as any.
     const bool is_lost = process.ending == Ending::kKilled || process.ending == Ending::kUnknown;
     const uint64_t end =
-        aligned(thread.end_time, thread.waiting_node && is_lost ? run.end_time : process.end_time);
+        aligned(thread.end_time, !open_calls.empty() && is_lost ? run.end_time : process.end_time);
+    const uint64_t start = aligned(thread.start_time, process.start_time);
     roster.profiles.push_back({image, thread.tid, 0, (thread.flags & measurement::kIsMainThread) != 0,
-                               (thread.flags & measurement::kOpenMpWorker) != 0,
-                               aligned(thread.start_time, process.start_time), end});
+                               role_of(thread), start, end});
+    const auto since_start = [&](uint64_t time) { return time - std::min(time, start); };
+    roster.ledgers.push_back(balance(ledger, since_start(aligned(ledger.until, start)), since_start(end)));
 
-    if (const uint64_t since = aligned(thread.waiting_since, end); thread.waiting_node && since < end) {
-      waits.push_back({unified.context_of_path[thread.waiting_node],
-                       translation.metrics[thread.waiting_metric], end - since});
-      roster.waits[index] = waits.back();
+    for (const measurement::OpenCall& call : open_calls) {
+      const uint64_t since = aligned(call.since, end);
+      if (since >= end) continue;
+      owed.push_back({unified.context_of_path[call.node], translation.metrics[call.metric], end - since});
+      roster.unfinished_calls.emplace(index, owed.back());
     }
     // A program that goes on to succeed has recovered, in some way that the sampler could not see.
     const bool has_succeeded = process.ending == Ending::kExited && process.end_code == 0;
@@ -113,9 +140,10 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
     }
   }
   team.gather(roster.profiles);
+  team.gather(roster.ledgers);
   team.gather(run.crashes);
-  team.gather(waits);
-  for (const PathCost& wait : waits) run.metrics[wait.metric].amount += wait.amount;
+  team.gather(owed);
+  for (const PathCost& call : owed) run.metrics[call.metric].amount += call.amount;
   number_threads(roster);
   return roster;
 }

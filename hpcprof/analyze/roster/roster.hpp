@@ -14,11 +14,12 @@ namespace plumbline::analyze {
 struct Roster {
   std::vector<database::ProcessRecord> processes;  // One for each image.
   std::vector<database::ProfileRecord> profiles;   // Only the root has all.
-  // For this rank's profiles that are in a blocking call which never returned, the time that it is owed.
-  std::map<uint32_t, PathCost> waits;
+  std::vector<database::LedgerRecord> ledgers;     // Likewise.
+  // The time that is owed to the calls of this rank's profiles that never returned.
+  std::multimap<uint32_t, PathCost> unfinished_calls;
 };
 
-// Adds the times, hosts, commands and crashes to `run`, and the waits to its metrics.
+// Adds the times, hosts, commands and crashes to `run`, and the unfinished calls to its metrics.
 Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offsets, const Unified& unified,
                    database::RunFacts& run, Team& team);
 

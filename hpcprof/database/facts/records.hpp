@@ -1,5 +1,5 @@
-// The records of the tables in the database's folder `facts`; table.hpp reads them. All tables exist in each
-// of our databases. Amounts are in their metric's unit, and times as in run.hpp.
+// The records of the tables in the database's folder `facts`; table.hpp reads them. Amounts are in their
+// metric's unit, and times as in run.hpp.
 //
 // A `profile` is a thread's index in profile.db less one, since the summary has no row. Where a table has a
 // row for each profile, a key may occur several times in a row: add those up.
@@ -48,13 +48,35 @@ struct ProcessRecord {
 struct ProfileRecord {
   static constexpr std::string_view kTable = "profiles";
 
+  enum class Role : uint16_t {
+    kPlain = 0,
+    kOpenMpWorker = 1,
+    kOfMpi = 2,    // MPI started it for itself.
+    kStandIn = 3,  // No thread: it holds the CPU time of its process that none accounts for.
+  };
+
   uint32_t process = 0;
   uint32_t tid = 0;
   uint32_t thread = 0;  // Its THREAD identifier. The threads of a rank, and of no rank, count from 0.
   uint16_t is_main_thread = 0;
-  uint16_t is_openmp_worker = 0;
+  Role role = Role::kPlain;
   uint64_t start_time = 0;
   uint64_t end_time = 0;
+};
+
+// One row, with a record for each profile: what became of its wall time. The first five add up to that.
+// A database may lack this table, and then all is unknown.
+struct LedgerRecord {
+  static constexpr std::string_view kTable = "ledgers";
+
+  uint64_t paused = 0;   // While measuring was paused.
+  uint64_t running = 0;  // On a core.
+  uint64_t queued = 0;   // Waiting for one.
+  uint64_t blocked = 0;
+  uint64_t unknown = 0;
+  // What the samples of each clock weighed that were dropped for want of room.
+  uint64_t dropped_cpu_time = 0;
+  uint64_t dropped_real_time = 0;
 };
 
 // A row for each profile, with the metrics that it has any cost in.

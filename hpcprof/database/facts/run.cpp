@@ -22,7 +22,8 @@ BOOST_DESCRIBE_STRUCT(RunFacts, (),
                       (id, command, start_time, end_time, ranks, process_fraction, missing_ranks,
                        killed_ranks, running_ranks, damaged_ranks, damaged_files, missing_binaries,
                        dropped_samples, checks_unwinder, unwinder_checks, unwinder_disagreements,
-                       unpaired_sends, unpaired_receives, notes, crashes, metrics, regions, hosts, commands))
+                       unpaired_sends, unpaired_receives, bytes_transferred, notes, crashes, metrics, regions,
+                       hosts, commands))
 
 namespace {
 
@@ -48,8 +49,9 @@ std::optional<RunFacts> read_run_facts(const std::filesystem::path& database) {
   const std::filesystem::path path = run_file(database);
   const MappedFile file(path);
   try {
-    const boost::json::value content = boost::json::parse(file.text());
+    boost::json::value content = boost::json::parse(file.text());
     if (content.at("version").to_number<uint32_t>() <= kFactsVersion) {
+      content.at("run").as_object().emplace("bytes_transferred", nullptr);  // It may be absent.
       auto facts = boost::json::value_to<RunFacts>(content.at("run"));
       check_regions(facts);
       // Not every release has masked them.

@@ -53,7 +53,7 @@ struct Note {
     kMissing,      // Ranks left no measurement.
     kUnfinished,   // Processes were killed, or still run.
     kDamaged,      // Files are truncated, damaged or unreadable.
-    kBinary,       // A binary is gone or was rebuilt.
+    kBinary,       // A binary is gone or was rebuilt, or its source has changed.
     kMeasurement,  // The sampler has something to say, or an event delivered nothing.
     kTimeline,     // Clocks were corrected, or messages are unpaired.
   };
@@ -83,6 +83,8 @@ struct RunFacts {
   uint64_t unwinder_disagreements = 0;
   uint64_t unpaired_sends = 0;
   uint64_t unpaired_receives = 0;
+  // By all the reads and writes of all processes, as the kernel counts them.
+  std::optional<uint64_t> bytes_transferred;
 
   std::vector<Note> notes;  // They say in words all that is absent or amiss, except dropped samples.
   std::vector<CrashFacts> crashes;

@@ -49,6 +49,7 @@ const State kStates[] = {
       "MPI_Neighbor"}},
     {15, "Others", Activity::kMpi},
     {15, "Others", Activity::kBackground},
+    {15, "Others", Activity::kUnplaced},
 };
 constexpr int kIdleState = 0;
 

@@ -13,6 +13,11 @@ namespace {
 // With fewer on the busiest thread, only a difference of about a half would stand out from the noise.
 constexpr double kEnoughSamples = 50;
 
+double most_unplaced_time(const Inquiry& inquiry) {
+  const ByProfile seconds = inquiry.run.by_profile(inquiry.clock, inquiry.tree.calls_of(Activity::kUnplaced));
+  return Statistics::of(inquiry.job.wall_by_rank(seconds)).max;
+}
+
 }  // namespace
 
 std::string_view Finding::kind_name() const {
@@ -41,12 +46,19 @@ Findings find_problems(const Run& run) {
   add(find_io(inquiry, delays));
   add(find_mpi(inquiry, delays));
   add(find_hot_loops(inquiry));
+  // Time that is unplaced may belong anywhere, and so could undo any finding that is smaller.
+  const double unplaced = most_unplaced_time(inquiry);
+  const size_t doubted =
+      std::erase_if(findings.list, [&](const Finding& finding) { return finding.seconds < unplaced; });
   std::stable_sort(findings.list.begin(), findings.list.end(), [](const Finding& a, const Finding& b) {
     return std::pair(a.kind != Finding::Kind::kHotLoop, a.seconds) >
            std::pair(b.kind != Finding::Kind::kHotLoop, b.seconds);
   });
 
-  if (run.facts() && inquiry.span < kEnoughSamples * inquiry.sample_seconds) {
+  if (doubted > 0 || unplaced > inquiry.least_seconds) {
+    findings.limitation = "A thread has " + seconds_text(unplaced) +
+                          " that no sample could place, so nothing with less at stake can be judged.";
+  } else if (run.facts() && inquiry.span < kEnoughSamples * inquiry.sample_seconds) {
     findings.limitation =
         "There are too few samples to judge well: " +
         count_text(std::round(inquiry.span / inquiry.sample_seconds)) +

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <initializer_list>
 
+#include "libcommon/measurement/layout.hpp"
 #include "libcommon/support/user_text.hpp"
 #include "libcommon/support/wording.hpp"
 
@@ -24,18 +25,24 @@ const Words kMpiLibraries = {
     "libmca_", "libucp.", "libuct.", "libucs.", "libfabric.", "libpsm2."};
 const Words kIoLibraries = {"libhdf5", "libnetcdf", "libaio."};
 
-const Words kIoCalls = {
+const Words kFileCalls = {
     "read", "write", "pread", "pwrite", "readv", "writev", "preadv", "pwritev", "preadv2", "pwritev2", "preadv64v2",
-    "pwritev64v2", "open", "open_2", "open64_2", "openat", "creat", "close", "lseek", "fsync", "fdatasync", "sync",
-    "syncfs", "msync", "ftruncate", "fallocate", "posix_fallocate", "sendfile", "copy_file_range", "stat", "fstat",
-    "lstat", "unlink", "rename", "fopen", "freopen", "fclose", "fflush", "fseek", "fseeko", "rewind", "fread",
-    "fwrite", "fgets", "fputs", "fgetc", "fputc", "getc", "putc", "getchar", "putchar", "puts", "getline",
-    "getdelim", "printf", "vprintf", "fprintf", "vfprintf", "dprintf", "vdprintf", "scanf", "vscanf", "fscanf",
-    "vfscanf", "splice", "ungetc", "fsetpos", "openat_2", "openat64_2"};
-const Words kIoFamilies = {
-    "_gfortran_st_", "_gfortran_transfer_", "_gfortran_flush", "for_write_", "for_read_", "std::basic_filebuf<",
-    "std::__basic_file<", "std::basic_ofstream<", "std::basic_ifstream<", "std::ostream", "std::istream",
-    "std::basic_ostream<", "std::basic_istream<"};
+    "pwritev64v2", "open", "open_2", "open64_2", "openat", "openat_2", "openat64_2", "creat", "close", "lseek", "fsync",
+    "fdatasync", "sync", "syncfs", "msync", "ftruncate", "fallocate", "posix_fallocate", "sendfile", "splice",
+    "copy_file_range", "stat", "fstat", "lstat", "unlink", "rename", "fopen", "freopen", "putchar", "getchar", "puts",
+    "printf", "vprintf", "dprintf", "vdprintf", "scanf", "vscanf"};
+const Words kFileFamilies = {
+    "std::basic_filebuf<", "std::__basic_file<", "std::basic_ofstream<", "std::basic_ifstream<",
+    "std::basic_fstream<", "__gnu_cxx::stdio_sync_filebuf<"};
+// Their streams may be files or memory.
+const Words kStreamCalls = {
+    "fclose", "fflush", "fseek", "fseeko", "fsetpos", "rewind", "fread", "fwrite", "fgets", "fputs", "fgetc", "fputc",
+    "getc", "putc", "ungetc", "getline", "getdelim", "fprintf", "vfprintf", "fscanf", "vfscanf"};
+const Words kStreamFamilies = {
+    "_gfortran_st_", "_gfortran_transfer_", "_gfortran_flush", "for_write_", "for_read_", "std::ostream",
+    "std::istream", "std::basic_ostream<", "std::basic_istream<"};
+const Words kMemoryStreamMarks = {
+    "basic_stringbuf<", "stringstream<", "_IO_str_", "_IO_mem_", "fmemopen", "_internal_unit", "_internal_stream"};
 
 const Words kWaitCalls = {
     "pthread_join", "pthread_clockjoin_ex", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_cond_clockwait",
@@ -55,6 +62,11 @@ const Words kOpenMpWaits = {
 
 bool starts_with_any(std::string_view text, Words prefixes) {
   return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+bool contains_any(std::string_view text, Words parts) {
+  return std::any_of(parts.begin(), parts.end(),
+                     [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
 bool is_among(std::string_view text, Words words) {
@@ -87,25 +99,39 @@ bool is_mpi_call(std::string_view name) {
 
 }  // namespace
 
+bool is_mpi_library(std::string_view module) { return starts_with_any(base_name(module), kMpiLibraries); }
+
 Activity activity_of(std::string_view function, std::string_view module) {
-  if (is_mpi_call(function) || starts_with_any(base_name(module), kMpiLibraries)) return Activity::kMpi;
+  if (function == measurement::kUnsampledLabel) return Activity::kUnplaced;
+  if (is_mpi_call(function) || is_mpi_library(module)) return Activity::kMpi;
   if (starts_with_any(function, kOpenMpWaits)) return Activity::kOpenMpWait;
   if (starts_with_any(function, kCppWaits)) return Activity::kOtherWait;
-  if (starts_with_any(base_name(module), kIoLibraries)) return Activity::kIo;
+  if (medium_of(function, module) == Medium::kFile) return Activity::kIo;
   // A measured call has no module. A `read` in the user's own program may be anything.
   if (!module.empty() && !is_runtime_library(module)) return Activity::kWork;
   const std::string_view call = plain_libc_name(function);
-  if (is_among(call, kIoCalls) || starts_with_any(function, kIoFamilies)) return Activity::kIo;
-  // Within libc, sscanf calls these too.
-  if (module.empty() && is_among(call, {"overflow", "uflow"})) return Activity::kIo;
+  if (is_among(call, kStreamCalls) || starts_with_any(function, kStreamFamilies)) return Activity::kIo;
   if (is_among(call, kSleepCalls)) return Activity::kSleep;
   return is_among(call, kWaitCalls) ? Activity::kOtherWait : Activity::kWork;
+}
+
+Medium medium_of(std::string_view function, std::string_view module) {
+  if (starts_with_any(base_name(module), kIoLibraries)) return Medium::kFile;
+  if (contains_any(function, kMemoryStreamMarks)) return Medium::kMemory;
+  if (!module.empty() && !is_runtime_library(module)) return Medium::kUnknown;
+  const std::string_view call = plain_libc_name(function);
+  // Only calls on files are measured.
+  const bool is_measured =
+      module.empty() && (is_among(call, kStreamCalls) || is_among(call, {"overflow", "uflow"}));
+  return is_measured || is_among(call, kFileCalls) || starts_with_any(function, kFileFamilies)
+             ? Medium::kFile
+             : Medium::kUnknown;
 }
 
 bool is_runtime(std::string_view function, std::string_view module) {
   // The sampler's labels, such as "<omp idle>" and "GOMP_parallel", have no module.
   return is_runtime_library(module) || function == "_start" ||
-         starts_with_any(function, {"<", "GOMP_", "__kmpc_"});
+         starts_with_any(function, {"GOMP_", "__kmpc_"}) || (module.empty() && function.starts_with('<'));
 }
 
 bool is_system_header(std::string_view file) {
@@ -121,9 +147,7 @@ bool converts_text(std::string_view function) {
 }
 
 bool is_parallel_region(std::string_view function) {
-  const Words marks = {"._omp_fn.", ".omp_outlined", "[omp", "GOMP_parallel", "__kmpc_fork_call"};
-  return std::any_of(marks.begin(), marks.end(),
-                     [&](auto mark) { return function.find(mark) != std::string_view::npos; });
+  return contains_any(function, {"._omp_fn.", ".omp_outlined", "[omp", "GOMP_parallel", "__kmpc_fork_call"});
 }
 
 std::string mpi_call_name(std::string_view function) {

@@ -14,10 +14,18 @@ enum class Activity : uint8_t {
   kOpenMpWait,  // At a barrier, or idle between parallel regions.
   kOtherWait,   // For a lock, another thread, a child or a descriptor.
   kSleep,
-  kBackground,  // In a thread that MPI started for itself.
+  kBackground,  // What MPI does unasked: in a thread of its own, or as its library is loaded.
+  kUnplaced,    // Nothing is known: no sample stands for this cost.
 };
 
+// What a function shows about the stream of the call that it lies within.
+enum class Medium : uint8_t { kUnknown = 0, kFile = 1, kMemory = 2 };
+
+// A call on a stream is kIo here. Whether the stream is a file takes more than its name to tell.
 Activity activity_of(std::string_view function, std::string_view module);
+Medium medium_of(std::string_view function, std::string_view module);
+
+bool is_mpi_library(std::string_view module);
 
 // Whether the code is of the C, C++, Fortran or OpenMP runtime, which the user cannot change.
 bool is_runtime(std::string_view function, std::string_view module);

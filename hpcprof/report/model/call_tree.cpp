@@ -84,7 +84,8 @@ std::vector<double> without_children(const Tree& tree, std::span<const double> i
 
 }  // namespace
 
-CallTree::CallTree(const Meta& meta) : scopes_(1), nodes_(1), node_of_(meta.contexts.size(), kRoot) {
+CallTree::CallTree(const Meta& meta, const Evidence& evidence)
+    : scopes_(1), nodes_(1), node_of_(meta.contexts.size(), kRoot) {
   ScopeTable table(scopes_);
   boost::unordered_flat_map<std::pair<NodeId, ScopeId>, NodeId> child_of(meta.contexts.size());
   nodes_.reserve(meta.contexts.size());
@@ -104,7 +105,7 @@ CallTree::CallTree(const Meta& meta) : scopes_(1), nodes_(1), node_of_(meta.cont
     node_of_[i] = child->second;
   }
   arrange_in_preorder();
-  classify();
+  classify(evidence);
   index_contexts(meta);
 }
 
@@ -125,49 +126,6 @@ void CallTree::arrange_in_preorder() {
   }
   nodes_ = std::move(arranged);
   for (NodeId& node : node_of_) node = place[node];
-}
-
-std::vector<Activity> CallTree::activities_by_scope() const {
-  std::vector<Activity> activities(scopes_.size(), Activity::kWork);
-  for (ScopeId id = 0; id < scopes_.size(); ++id) {
-    if (scopes_[id].kind == Scope::Kind::kFunction)
-      activities[id] = activity_of(scopes_[id].name, scopes_[id].module);
-  }
-  // Fortran's I/O statements jump into functions that a stripped libgfortran does not name. What those call
-  // gives them away.
-  for (NodeId node = size(); --node > kRoot;) {
-    const NodeId caller = nodes_[node].parent;
-    if (!is_fortran_runtime(scope(caller).module)) continue;
-    if (activities[nodes_[node].scope] == Activity::kIo || converts_text(scope(node).name)) {
-      activities[nodes_[caller].scope] = Activity::kIo;
-    }
-  }
-  return activities;
-}
-
-void CallTree::classify() {
-  const std::vector<Activity> activities = activities_by_scope();
-  std::vector<bool> is_programs;
-  std::vector<bool> is_users;
-  std::vector<bool> is_region;
-  for (const Scope& scope : scopes_) {
-    is_programs.push_back(scope.kind >= Scope::Kind::kFunction && !is_runtime(scope.name, scope.module));
-    is_users.push_back(!is_system_header(scope.file));
-    is_region.push_back(is_parallel_region(scope.name));
-  }
-  std::vector<bool> is_starting(size());  // A new thread, which has reached none of the user's code yet.
-  for (NodeId id = kRoot + 1; id < size(); ++id) {
-    Node& node = nodes_[id];
-    node.function = scope(id).is_loop() ? nodes_[node.parent].function : id;
-    const Activity inherited = nodes_[node.parent].activity;
-    node.activity = inherited != Activity::kWork ? inherited : activities[node.scope];
-    if (node.activity == Activity::kMpi && is_starting[node.parent]) node.activity = Activity::kBackground;
-    node.is_programs = node.activity == Activity::kWork && is_programs[node.scope];
-    node.is_users = node.is_programs && is_users[node.scope];
-    node.is_parallel = nodes_[node.parent].is_parallel || is_region[node.scope];
-    is_starting[id] =
-        node.depth == 1 ? scope(id).name == kThreadEntry : is_starting[node.parent] && !node.is_programs;
-  }
 }
 
 void CallTree::index_contexts(const Meta& meta) {

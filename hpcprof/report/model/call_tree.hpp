@@ -55,8 +55,14 @@ struct Costs {
 
 class CallTree {
  public:
+  // What the run shows beside its tree. It settles what names leave open.
+  struct Evidence {
+    bool may_write_text = true;  // It read or wrote enough for formatting to matter.
+    bool may_have_mpi = true;
+  };
+
   // `meta` must outlive this.
-  explicit CallTree(const database::Meta& meta);
+  CallTree(const database::Meta& meta, const Evidence& evidence);
 
   const std::vector<Scope>& scopes() const { return scopes_; }
   NodeId size() const { return nodes_.size(); }
@@ -103,8 +109,7 @@ class CallTree {
 
  private:
   void arrange_in_preorder();
-  std::vector<Activity> activities_by_scope() const;
-  void classify();
+  void classify(const Evidence& evidence);
   void index_contexts(const database::Meta& meta);
 
   std::vector<Scope> scopes_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <queue>
 
 #include "hpcprof/database/facts/table.hpp"
@@ -26,26 +25,61 @@ std::vector<Thread> threads_from_identifiers(const database::Reader& reader) {
   return threads;
 }
 
+Ledger ledger_of(const database::LedgerRecord& record) {
+  return {record.paused / 1e9,           record.running / 1e9, record.queued / 1e9,
+          record.blocked / 1e9,          record.unknown / 1e9, record.dropped_cpu_time / 1e9,
+          record.dropped_real_time / 1e9};
+}
+
 std::vector<Thread> threads_from_facts(const database::Reader& reader, uint64_t run_start,
                                        const std::vector<ProcessRecord>& processes) {
+  using database::LedgerRecord;
+  const bool has_ledgers =
+      std::filesystem::exists(database::table_path(reader.folder(), LedgerRecord::kTable));
+  const auto ledgers =
+      has_ledgers ? database::Table<LedgerRecord>(reader.folder()).row() : std::vector<LedgerRecord>();
+  require_sound(!has_ledgers || ledgers.size() == reader.profiles().size(), reader, LedgerRecord::kTable);
+  const std::vector<ProfileRecord> records = database::Table<ProfileRecord>(reader.folder()).row();
+  require_sound(records.size() == reader.profiles().size(), reader, ProfileRecord::kTable);
+
   std::vector<Thread> threads;
-  for (const ProfileRecord& record : database::Table<ProfileRecord>(reader.folder()).row()) {
+  threads.reserve(records.size());
+  for (const ProfileRecord& record : records) {
     require_sound(record.process < processes.size(), reader, ProfileRecord::kTable);
-    const int32_t rank = processes[record.process].rank;
+    const ProcessRecord& process = processes[record.process];
+    Ledger ledger = has_ledgers ? ledger_of(ledgers[threads.size()])
+                                : Ledger{.unknown = seconds_between(record.start_time, record.end_time)};
+    if (record.role == ProfileRecord::Role::kStandIn) ledger = {};
     threads.push_back({.process = record.process,
-                       .rank = rank >= 0 ? std::optional<uint32_t>(rank) : std::nullopt,
+                       .rank = process.rank >= 0 ? std::optional<uint32_t>(process.rank) : std::nullopt,
                        .is_main = record.is_main_thread != 0,
-                       .is_openmp_worker = record.is_openmp_worker != 0,
+                       .is_openmp_worker = record.role == ProfileRecord::Role::kOpenMpWorker,
+                       .is_in_helper = process.role == ProcessRecord::Role::kHelper,
+                       .is_of_mpi = record.role == ProfileRecord::Role::kOfMpi,
+                       .ledger = ledger,
                        .start = seconds_between(run_start, record.start_time),
                        .end = seconds_between(run_start, record.end_time)});
   }
-  require_sound(threads.size() == reader.profiles().size(), reader, ProfileRecord::kTable);
+  // Helpers are all there is to see of a run whose ranks left nothing.
+  if (std::ranges::all_of(threads, &Thread::is_in_helper)) {
+    for (Thread& thread : threads) thread.is_in_helper = false;
+  }
   return threads;
 }
 
-std::vector<Rank> group_by_rank(const database::Reader& reader) {
+bool is_helping(const Thread& thread) { return thread.is_in_helper || thread.is_of_mpi; }
+
+bool is_among(std::optional<uint32_t> rank, const RankList& ranges) {
+  return std::ranges::any_of(ranges, [number = rank.value_or(0)](auto range) {
+    return range.first <= number && number <= range.second;
+  });
+}
+
+std::vector<Rank> group_by_rank(const database::Reader& reader, const std::vector<Thread>& threads) {
   std::map<std::optional<uint32_t>, Profiles> groups;
-  for (size_t i = 0; i < reader.profiles().size(); ++i) groups[reader.profiles()[i].rank].push_back(i);
+  for (size_t i = 0; i < threads.size(); ++i) {
+    if (!is_helping(threads[i])) groups[reader.profiles()[i].rank].push_back(i);
+  }
   if (groups.size() > 1) groups.erase(std::nullopt);
   std::vector<Rank> ranks;
   ranks.reserve(groups.size());
@@ -65,11 +99,7 @@ void keep_chosen(std::vector<Rank>& ranks, const RankList& chosen, const std::st
                     (last > first ? " to " + std::to_string(last) : "") + ".",
                 "It holds " + (present.empty() ? "none" : ranks_text(present)) + ".");
   }
-  std::erase_if(ranks, [&](const Rank& rank) {
-    const uint32_t number = rank.number.value_or(0);
-    return std::none_of(chosen.begin(), chosen.end(),
-                        [&](auto range) { return range.first <= number && number <= range.second; });
-  });
+  std::erase_if(ranks, [&](const Rank& rank) { return !is_among(rank.number, chosen); });
 }
 
 void add_process_facts(Rank& rank, const std::vector<Thread>& threads,
@@ -118,21 +148,22 @@ void Statistics::append(const Statistics& next) {
 }
 
 Job::Job(const database::Reader& reader, const std::optional<database::RunFacts>& facts,
-         const RankList& chosen)
-    : ranks(group_by_rank(reader)) {
+         const Choice& choice) {
   std::vector<ProcessRecord> processes;
   if (facts) processes = database::Table<ProcessRecord>(reader.folder()).row();
   threads =
       facts ? threads_from_facts(reader, facts->start_time, processes) : threads_from_identifiers(reader);
-  if (chosen.empty()) {
-    profiles.resize(threads.size());
-    std::iota(profiles.begin(), profiles.end(), 0);
-  } else {
-    keep_chosen(ranks, chosen, reader.folder());
-    for (const Rank& rank : ranks)
-      profiles.insert(profiles.end(), rank.profiles.begin(), rank.profiles.end());
-    std::sort(profiles.begin(), profiles.end());
-    is_whole = profiles.size() == threads.size();
+  ranks = group_by_rank(reader, threads);
+  const bool has_all_ranks = choice.ranks.empty();
+  if (!has_all_ranks) keep_chosen(ranks, choice.ranks, reader.folder());
+  for (size_t profile = 0; profile < threads.size(); ++profile) {
+    const Thread& thread = threads[profile];
+    // What has no rank goes with rank 0 only where nothing has one.
+    const bool fits =
+        has_all_ranks || (is_among(thread.rank, choice.ranks) && (thread.rank || !ranks.front().number));
+    const bool is_left_out = fits && is_helping(thread) && !choice.has_helpers;
+    (fits && !is_left_out ? profiles : others).push_back(profile);
+    if (is_left_out) helpers_left_out.push_back(profile);
   }
   for (uint32_t rank = 0; rank < ranks.size(); ++rank) {
     for (const Profiles& lane : lanes_of(ranks[rank].profiles)) {

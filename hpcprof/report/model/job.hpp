@@ -13,22 +13,44 @@ namespace plumbline::report {
 // Inclusive ranges of rank numbers. None means the whole run.
 using RankList = std::vector<std::pair<uint32_t, uint32_t>>;
 
+// The profiles that a report is about.
+struct Choice {
+  RankList ranks;
+  bool has_helpers = false;
+};
+
 // Places in Reader::profiles().
 using Profiles = std::vector<size_t>;
 
 // A value for each of Reader::profiles().
 using ByProfile = std::vector<double>;
 
+// What became of a thread's wall time, in seconds. The first five add up to it.
+struct Ledger {
+  double paused = 0;
+  double running = 0;
+  double queued = 0;  // Waiting for a core.
+  double blocked = 0;
+  double unknown = 0;
+  double dropped_cpu_time = 0;
+  double dropped_real_time = 0;
+
+  double measured() const { return running + queued + blocked + unknown; }
+};
+
 struct Thread {
   uint32_t process = 0;
   std::optional<uint32_t> rank;  // A helper process has the one that it inherited.
   bool is_main = false;
   bool is_openmp_worker = false;
-  double start = 0;  // Seconds into the run. HPCToolkit's threads count as living throughout.
+  bool is_in_helper = false;  // Its process is a launcher, shell, daemon or child of a rank.
+  bool is_of_mpi = false;     // MPI started it for itself.
+  Ledger ledger;              // All zero for HPCToolkit's.
+  double start = 0;           // Seconds into the run. HPCToolkit's threads count as living throughout.
   double end = 1;
 };
 
-// Without a launcher, the whole run is one rank with no number. With one, helpers belong to no rank.
+// Without a launcher, the whole run is one rank with no number. Helpers and MPI's threads belong to no rank.
 struct Rank {
   std::optional<uint32_t> number;
   Profiles profiles;
@@ -53,8 +75,8 @@ struct Statistics {
 };
 
 struct Job {
-  // Throws an Error if a range of `chosen` has no rank of the run.
-  Job(const database::Reader& reader, const std::optional<database::RunFacts>& facts, const RankList& chosen);
+  // Throws an Error if a chosen range has no rank of the run.
+  Job(const database::Reader& reader, const std::optional<database::RunFacts>& facts, const Choice& choice);
 
   // Threads that lived one after the other share a lane, so the lanes count how many ran at once.
   std::vector<Profiles> lanes_of(Profiles members) const;
@@ -63,12 +85,14 @@ struct Job {
   std::vector<double> sum_by_rank(const ByProfile& values) const;
   std::vector<double> wall_by_rank(const ByProfile& values) const;
 
+  bool has_all_ranks() const { return others.size() == helpers_left_out.size(); }
   std::optional<double> wall_seconds() const;  // Of the longest rank.
 
   std::vector<Thread> threads;  // One for each of Reader::profiles().
   std::vector<Rank> ranks;      // The chosen ones, by number.
-  Profiles profiles;            // Those of the chosen ranks, or all.
-  bool is_whole = true;
+  Profiles profiles;            // The chosen ones,
+  Profiles others;              // and the rest.
+  Profiles helpers_left_out;    // Those of `others` that Choice::has_helpers would add.
 
  private:
   // The threads of all ranks, lane by lane. Findings walk this for each context, so it is one flat array.

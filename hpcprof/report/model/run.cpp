@@ -34,13 +34,33 @@ std::vector<Metric> describe_metrics(const database::Reader& reader,
   return metrics;
 }
 
+CallTree::Evidence evidence_of(const std::optional<database::RunFacts>& facts, const Job& job) {
+  // Formatting is no slower than a megabyte a second. Less than this cannot have taken 5% of the time.
+  constexpr double kLeastBytesPerSecond = 50e3;
+  constexpr double kBytesOfStarting = 20e3;
+  if (!facts) return {};
+  double least = kBytesOfStarting * static_cast<double>(job.ranks.size());
+  for (const Thread& thread : job.threads)
+    least += thread.is_main ? kLeastBytesPerSecond * thread.ledger.running : 0;
+  return {
+      .may_write_text = !facts->bytes_transferred || static_cast<double>(*facts->bytes_transferred) >= least,
+      .may_have_mpi =
+          std::ranges::any_of(job.threads, [](const Thread& thread) { return thread.rank.has_value(); })};
+}
+
+std::vector<double> without(std::vector<double> costs, const std::vector<double>& part) {
+  for (size_t i = 0; i < costs.size(); ++i)
+    costs[i] = part[i] >= costs[i] * (1 - 1e-9) ? 0 : costs[i] - part[i];
+  return costs;
+}
+
 }  // namespace
 
-Run::Run(const std::filesystem::path& database, const RankList& chosen)
+Run::Run(const std::filesystem::path& database, const Choice& choice)
     : reader_(database),
       facts_(database::read_run_facts(database)),
-      tree_(reader_.meta()),
-      job_(reader_, facts_, chosen),
+      job_(reader_, facts_, choice),
+      tree_(reader_.meta(), evidence_of(facts_, job_)),
       metrics_(describe_metrics(reader_, facts_)),
       sums_(metrics_.size()) {}
 
@@ -80,7 +100,10 @@ const std::vector<double>& Run::inclusive_by_context(const Metric& metric) const
   const std::lock_guard lock(sums.reading);
   if (sums.by_context.empty()) {
     const auto& stored = reader_.meta().metrics[metric.index];
-    sums.by_context = job_.is_whole ? reader_.inclusive(stored) : reader_.inclusive(stored, job_.profiles);
+    // The database has the sum of all profiles, and helpers have few contexts however many they are.
+    sums.by_context = job_.has_all_ranks()
+                          ? without(reader_.inclusive(stored), reader_.inclusive(stored, job_.others))
+                          : reader_.inclusive(stored, job_.profiles);
   }
   return sums.by_context;
 }
@@ -127,7 +150,7 @@ std::optional<SampleCounts> Run::samples(const Metric* metric) const {
     counts.all += source.samples;
     counts.partial += source.partial_samples;
   };
-  if (job_.is_whole) {
+  if (job_.others.empty()) {
     for (size_t i = 0; i < metrics_.size(); ++i) add(i, facts_->metrics[i]);
     return counts;
   }

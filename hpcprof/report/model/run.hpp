@@ -30,7 +30,7 @@ struct SampleCounts {
 
 class Run {
  public:
-  explicit Run(const std::filesystem::path& database, const RankList& chosen = {});
+  explicit Run(const std::filesystem::path& database, const Choice& choice = {});
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
@@ -47,7 +47,7 @@ class Run {
   // that has a cost. Throws an Error that lists the metrics.
   const Metric& choose_metric(std::string_view name) const;
 
-  // Summed over the chosen ranks.
+  // Summed over the chosen profiles.
   const std::vector<double>& inclusive_by_context(const Metric& metric) const;
   const Costs& costs(const Metric& metric) const;
 
@@ -72,8 +72,8 @@ class Run {
 
   database::Reader reader_;
   std::optional<database::RunFacts> facts_;
-  CallTree tree_;
   Job job_;
+  CallTree tree_;
   std::vector<Metric> metrics_;
   mutable std::vector<Sums> sums_;  // By metric, each read when it is first asked for.
 };

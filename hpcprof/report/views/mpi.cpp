@@ -62,7 +62,7 @@ std::string uncounted_mpi_notice(const Run& run) {
   const double seconds = cost_of(run, *clock, Activity::kMpi);
   if (seconds <= 0) return {};
   return "Samples show " + seconds_text(seconds) +
-         " in MPI, but no MPI call was counted: this MPI was not recognised, or is linked statically and "
+         " in MPI, but no MPI call was counted. If no other note says why, MPI is linked statically and "
          "needs Plumbline's MPI archive on the link line.";
 }
 

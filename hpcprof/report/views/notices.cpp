@@ -1,8 +1,10 @@
 #include "hpcprof/report/views/notices.hpp"
 
 #include <map>
+#include <set>
 
 #include "hpcprof/report/model/clocks.hpp"
+#include "hpcprof/report/model/job_summary.hpp"
 #include "hpcprof/report/views/parts.hpp"
 
 namespace plumbline::report {
@@ -53,21 +55,85 @@ std::string no_lines_notice(const Run& run) {
                        : "No source lines are known in " + list_of(names) + ". Build with -g to see them.";
 }
 
-// CPUTIME cannot see a program that is blocked, and says nothing of the time that is missing.
-std::string unseen_time_notice(const Run& run) {
-  const Metric* clock = clock_for(run, Activity::kWork);
-  const double wall = run.job().wall_seconds().value_or(0);
-  if (!clock || clock->name != kCpuTime || wall < 1) return {};
-  double seen = Statistics::of(run.job().sum_by_rank(run.by_profile(*clock, kRoot))).mean;
-  for (const Activity activity : {Activity::kMpi, Activity::kIo}) {
-    seen += (cost_of(run, *clock_for(run, activity), activity) - cost_of(run, *clock, activity)) /
-            run.job().ranks.size();
+std::string unplaced_notice(const Run& run) {
+  std::vector<std::string> parts;
+  for (const Metric& metric : run.metrics()) {
+    if (!metric.is_sampled || !metric.has_cost) continue;
+    const double share = run.costs(metric).share(cost_of(run, metric, Activity::kUnplaced));
+    if (share >= 0.05)
+      parts.push_back(percent_text(share) + " of " + std::string(plain_metric_name(metric.name)));
   }
-  if (seen > wall / 2) return {};
-  return "For " + percent_text(1 - seen / wall) +
-         " of the wall time the program was blocked or waiting for a core, which CPUTIME does not see. "
-         "Measure with -e REALTIME to find out where." +
-         (run.job().ranks.size() > 1 ? " Ranks that share cores also wait longer in MPI." : "");
+  if (parts.empty()) return {};
+  return "No sample could place " + list_of(parts) + ", which shows as `<not sampled>`." +
+         (run.find_metric(kCpuTime) ? " Where the kernel's ticks miss a thread or keep step with it, -e "
+                                      "REALTIME can place its time."
+                                    : "");
+}
+
+// What the ledgers show of the time that no call path has.
+std::vector<std::string> ledger_notices(const Run& run) {
+  const std::vector<JobMeasure> measures = summarise_job(run);
+  const auto seconds = [&](std::string_view key) {
+    const auto measure = std::ranges::find(measures, key, &JobMeasure::key);
+    return measure == measures.end() ? 0 : measure->statistics().mean;
+  };
+  double in_paths = 0;
+  double total = 0;
+  for (const JobMeasure& measure : measures) {
+    if (!measure.share) continue;
+    total += measure.statistics().mean;
+    if (!measure.is_remainder) in_paths += measure.statistics().mean;
+  }
+  const auto percent = [&](std::string_view key) {
+    return percent_text(seconds(key) / total) + " of the threads' time";
+  };
+
+  std::vector<std::string> all;
+  if (const double paused = seconds(kPausedKey); paused > 0.01 * total)
+    all.push_back("Measuring was paused for " + percent_text(paused / (paused + total)) +
+                  " of the threads' time, which is in no cost or share.");
+  const double wall =
+      run.job().wall_seconds().value_or(0) * total / std::max(total + seconds(kPausedKey), 1e-9);
+  const Metric* clock = clock_for(run, Activity::kWork);
+  if (wall < 1 || (clock && clock->name == kRealTime) || (!clock && !run.find_metric(kCpuTime))) return all;
+  if (seconds(kCoreWaitKey) > 0.25 * total) {
+    all.push_back("For " + percent(kCoreWaitKey) +
+                  " they were waiting for a core, which CPUTIME does not see." +
+                  (run.job().ranks.size() > 1 ? " Ranks that share cores also wait longer in MPI." : ""));
+  }
+  // A thread that waits for busy ones is no loss.
+  if (in_paths > wall / 2) return all;
+  if (seconds(kBlockedKey) > 0.25 * total) {
+    all.push_back(
+        "For " + percent(kBlockedKey) +
+        " they were blocked, which CPUTIME does not see. Measure with -e REALTIME to find out where.");
+  }
+  if (seconds(kUnknownKey) > 0.25 * total) {
+    all.push_back("Nothing is known of " + percent(kUnknownKey) +
+                  ", but that CPUTIME did not see it. -e REALTIME sees all of it.");
+  }
+  return all;
+}
+
+std::string helpers_notice(const Run& run) {
+  const Job& job = run.job();
+  std::set<uint32_t> processes;
+  size_t threads = 0;
+  for (const size_t profile : job.helpers_left_out) {
+    if (job.threads[profile].is_in_helper) processes.insert(job.threads[profile].process);
+    threads += !job.threads[profile].is_in_helper;
+  }
+  std::vector<std::string> parts;
+  if (!processes.empty())
+    parts.push_back(count_text(processes.size()) +
+                    (processes.size() == 1 ? " helper process" : " helper processes"));
+  if (threads > 0) parts.push_back(counted(threads, "thread") + " of MPI's own");
+  if (parts.empty()) return {};
+  double seconds = 0;
+  for (const size_t profile : job.helpers_left_out) seconds += job.threads[profile].ledger.running;
+  return "Left out: " + list_of(parts) +
+         (seconds >= 0.01 ? ", with " + seconds_text(seconds) + " of CPU time" : "") +
+         ". `prof-report --helpers` shows them.";
 }
 
 }  // namespace
@@ -77,9 +143,11 @@ std::vector<std::string> notices(const Run& run) {
   if (!run.facts()) return all;
   for (const database::Note& note : run.facts()->notes) all.push_back(note.text);
   for (const auto notice : {dropped_notice, partial_notice, uncounted_mpi_notice, multiplexed_notice,
-                            unwinder_notice, no_lines_notice, unseen_time_notice}) {
+                            unwinder_notice, no_lines_notice, unplaced_notice}) {
     if (std::string text = notice(run); !text.empty()) all.push_back(std::move(text));
   }
+  std::ranges::move(ledger_notices(run), std::back_inserter(all));
+  if (std::string text = helpers_notice(run); !text.empty()) all.push_back(std::move(text));
   return all;
 }
 

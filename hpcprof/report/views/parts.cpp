@@ -27,7 +27,7 @@ std::string title_for(std::string_view subject, const Request& request) {
                       number_text(request.run.costs(request.metric).total(), style_of(request.metric.unit)) +
                       " in all";
   if (job.ranks.size() > 1) return title + " over " + counted(job.ranks.size(), "rank");
-  return job.is_whole ? title : title + " on rank " + std::to_string(job.ranks[0].number.value_or(0));
+  return job.has_all_ranks() ? title : title + " on rank " + std::to_string(job.ranks[0].number.value_or(0));
 }
 
 OutlineLimit outline_limit(const Request& request) {

@@ -71,9 +71,8 @@ Table rank_table(const Request& request) {
       .column("total", heading(plain_metric_name(request.metric.name)), style_of(request.metric.unit),
               [&](size_t i) { return totals[i]; });
   for (const JobMeasure& measure : summarise_job(request.run)) {
-    const bool is_zero = measure.statistics().max == 0;
-    table.column(std::string(measure.key), is_zero ? "" : heading(measure.label), style_of(measure.unit),
-                 [&](size_t i) { return measure.by_rank[i]; });
+    table.column(std::string(measure.key), measure.is_worth_showing() ? heading(measure.label) : "",
+                 style_of(measure.unit), [&](size_t i) { return measure.by_rank[i]; });
   }
   return table.take();
 }

@@ -19,7 +19,9 @@ void add_crashes(Document& document, const Request& request) {
   if (crashes.empty()) return;
   const size_t stacks = crashes.size();
   keep_top(crashes, request);
-  Prose prose{.title = "The program crashed"};
+  const bool has_aborted =
+      std::ranges::all_of(crashes, [](const Crash& crash) { return crash.signal == "MPI_Abort"; });
+  Prose prose{.title = has_aborted ? "The program aborted" : "The program crashed"};
   for (const Crash& crash : crashes) {
     // After an abort, the innermost frames are libc's.
     auto frame =
@@ -151,7 +153,7 @@ void add_job(Document& document, const Run& run) {
           .data("max_rank", holder)
           .take());
 
-  std::erase_if(measures, [](const JobMeasure& m) { return m.statistics().max == 0; });
+  std::erase_if(measures, [](const JobMeasure& m) { return !m.is_worth_showing(); });
   const bool has_ranks = run.job().ranks.size() > 1;
   const auto text = [&](double Statistics::*part) {
     return [=](const JobMeasure& m) { return number_text(m.statistics().*part, style_of(m.unit)); };

@@ -31,7 +31,9 @@ json::array describe_crashes(const report::Run& run) {
 }
 
 json::array describe_job(const report::Run& run) {
-  return array_of(report::summarise_job(run), [](const report::JobMeasure& measure) {
+  std::vector<report::JobMeasure> measures = report::summarise_job(run);
+  std::erase_if(measures, [](const report::JobMeasure& measure) { return !measure.is_worth_showing(); });
+  return array_of(measures, [](const report::JobMeasure& measure) {
     const report::Statistics ranks = measure.statistics();
     return json::object{{"key", text(measure.key)},        {"label", text(capitalised(measure.label))},
                         {"unit", unit_name(measure.unit)}, {"share", number(measure.share)},

@@ -9,7 +9,15 @@ const FINDING_KINDS = {
   'hot-loop': 'Hot loop',
 };
 /** @type {Record<string, string>} */
-const ACTIVITY_COLOURS = {compute: 'work', mpi: 'mpi', io: 'io', openmp_wait: 'wait', other_wait: 'runtime'};
+const ACTIVITY_COLOURS = {
+  compute: 'work',
+  mpi: 'mpi',
+  io: 'io',
+  openmp_wait: 'wait',
+  other_wait: 'runtime',
+  core_wait: 'queued',
+  blocked: 'blocked',
+};
 
 function runCard() {
   const {seconds, ranks, threads, samples, job, notices} = data.overview;
@@ -24,7 +32,7 @@ function runCard() {
     ([value, label]) => value && make('div', '', make('strong', '', value), make('span', 'faint', label)),
   );
   const activities = job.flatMap(({key, label, share}) =>
-    share && share >= 0.0005 ? [{label, share, colour: `var(--${ACTIVITY_COLOURS[key]})`}] : [],
+    share && share >= 0.0005 ? [{label, share, colour: `var(--${ACTIVITY_COLOURS[key] ?? 'unknown'})`}] : [],
   );
   const shares = make(
     'div',
@@ -154,7 +162,7 @@ function functionsCard() {
 }
 
 function jobCard() {
-  const measures = data.overview.job.filter(({max}) => max > 0);
+  const measures = data.overview.job;
   return (
     data.overview.ranks > 1 &&
     measures.length > 0 &&

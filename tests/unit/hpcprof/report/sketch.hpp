@@ -18,7 +18,7 @@ class Sketch {
   };
 
   explicit Sketch(std::vector<Row> rows, std::string_view entry = "main thread")
-      : rows_(std::move(rows)), meta_(draw(entry)), tree(meta_), costs(tree.costs(inclusive_)) {}
+      : rows_(std::move(rows)), meta_(draw(entry)), tree(meta_, {}), costs(tree.costs(inclusive_)) {}
 
   // The first of that name.
   NodeId node(std::string_view name) const {
