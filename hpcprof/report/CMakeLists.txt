@@ -7,13 +7,18 @@ add_library(report_model STATIC
   model/comparison.cpp
   model/crashes.cpp
   model/derived.cpp
+  model/function_match.cpp
   model/job.cpp
   model/job_summary.cpp
+  model/lasting_name.cpp
+  model/moved_lines.cpp
   model/mpi.cpp
   model/outline.cpp
+  model/path_match.cpp
   model/regions.cpp
   model/run.cpp
   model/scope_costs.cpp
+  model/significance.cpp
   model/source_lines.cpp
   model/vectors.cpp
   findings/balance.cpp

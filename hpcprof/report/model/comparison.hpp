@@ -1,11 +1,10 @@
-// Two runs, matched call path by call path. Only names are compared, so a rebuild does no harm.
+// Two runs, matched call path by call path. A rebuild or an edit does no harm.
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "hpcprof/report/model/run.hpp"
+#include "hpcprof/report/model/significance.hpp"
 
 namespace plumbline::report {
 
@@ -15,21 +14,13 @@ enum class Scaling {
   kWeak,    // The same problem for each rank or thread: it should grow as their number does.
 };
 
-struct Change {
-  const CallTree* tree = nullptr;  // The later run's, if the path is there.
-  NodeId node = kRoot;
-  double before = 0;  // Exclusive, with the function's loops.
-  double after = 0;
-  double expected = 0;
-  bool is_significant = false;
-
-  double difference() const { return after - expected; }
-};
-
 struct Comparison {
-  Change total;
-  double growth = 1;            // Of the number of ranks or, if that is the same, of threads.
-  std::vector<Change> changes;  // The largest first; with scaling, the largest loss.
+  CostPair total;
+  double growth = 1;  // Of the number of ranks or, if that is the same, of threads.
+  // The largest exclusive change first; with scaling, the largest loss. Those that are spread follow the last
+  // other significant one.
+  std::vector<Change> changes;
+  Verdict verdict;
 };
 
 // Throws an Error if `after` lacks the metric, which is one of `before`. With scaling or `is_brief`,
