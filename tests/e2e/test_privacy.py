@@ -189,7 +189,8 @@ def test_a_private_program_gives_private_measurements_and_structure(work):
     measure(["bin/app"], work, "-o", "public")
     (work / "bin/app").chmod(0o700)
     measure(["bin/app"], work, "-o", "private")
-    assert [{mode(file) for file in (work / name).glob("*.prof")} for name in ("public", "private")] == [{0o644}, {0o600}]
+    for name, expected in (("public", 0o644), ("private", 0o600)):
+        assert {mode(file) for file in (work / name).glob("*.prof")} == {expected}
     run([BIN / "prof-struct", "public"], work)
     assert {mode(file) for file in (work / "public").rglob("app*.struct")} == {0o600}
 
