@@ -69,6 +69,7 @@ measurement::Header describe(const Process& self, bool is_forked) {
   header.machine = arch::kMachine;
   header.flags = (is_forked ? measurement::kForked : 0) | (settings.traces ? measurement::kTraced : 0) |
                  (settings.unwinder == UnwinderChoice::kCheck ? measurement::kChecksUnwinder : 0) |
+                 (self.placement.may_be_reordered ? measurement::kMayBeReordered : 0) |
                  (loadmap::has_mpi() ? measurement::kHasMpi : 0);
   header.job = settings.job;
   header.launch = settings.launch;
