@@ -28,6 +28,7 @@
   }
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a list of parameters cannot have more of them.
 #define PLUMBLINE_VERSION_OF(name, age, at, version, other, Result, parameters, body) \
   PLUMBLINE_NEXT_FOUND(age##_##name, Result(*) parameters, #name, version, other)     \
   PLUMBLINE_EXPORT_AS(versioned_##age##_##name, #name at version)                     \
@@ -35,6 +36,7 @@
     const auto real = real_##age##_##name();                                          \
     return body;                                                                      \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // gcc's link-time optimisation does not see into assembly.
 #if __has_attribute(symver)

@@ -25,6 +25,14 @@ inline void remove_our_libraries(char* list) {
   *kept = '\0';
 }
 
+inline bool is_sanitizer(std::string_view path) {
+  constexpr std::string_view kStarts[] = {"libasan.so",      "libhwasan.so",     "liblsan.so",
+                                          "libtsan.so",      "libclang_rt.asan", "libclang_rt.hwasan",
+                                          "libclang_rt.tsan"};
+  return std::ranges::any_of(kStarts,
+                             [&](std::string_view start) { return base_name(path).starts_with(start); });
+}
+
 // A sanitizer's shared runtime goes in front of our libraries, where one that is linked statically is too. It
 // then sees the program's own calls, and not those of our wrappers. This ends the entry that we add for it.
 inline constexpr std::string_view kAfterSanitizer = " :";
@@ -32,13 +40,6 @@ inline constexpr std::string_view kAfterSanitizer = " :";
 // The runtime that `list` preloads, or else `first_needed` if that is one. Empty if neither is, or if it is
 // in front already.
 inline std::string_view sanitizer_to_put_first(const char* list, std::string_view first_needed) {
-  const auto is_sanitizer = [](std::string_view path) {
-    const std::string_view name = base_name(path);
-    return std::ranges::any_of(
-        std::initializer_list<std::string_view>{"libasan.so", "libhwasan.so", "liblsan.so", "libtsan.so",
-                                                "libclang_rt.asan", "libclang_rt.hwasan", "libclang_rt.tsan"},
-        [&](std::string_view start) { return name.starts_with(start); });
-  };
   for (bool is_in_front = true; *(list += std::strspn(list, ": ")); is_in_front = false) {
     const std::string_view entry(list, std::strcspn(list, ": "));
     if (is_sanitizer(entry)) return is_in_front ? "" : entry;
@@ -52,7 +53,8 @@ inline std::string_view sanitizer_to_put_first(const char* list, std::string_vie
 // environment from /proc and would stop at a gap.
 inline void blank_out_sanitizer(char* list) {
   const size_t size = std::strcspn(list, ": ");
-  if (std::string_view(list + size).starts_with(kAfterSanitizer)) std::fill_n(list, size + 1, ':');
+  if (is_sanitizer({list, size}) && std::string_view(list + size).starts_with(kAfterSanitizer))
+    std::fill_n(list, size + 1, ':');
 }
 
 }  // namespace plumbline::run

@@ -18,7 +18,8 @@ void *tc_malloc(Size), *tc_memalign(Size, Size), *tc_realloc(void*, Size), tc_fr
 #define RESIZE tc_realloc
 #define FREE tc_free_sized
 #elif defined(MIMALLOC)
-void *mi_malloc(Size), *mi_calloc_aligned(Size, Size, Size), *mi_realloc(void*, Size), mi_free_size(void*, Size);
+void *mi_malloc(Size), *mi_calloc_aligned(Size, Size, Size), *mi_realloc(void*, Size),
+    mi_free_size(void*, Size);
 void *mi_heap_new(void), *mi_heap_malloc_aligned(void*, Size, Size), mi_heap_destroy(void*);
 #define NAME "mi_malloc"
 #define ALLOCATE mi_malloc
@@ -30,7 +31,11 @@ void *scalable_malloc(Size), *scalable_realloc(void*, Size), scalable_free(void*
 int scalable_posix_memalign(void**, Size, Size);
 #define NAME "scalable_malloc"
 #define ALLOCATE scalable_malloc
-#define ALIGNED(size) ({ void* block; scalable_posix_memalign(&block, 4096, size); })
+#define ALIGNED(size)                            \
+  ({                                             \
+    void* block;                                 \
+    scalable_posix_memalign(&block, 4096, size); \
+  })
 #define RESIZE scalable_realloc
 #define FREE(block, size) scalable_free(block)
 #endif

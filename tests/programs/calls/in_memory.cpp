@@ -6,7 +6,8 @@
 void exercise(FILE* stream) {
   char line[64];
   int number = 0;
-  for (int i = 0; i < 5000; ++i) fprintf(stream, "%d\n", i), fputs("text\n", stream), putc_unlocked('x', stream);
+  for (int i = 0; i < 5000; ++i)
+    fprintf(stream, "%d\n", i), fputs("text\n", stream), putc_unlocked('x', stream);
   fflush(stream);
   rewind(stream);
   fscanf(stream, "%d", &number);

@@ -11,7 +11,8 @@
 
 static void show(const char* place) {
   const int error = errno;
-  dprintf(STDOUT_FILENO, "%s: %d %d %d %d\n", place, fetestexcept(FE_ALL_EXCEPT), fegetexcept(), fegetround(), error);
+  dprintf(STDOUT_FILENO, "%s: %d %d %d %d\n", place, fetestexcept(FE_ALL_EXCEPT), fegetexcept(), fegetround(),
+          error);
 }
 
 static void* work(void* place) {

@@ -1,5 +1,6 @@
-/* Follows its arguments: "now", "lazy" or "global" and a library to load; "call" and a function of the library
- * that was loaded last; "close" and the number of a library; "use" and one to call from now on; "sleep" and ms. */
+/* Follows its arguments: "now", "lazy" or "global" and a library to load; "call" and a function of the
+ * library that was loaded last; "close" and the number of a library; "use" and one to call from now on;
+ * "sleep" and ms. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,8 @@ int main(int argc, char** argv) {
     } else if (!strcmp(verb, "sleep")) {
       usleep(1000 * atoi(object));
     } else {
-      const int mode = (strcmp(verb, "lazy") ? RTLD_NOW : RTLD_LAZY) | (strcmp(verb, "global") ? 0 : RTLD_GLOBAL);
+      const int mode =
+          (strcmp(verb, "lazy") ? RTLD_NOW : RTLD_LAZY) | (strcmp(verb, "global") ? 0 : RTLD_GLOBAL);
       if (!(current = libraries[count++] = dlopen(object, mode))) return puts(dlerror()), 1;
     }
   }

@@ -18,7 +18,7 @@ static void ask(const char* name, void (*weak)(void), void (*in_table)(void)) {
 }
 
 __attribute__((constructor)) static void ask_for_all(void) {
-#define NAME(name)                                              \
+#define NAME(name)                                             \
   static void (*volatile in_table_##name)(void) = weak_##name; \
   ask(#name, weak_##name, in_table_##name);
 #include "names.h"

@@ -1,4 +1,5 @@
-/* Uses threads, signals, files, libraries, fork and exec. With "bug", it then has one that each sanitizer finds. */
+/* Uses threads, signals, files, libraries, fork and exec. With "bug", it then has one that each sanitizer
+ * finds. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
