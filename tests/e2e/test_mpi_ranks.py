@@ -95,6 +95,13 @@ def test_a_task_that_srun_gave_the_terminal_is_a_rank(tmp_path):
     assert run_facts(analyze(tmp_path).folder)["missing_ranks"] == [1, 2, 3]
 
 
+@pytest.mark.parametrize("task, ranks", [("sh steps", 4), ("sh < steps", 0)], ids=["script", "shell"])
+def test_a_script_that_srun_gave_the_terminal_runs_as_a_rank_and_a_shell_does_not(task, ranks, tmp_path):
+    (tmp_path / "steps").write_text("prof-run true; :")
+    in_slurm_shell(tmp_path, f"""bash -c 'exec -a slurmstepd sh -c "{task}; :"'""")
+    assert run_facts(analyze(tmp_path).folder)["ranks"] == ranks
+
+
 def test_alone_analyses_in_one_process_whatever_the_launcher_says(tmp_path):
     measure(["true"], tmp_path)
     task = {"SLURM_STEP_ID": "0", "SLURM_PROCID": "2", "SLURM_STEP_NUM_TASKS": "4"}
