@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "hpcrun/sources/perf_attributes.hpp"
+#include "hpcrun/sources/perf_descriptor.hpp"
 
 namespace plumbline::run {
 
@@ -36,13 +37,12 @@ class PerfEvent {
   uint64_t peek() const;
 
  private:
-  bool holds_descriptor() const;
+  std::optional<Reading> read() const;
   // False if the event had to be opened again.
   bool keep_descriptor();
 
   perf_event_attr attributes_{};
-  int descriptor_ = -1;
-  uint64_t id_ = 0;
+  PerfDescriptor descriptor_;
   void* page_ = nullptr;
   Reading taken_{};
   unsigned signals_seen_ = 0;

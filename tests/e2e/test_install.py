@@ -192,6 +192,18 @@ def test_missing_libraries_are_all_named_with_their_packages(tmp_path):
         assert optional in result.out and optional not in result.err
 
 
+def test_an_otf2_before_version_3_is_left_out(tmp_path):
+    headers = tmp_path / "old/include/otf2"
+    headers.mkdir(parents=True)
+    (headers / "otf2.h").touch()
+    (headers / "OTF2_GeneralDefinitions.h").write_text("#define OTF2_VERSION_MAJOR  2\n")
+    result = run(["cmake", "-S", ROOT, "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/old", "-DBUILD_TESTING=OFF",
+                  "-DPLUMBLINE_WITH_MPI=OFF", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], tmp_path)
+    assert "OTF2 3.0 or later" in result.out
+    built = [*(tmp_path / "build").rglob("*.json"), *(tmp_path / "build").rglob("unity_*")]
+    assert any("otf2_absent.cpp" in file.read_text() for file in built)
+
+
 def install_without(plug_in, folder):
     """A plug-in's absence is all that tells a build without its library from another."""
     install(folder / "site")

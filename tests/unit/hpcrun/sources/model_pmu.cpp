@@ -52,32 +52,37 @@ uint64_t now() { return pmu.time; }
 uint64_t tick_length() { return kSecond / pmu.hz; }
 bool arch::will_restart_system_call(const ucontext_t&, CheckedMemory&) { return false; }
 
+int PerfDescriptor::open(const perf_event_attr& attributes, Need) {
+  number_ = std::ranges::find(pmu.events, false, &ModelPmu::Event::is_open) - pmu.events.begin();
+  pmu.events.resize(std::max<size_t>(pmu.events.size(), number_ + 1));
+  const double period = attributes.freq ? 1 : attributes.sample_period;
+  pmu.events[number_] = {attributes.config, attributes.freq ? attributes.sample_freq : 0, period, period};
+  return 0;
+}
+
+void PerfDescriptor::close() {
+  if (is_open()) pmu.events[std::exchange(number_, -1)].is_open = false;
+}
+
 bool PerfEvent::open(const perf_event_attr& attributes) {
   *this = PerfEvent{};
-  descriptor_ = std::ranges::find(pmu.events, false, &ModelPmu::Event::is_open) - pmu.events.begin();
-  pmu.events.resize(std::max<size_t>(pmu.events.size(), descriptor_ + 1));
-  const double period = attributes.freq ? 1 : attributes.sample_period;
-  pmu.events[descriptor_] = {attributes.config, attributes.freq ? attributes.sample_freq : 0, period, period};
-  return true;
+  return descriptor_.open(attributes, {}) == 0;
 }
 
-void PerfEvent::close() {
-  if (descriptor_ >= 0) pmu.events[std::exchange(descriptor_, -1)].is_open = false;
-}
-
+void PerfEvent::close() { descriptor_.close(); }
 void PerfEvent::abandon() { close(); }
 void PerfEvent::mute() {}
 void PerfEvent::unmute(bool) {}
-bool PerfEvent::on_signal(const siginfo_t& info) { return info.si_fd == descriptor_; }
+bool PerfEvent::on_signal(const siginfo_t& info) { return info.si_fd == descriptor_.number(); }
 void PerfEvent::set_period(uint64_t period) {
-  pmu.events[descriptor_].left = pmu.events[descriptor_].period = period;
+  pmu.events[descriptor_.number()].left = pmu.events[descriptor_.number()].period = period;
 }
 uint64_t PerfEvent::peek() const {
-  return static_cast<uint64_t>(pmu.events[descriptor_].count) - taken_.count;
+  return static_cast<uint64_t>(pmu.events[descriptor_.number()].count) - taken_.count;
 }
 
 std::optional<PerfEvent::Reading> PerfEvent::take() {
-  const ModelPmu::Event& event = pmu.events[descriptor_];
+  const ModelPmu::Event& event = pmu.events[descriptor_.number()];
   const Reading before =
       std::exchange(taken_, {static_cast<uint64_t>(event.count), event.enabled, event.running});
   return Reading{taken_.count - before.count, taken_.time_enabled - before.time_enabled,
