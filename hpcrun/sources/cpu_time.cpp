@@ -115,9 +115,8 @@ Weight CpuTime::on_tick() {
     unjudged_ = 0;
     return {.unplaced = shares_.take_all()};
   }
-  if (!task_clock_.is_running())
-    return weigh_tick(user + system, judge_of_all_time_, has_slept_since_last_tick());
-  if (system > user) return weigh_tick(system, judge_of_system_time_, false);
+  if (!task_clock_.is_running()) return weigh_tick(user + system, judge_of_all_time_);
+  if (system > user) return weigh_tick(system, judge_of_system_time_);
 
   if ((ticked_in_silence_ += user) > 2 * (period_ + tick_)) {
     ticked_in_silence_ = stale_ = 0;
@@ -126,10 +125,11 @@ Weight CpuTime::on_tick() {
   return {.unplaced = shares_.take_overdue()};
 }
 
-Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge, bool has_slept) {
-  judge.observe(std::exchange(unjudged_, 0), ticked, has_slept, now());
+Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge) {
+  judge.observe(std::exchange(unjudged_, 0), ticked, has_slept_since_last_tick(), now());
   Weight weight{.loss = loss_};
-  if (judge.is_fair()) {
+  // Several ticks at once were all within one system call, and so are no guess.
+  if (judge.is_fair() || ticked > tick_ + tick_ / 2) {
     weight.amount = shares_.weigh(ticked);
     weight.unplaced = shares_.take_overdue();
   } else {

@@ -37,7 +37,7 @@ class CpuTime final : public Source {
   void update_debt();
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
-  Weight weigh_tick(uint64_t ticked, TickJudge& judge, bool has_slept);
+  Weight weigh_tick(uint64_t ticked, TickJudge& judge);
   bool has_slept_since_last_tick();
 
   const Settings& settings_;

@@ -12,7 +12,6 @@ namespace {
 constexpr uint64_t kFrame = 200 * kMillisecond;
 constexpr unsigned kFadeEvery = 127;  // So that a slot's count fits in a byte.
 constexpr unsigned kSteadyEnough = 8;
-constexpr int64_t kSigmas = 4;
 
 }  // namespace
 
@@ -28,26 +27,30 @@ void TickJudge::observe(int64_t used, uint64_t ticked, bool has_slept, uint64_t 
   ticked_ += static_cast<int64_t>(ticked / 1000);
   errors_ += error / 1000;
   squared_errors_ += error / 1000 * (error / 1000);
-  if (!has_slept) return;
-  ++wakes_;
-  pairs_ += wakes_by_slot_[(wall_time + tick_ / 4) / tick_ % slot_count_]++;
+  if (has_slept) {
+    ++wakes_;
+    pairs_ += wakes_by_slot_[(wall_time + tick_ / 4) / tick_ % slot_count_]++;
+  }
+  // It takes more evidence to lose trust than to go on without it.
+  const int64_t sigmas = is_suspect_ ? 1 : 4;
+  is_suspect_ = are_too_many_or_few(sigmas) || do_sleeps_follow_ticks(sigmas);
 }
 
-bool TickJudge::is_fair() const {
-  return steady_ >= kSteadyEnough || !(are_too_many_or_few() || do_sleeps_follow_ticks());
-}
+bool TickJudge::is_fair() const { return !is_suspect_ || steady_ >= kSteadyEnough; }
 
-// The errors of fair ticks have a mean of zero.
-bool TickJudge::are_too_many_or_few() const {
-  return std::abs(errors_) * 100 > ticked_ * tolerance_ &&
-         errors_ * errors_ > kSigmas * kSigmas * squared_errors_;
+// The errors of fair ticks have a mean of zero. But a thread that hardly sleeps meets too many only because
+// others dodge theirs, which has nothing to do with where it is.
+bool TickJudge::are_too_many_or_few(int64_t sigmas) const {
+  const bool sleeps = wakes_ * 8 * static_cast<int64_t>(tick_ / 1000) > ticked_;
+  const int64_t error = sleeps ? std::abs(errors_) : errors_;
+  return error * 100 > ticked_ * tolerance_ && error * error > sigmas * sigmas * squared_errors_;
 }
 
 // A pace that is a multiple of the tick may meet the right number of ticks, but always the same ones.
-bool TickJudge::do_sleeps_follow_ticks() const {
-  const int64_t by_chance = wakes_ * (wakes_ - 1) / (2 * slot_count_) + 1;
+bool TickJudge::do_sleeps_follow_ticks(int64_t sigmas) const {
+  const int64_t by_chance = wakes_ * (wakes_ - 1) / (2 * static_cast<int64_t>(slot_count_)) + 1;
   const int64_t excess = pairs_ - by_chance - by_chance / 4;
-  return excess > 0 && excess * excess > kSigmas * kSigmas * by_chance;
+  return excess > 0 && excess * excess > sigmas * sigmas * by_chance;
 }
 
 void TickJudge::fade() {

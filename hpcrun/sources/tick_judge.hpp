@@ -20,13 +20,14 @@ class TickJudge {
   // Of the fastest tick, in the frame within which the usual paces repeat.
   static constexpr unsigned kMostSlots = 200;
 
-  bool are_too_many_or_few() const;
-  bool do_sleeps_follow_ticks() const;
+  bool are_too_many_or_few(int64_t sigmas) const;
+  bool do_sleeps_follow_ticks(int64_t sigmas) const;
   void fade();
 
   const uint64_t tick_;
   const int64_t tolerance_;
   const unsigned slot_count_;
+  bool is_suspect_ = false;
   unsigned observed_ = 0;
   unsigned steady_ = 0;  // The latest ticks in a row between which the thread ran without a break.
 

@@ -21,7 +21,7 @@ SPIN = """\
 volatile double sink;
 __attribute__((noinline)) void spin(double seconds) {
   for (const clock_t end = clock() + seconds * CLOCKS_PER_SEC; clock() < end;)
-    for (int i = 0; i < 3000000; ++i) sink += i;  // Longer than a tick, so that none can be dodged.
+    for (int i = 0; i < 100000; ++i) sink += i;
 }
 int main(int argc, char** argv) {
 #ifdef WITH_MPI

@@ -8,7 +8,7 @@ SOURCES = PROGRAMS / "annotations"
 INCLUDE = ROOT / "hpcrun/include"
 FLAGS = ["-O1", "-g", "-fno-optimize-sibling-calls", "-pthread", "-I", INCLUDE]
 WORK = PROGRAMS / "openmp/work.c"
-QUIET_WAITS = {"OMP_WAIT_POLICY": "passive", "KMP_USE_YIELD": "0"}
+QUIET_WAITS = {"OMP_WAIT_POLICY": "passive"}
 STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 

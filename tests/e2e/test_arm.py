@@ -52,22 +52,29 @@ def emulate(command, folder, env=(), **options):
 
 @pytest.fixture
 def profile(tree, tmp_path):
-    def profile(mode, *flags, env=(), preload=(), status=0, is_quiet=True, metric="CPUTIME"):
+    def profile(mode, *flags, env=(), preload=(), status=0, is_quiet=True):
         libraries = ":".join(str(tree / name) for name in ["exec_through_qemu.so", *preload])
-        result = emulate([tree / "bin/prof-run", *flags, tree / "hazards", mode], tmp_path,
+        result = emulate([tree / "bin/prof-run", "-e", "CPUTIME", "-e", "REALTIME", *flags, tree / "hazards", mode],
+                         tmp_path,
                          {"QEMU_SET_ENV": f"LD_PRELOAD={libraries}", **dict(env)}, status=status)
         assert status != 0 or set(result.out.split()) == {"done"}
         assert not is_quiet or result.err == ""
-        return analyze(tmp_path).paths(metric)
+        return analyze(tmp_path)
 
     return profile
 
 
-def assert_works(paths, *expected):
-    """Each path has one call of `work`. Its two ends are each known to within a sample or two."""
+def assert_works(database, *expected, seconds=WORK):
+    """Each path has that much work, whose two ends are each known to within a sample or two.
+
+    The emulator has no perf events. So on a busy machine ticks may leave CPU time unplaced, but not misplace it.
+    Wall time is always placed, and is at least the work's."""
+    cpu, wall = database.paths("CPUTIME"), database.paths("REALTIME")
+    noise = max(0.04, 0.08 * seconds)
     for names in expected:
-        assert cost(paths, *names) == pytest.approx(WORK, abs=0.04), names
-    assert partial_share(paths) < 0.02
+        assert seconds - cost(cpu, "<not sampled>") - noise < cost(cpu, *names) < seconds + noise, names
+        assert cost(wall, *names) > seconds - noise, names
+    assert max(partial_share(cpu), partial_share(wall)) < 0.02
 
 
 @pytest.mark.parametrize("env", [
@@ -76,21 +83,22 @@ def assert_works(paths, *expected):
     pytest.param({"PROF_STORE": "checkpoint"}, id="checkpoint"),
 ])
 def test_known_costs_lie_on_their_paths_down_to_a_leaf_without_a_frame(profile, env):
-    paths = profile("costs", env=env)
-    assert_works(paths, ["main", "costs", "once", "work", "repeat", "leaf"])
-    assert cost(paths, "main", "costs", "thrice", "work", "repeat", "leaf") == pytest.approx(3 * WORK, rel=0.08)
+    database = profile("costs", env=env)
+    assert_works(database, ["main", "costs", "once", "work", "repeat", "leaf"])
+    assert_works(database, ["main", "costs", "thrice", "work", "repeat", "leaf"], seconds=3 * WORK)
 
 
 def test_a_loop_is_found_at_its_line(profile, tmp_path):
     profile("coroutine")
     lines = (SOURCES / "hazards.c").read_text().splitlines()
-    [loop] = [row for row in report("loops", tmp_path)["rows"] if row["function"] == "leaf"]
+    [loop] = [row for row in report("loops", tmp_path, "--metric", "REALTIME", "database")["rows"] if row["function"] == "leaf"]
     assert "while (steps-- > 0)" in lines[loop["line"] - 1]
 
 
 def test_each_thread_is_walked_to_its_root(profile):
-    paths = profile("threads")
-    assert_works(paths, ["main", "threads", "work"], ["in_thread", "work"])
+    database = profile("threads")
+    assert_works(database, ["main", "threads", "work"], ["in_thread", "work"])
+    paths = database.paths("REALTIME")
     assert {path[:2] for path in paths if "in_thread" in path} == {("application thread", "in_thread")}
 
 
@@ -126,8 +134,9 @@ def test_a_frame_that_holds_sve_vectors_is_walked_through(profile, tree):
     assert_works(profile("vectors"), ["main", "with_vectors", "work"])
 
 
-def test_wall_time_is_sampled(profile):
-    assert share(profile("threads", "-e", "REALTIME", "-t", metric="REALTIME"), "work") > 0.5
+def test_a_trace_is_kept(profile, tmp_path):
+    assert share(profile("threads", "-t").paths("REALTIME"), "work") > 0.5
+    assert (tmp_path / "database/trace.db").exists()
 
 
 def test_a_crash_keeps_its_samples_and_its_stack(profile, tmp_path):
@@ -139,9 +148,9 @@ def test_a_crash_keeps_its_samples_and_its_stack(profile, tmp_path):
 # With large pages, qemu cannot map a file that will grow, and its loader complains of any second preload.
 @pytest.mark.parametrize("store, page_size", [("mapped", 4096), ("checkpoint", 4096), ("checkpoint", 65536)])
 def test_the_file_grows_past_its_first_window(profile, tmp_path, store, page_size):
-    paths = profile("large", env={"PROF_STORE": store, "QEMU_PAGESIZE": str(page_size)}, is_quiet=page_size == 4096)
+    database = profile("large", env={"PROF_STORE": store, "QEMU_PAGESIZE": str(page_size)}, is_quiet=page_size == 4096)
     assert max(file.stat().st_size for file in (tmp_path / "measurements").iterdir()) > 512 << 10
-    assert cost(paths, "main", "large", "branch") > 0.9 * 1.28
+    assert cost(database.paths("REALTIME"), "main", "branch", "repeat") > 0.9 * 256 * 0.005
     assert report("summary", tmp_path)["dropped_samples"] == 0
 
 

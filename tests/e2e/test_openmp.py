@@ -6,9 +6,8 @@ from kit.commands import PROGRAMS, analyze, cost, measure, partial_share, run
 OPENMP = PROGRAMS / "openmp"
 FLAGS = ["-O1", "-g", "-fopenmp", "-fno-optimize-sibling-calls"]
 RATE = ["-e", "CPUTIME@f2000"]
-# On a loaded machine, a thread that yields as it waits misses the ticks that place its system time.
-TEAM = {"OMP_NUM_THREADS": "4", "OMP_WAIT_POLICY": "passive", "KMP_USE_YIELD": "0"}
-# Samples weigh the time since the last, so a call of `work` is off by less than a period (0.5 ms) at either end,
+TEAM = {"OMP_NUM_THREADS": "4", "OMP_WAIT_POLICY": "passive"}
+# Samples lie on a grid of CPU time, so a call of `work` is off by less than a period (0.5 ms) at either end,
 # with a standard deviation of 0.2 ms. No case has more than 12 calls, so 10% is over ten deviations.
 CASE = 0.1
 WAIT, IDLE = "<omp barrier wait>", "<omp idle>"
@@ -56,9 +55,8 @@ def test_a_flood_of_recursive_tasks_leaves_later_tasks_their_paths(tmp_path):
     printed, paths = profile(["./a.out"], tmp_path)
 
     assert printed == f"{2 ** 18 - 1 + 5000} tasks\n"
-    # The flood's system time is placed only at ticks, so some of it can fall on what comes next.
     later, chained = cost(paths, "main", "later", "work"), cost(paths, "main", "chain", "<frames omitted>", "work")
-    assert min(later, chained) > 0.9 * CASE
+    assert (later, chained) == pytest.approx((CASE, CASE), rel=0.1)
     assert later + chained == pytest.approx(cost(paths, "work"))
 
 

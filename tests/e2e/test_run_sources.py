@@ -58,13 +58,34 @@ def test_a_program_with_the_samplers_own_rhythm_does_not_alias(tmp_path):
     assert cost(paths, "on_beat") / cost(paths, "rhythm") == approx(truth["on_beat"][0], abs=0.07)
 
 
+@pytest.mark.parametrize("rate", [200, 2000])
+def test_user_and_system_time_by_turns_keep_their_halves(rate, tmp_path):
+    require("task-clock")
+    database, truth = spend(tmp_path, ["-e", f"CPUTIME@f{rate}"], "halves")
+    paths = database.paths("CPUTIME")
+    # Each of 143 turns is off by less than a period, with a deviation of 2.4 ms. Five of their sum's are 0.15 s.
+    half = approx(truth["halves"][0] / 2, abs=0.15)
+    assert cost(paths, "user_half") == half
+    assert cost(paths, "kernel_half") + cost(paths, "<not sampled>") == half
+
+
 @pytest.mark.parametrize("one_in", [1, 40, 1000])
 def test_short_threads_add_up_however_often_they_meet_a_tick(one_in, tmp_path):
+    require("task-clock")
     used = float(measure([build("after_ticks", tmp_path), one_in], tmp_path).out)
-    paths = analyze(tmp_path).paths("CPUTIME")
-    found = sum(seconds for path, seconds in paths.items() if path[0] == "application thread")
-    # Up to 20 periods may still be waiting for a sample at the end. By ticks alone, this would be 1.6 s, 0.04 s or 0.
-    assert used - 0.11 < found < used + 0.02
+    # Of 64 samples, the tenth that falls on starting and ending a thread has a deviation of 0.012 s.
+    assert cost(analyze(tmp_path).paths("CPUTIME"), "brief") == approx(used, abs=0.06)
+
+
+def test_time_with_the_sample_signal_blocked_is_unplaced_and_not_where_it_is_unblocked(tmp_path):
+    paths = spend(tmp_path, [], "deaf", "user")[0].paths("CPUTIME")
+    assert cost(paths, "deaf") < 0.03
+    assert (cost(paths, "<not sampled>"), cost(paths, "user")) == approx((0.5, 1), abs=0.06)
+
+
+@pytest.mark.parametrize("hindrance", ["closing", "disabling"])
+def test_the_task_clock_comes_back_after_the_program_has_stopped_it(hindrance, tmp_path):
+    assert cost(spend(tmp_path, [], hindrance, "user")[0].paths("CPUTIME"), "user") == approx(1, rel=0.08)
 
 
 def test_the_time_of_threads_that_cannot_be_followed_is_shown_as_not_sampled(tmp_path):
@@ -164,9 +185,31 @@ def test_where_perf_is_forbidden_cpu_time_runs_at_the_tick_and_says_so_once(tmp_
     script = f"{build('causes', tmp_path)} user; ./prog closing"
     result = run([*forbid, "-e", "CPUTIME@f5000", "sh", "-c", script], tmp_path)
     assert result.err.count("\n") == 1 and "tick" in result.err
-    assert cost(analyze(tmp_path).paths("CPUTIME"), "user") == approx(1, rel=0.08)
+    paths = analyze(tmp_path).paths("CPUTIME")
+    assert cost(paths, "user") + cost(paths, "<not sampled>") == approx(1, rel=0.08)
     assert "perf_event_paranoid" in run([*forbid, "-e", "page-faults", "true"], tmp_path, status=125).err
     assert re.search(r"Not available: .*paranoid.*\n  page-faults", run([*forbid, "-L"], tmp_path).out)
+
+
+@pytest.mark.parametrize("order", ["outside", "inside"])
+def test_a_filter_that_kills_for_perf_events_kills_nobody(order, tmp_path):
+    forbid = build("forbid", tmp_path, "-DANSWER=SECCOMP_RET_KILL_PROCESS", output="forbid")
+    first, second = (forbid, BIN / "prof-run") if order == "outside" else (BIN / "prof-run", forbid)
+    assert run([first, second, build("causes", tmp_path), "user"], tmp_path).err == ""
+    assert sum(analyze(tmp_path).paths("CPUTIME").values()) == approx(1, rel=0.08)
+
+
+@pytest.mark.parametrize("limit", ["-n", "-Sn"])
+def test_a_program_that_is_short_of_descriptors_keeps_them_all_and_is_profiled(limit, tmp_path):
+    script = ["sh", "-c", f'ulimit {limit} 30 && exec "$@"', "sh"]
+    program = build("few_descriptors", tmp_path)
+    alone, measured = run([*script, program], tmp_path), run([*script, BIN / "prof-run", program], tmp_path)
+    assert (measured.out, measured.err) == (alone.out, "")
+    paths = analyze(tmp_path).paths("CPUTIME")
+    # Each of 40 threads is off by less than a period or two.
+    assert cost(paths, "work") + cost(paths, "<not sampled>") == approx(1, abs=0.15)
+    if limit == "-n":
+        assert any("tick" in note for note in report("summary", tmp_path)["notes"])
 
 
 def test_every_listed_event_can_be_measured(tmp_path):

@@ -8,6 +8,11 @@ from pathlib import Path
 from kit.commands import BIN, PROGRAMS, run
 
 
+# In seconds, at most: the CPU time that passes before a process's or a thread's sampling starts, and after it ends.
+PROCESS_START = 0.01
+THREAD_START = 0.0003
+
+
 def build(name: str, cwd: Path, *flags: str, compiler: str = "gcc", output: str = "prog") -> str:
     """Compiles tests/programs/sources/NAME.c, and returns the command that runs it."""
     source = PROGRAMS / "sources" / f"{name}.c"

@@ -19,36 +19,12 @@ static inline double seconds_on(clockid_t clock) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* Deals out steps until `seconds` of the thread's time are spent. It reads the clock seldom: each reading
- * lets the scheduler take the core away just before a tick, and a thread that meets no tick gets no sample.
- */
-typedef struct {
-  double seconds, start;
-  long shortest, done;
-} Pace;
-
-static inline __attribute__((always_inline)) Pace pace_for(double seconds, long shortest_round) {
-  const Pace pace = {seconds, seconds_on(CLOCK_THREAD_CPUTIME_ID), shortest_round, 0};
-  return pace;
-}
-
-/* 0 at the end. A round covers at most a third of what is left, so only a machine that falls to a third of
- * its speed can make it overshoot by more than the shortest round. */
-static inline __attribute__((always_inline)) long next_round(Pace* pace) {
-  const double spent = pace->done ? seconds_on(CLOCK_THREAD_CPUTIME_ID) - pace->start : 0;
-  if (spent >= pace->seconds) return 0;
-  const double third = spent > 0 ? pace->done / spent * (pace->seconds - spent) / 3 : 0;
-  const long steps = pace->shortest + (long)(third < 4.0 * pace->done ? third : 4.0 * pace->done);
-  pace->done += steps;
-  return steps;
-}
-
 static inline __attribute__((always_inline)) void burn(double seconds) {
   volatile uint64_t state = 1;
-  Pace pace = pace_for(seconds, 20000);
-  for (long steps; (steps = next_round(&pace)) > 0;) {
+  for (const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+       seconds_on(CLOCK_THREAD_CPUTIME_ID) < end;) {
     uint64_t x = state;
-    CHURN(x, steps);
+    CHURN(x, 50000);
     state = x;
   }
 }

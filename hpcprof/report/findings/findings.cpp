@@ -46,10 +46,10 @@ Findings find_problems(const Run& run) {
   add(find_io(inquiry, delays));
   add(find_mpi(inquiry, delays));
   add(find_hot_loops(inquiry));
-  // Time that is unplaced may belong anywhere, and so could undo any finding that is smaller.
+  // Time that is unplaced may belong anywhere, and so ticks that lost it may have misplaced as much.
   const double unplaced = most_unplaced_time(inquiry);
   const size_t doubted =
-      std::erase_if(findings.list, [&](const Finding& finding) { return finding.seconds < unplaced; });
+      std::erase_if(findings.list, [&](const Finding& finding) { return finding.seconds < 2 * unplaced; });
   std::stable_sort(findings.list.begin(), findings.list.end(), [](const Finding& a, const Finding& b) {
     return std::pair(a.kind != Finding::Kind::kHotLoop, a.seconds) >
            std::pair(b.kind != Finding::Kind::kHotLoop, b.seconds);
@@ -57,7 +57,7 @@ Findings find_problems(const Run& run) {
 
   if (doubted > 0 || unplaced > inquiry.least_seconds) {
     findings.limitation = "A thread has " + seconds_text(unplaced) +
-                          " that no sample could place, so nothing with less at stake can be judged.";
+                          " that no sample could place, so only findings of more than twice that are shown.";
   } else if (run.facts() && inquiry.span < kEnoughSamples * inquiry.sample_seconds) {
     findings.limitation =
         "There are too few samples to judge well: " +

@@ -33,8 +33,8 @@ OPAQUE static void leaf(long steps) {
 }
 
 OPAQUE static void repeat(void (*function)(long), double seconds) {
-  Pace pace = pace_for(seconds, 1000000);
-  for (long steps; (steps = next_round(&pace)) > 0;) function(steps);
+  const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+  while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) function(2500000);
 }
 
 OPAQUE static void work(void) { repeat(leaf, 0.3); }
@@ -138,19 +138,12 @@ OPAQUE __attribute__((target("+sve"), optimize("omit-frame-pointer"))) static vo
 
 /* A deep call path of its own for each value of `bits`. */
 OPAQUE static void branch(unsigned bits, int depth) {
-  if (depth == 0) return leaf(500000);
-  if (bits >> depth % 16 & 1) {
+  if (depth == 0) return repeat(leaf, 0.005);
+  if (bits >> depth % 8 & 1) {
     branch(bits, depth - 1);
     __asm__ volatile("nop");
   } else {
     branch(bits, depth - 1);
-  }
-}
-
-OPAQUE static void large(void) {
-  Pace pace = pace_for(1.28, 1);
-  for (long bits = 0, paths; (paths = next_round(&pace)) > 0;) {
-    while (paths-- > 0) branch(bits++, 400);
   }
 }
 
@@ -171,7 +164,7 @@ int main(int argc, char** argv) {
   if (is(mode, "no-return")) hidden_returns();
   if (is(mode, "vectors")) with_vectors();
   if (is(mode, "crash")) crash();
-  if (is(mode, "large")) large();
+  for (unsigned bits = 0; is(mode, "large") && bits < 256; ++bits) branch(bits, 200);
   puts("done");
   return 0;
 }

@@ -13,9 +13,7 @@ int PMPI_Comm_rank(void) { abort(); }
 
 int MPI_Sendrecv(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k,
                  long l) {
-  while (clock() < CLOCKS_PER_SEC / 2) {
-    for (volatile int step = 0; step < 20000000; ++step) continue;
-  }
+  while (clock() < CLOCKS_PER_SEC / 2) continue;
   return a + b + c + d + e + f + g + h + i + j + k + l;
 }
 #else

@@ -16,9 +16,9 @@ NAMED void chain(int n) {
 }
 
 NAMED void repeat(void (*kernel)(int), double seconds) {
-  Pace pace = pace_for(seconds, 100);
-  for (long calls; (calls = next_round(&pace)) > 0;) {
-    while (calls-- > 0) kernel(size);
+  const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+  while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
+    for (int i = 0; i < 500; ++i) kernel(size);
   }
 }
 

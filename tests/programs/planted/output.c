@@ -12,10 +12,7 @@ NAMED int write_checkpoint(void) {
   const int file = open("checkpoint", O_WRONLY | O_CREAT, 0600);
   const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + 0.8;
   while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
-    // Reading the CPU clock is where a busy kernel likes to switch tasks, so it is done seldom.
-    for (int i = 0; i < 500; ++i) {
-      if (pwrite(file, block, sizeof block, 0) < 0) return 1;
-    }
+    if (pwrite(file, block, sizeof block, 0) < 0) return 1;
   }
   return close(file);
 }

@@ -4,9 +4,12 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +23,32 @@ static NOINLINE void kernel(void) {
     for (int count = 0; count < 20; ++count) CHECK(read(source, buffer, sizeof buffer) == sizeof buffer);
   }
 }
+
+static NOINLINE void user_half(void) { burn(0.007); }
+
+static NOINLINE void kernel_half(int source) {
+  static char buffer[256 << 10];
+  for (const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + 0.007;
+       seconds_on(CLOCK_THREAD_CPUTIME_ID) < end;)
+    CHECK(read(source, buffer, sizeof buffer) == sizeof buffer);
+}
+
+/* User and system time by quick turns, 1 s of each. */
+static NOINLINE void halves(void) {
+  const int source = open("/dev/zero", O_RDONLY);
+  for (int turn = 0; turn < 143; ++turn) user_half(), kernel_half(source);
+}
+
+/* Only a raw system call can block the sample signal. */
+static NOINLINE void deaf(void) {
+  const uint64_t all = ~(uint64_t)0;
+  uint64_t before;
+  CHECK(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all) == 0);
+  burn(0.5);
+  CHECK(syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all) == 0);
+}
+
+static NOINLINE void disabling(void) { prctl(PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0); }
 
 static NOINLINE void asleep(void) { CHECK(sleep(1) == 0); }
 
@@ -86,8 +115,9 @@ int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*spend)(void);
-  } kCauses[] = {{"user", user},     {"kernel", kernel},       {"asleep", asleep},   {"naps", naps},
-                 {"faults", faults}, {"elsewhere", elsewhere}, {"closing", closing}, {"rhythm", rhythm}};
+  } kCauses[] = {{"user", user},     {"kernel", kernel},       {"asleep", asleep},      {"naps", naps},
+                 {"faults", faults}, {"elsewhere", elsewhere}, {"closing", closing},    {"rhythm", rhythm},
+                 {"halves", halves}, {"deaf", deaf},           {"disabling", disabling}};
   for (int word = 1; word < argc; ++word) {
     for (size_t cause = 0; cause < sizeof kCauses / sizeof *kCauses; ++cause) {
       if (strcmp(argv[word], kCauses[cause].name) != 0) continue;

@@ -1,0 +1,66 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "hpcrun/sources/tick_judge.hpp"
+#include "hpcrun/sources/tick_shares.hpp"
+
+namespace plumbline::run {
+namespace {
+
+constexpr uint64_t kMicrosecond = 1000;
+constexpr uint64_t kTick = 4000 * kMicrosecond;
+
+// A thread that works for `work` and then sleeps until `next_start` says. Gives the share of its ticks that
+// are trusted.
+template <class NextStart>
+double trusted_share(uint64_t work, uint64_t start, NextStart next_start) {
+  TickJudge judge(kTick, 5);
+  int ticks = 0;
+  int trusted = 0;
+  for (uint64_t used = 0; ticks < 2000; start = next_start(start)) {
+    bool has_slept = true;
+    uint64_t from = start;
+    for (uint64_t tick = (start / kTick + 1) * kTick; tick < start + work; from = tick, tick += kTick) {
+      judge.observe(static_cast<int64_t>(std::exchange(used, 0) + tick - from), kTick,
+                    std::exchange(has_slept, false), tick);
+      ++ticks;
+      trusted += judge.is_fair();
+    }
+    used += start + work - from;
+  }
+  return 1.0 * trusted / ticks;
+}
+
+TEST_CASE("Ticks are trusted for a thread that wakes at random") {
+  std::mt19937_64 random(1);
+  const uint64_t work = GENERATE(300, 2400, 6000, 50000) * kMicrosecond;
+  CHECK(trusted_share(work, 0, [&](uint64_t start) { return start + work + random() % (3 * kTick); }) > 0.97);
+}
+
+TEST_CASE("Ticks are not trusted for a thread that keeps their pace, even if it meets as many as it should") {
+  const uint64_t pace = GENERATE(1000, 4000, 10000, 20000) * kMicrosecond;
+  CHECK(trusted_share(pace * 6 / 10, pace * 9 / 10, [&](uint64_t start) { return start + pace; }) < 0.1);
+}
+
+TEST_CASE("Ticks share out exactly the time that there is, though they count too much or too little") {
+  const int64_t time = GENERATE(2000, 4000, 7000) * static_cast<int64_t>(kMicrosecond);
+  TickShares shares(kTick, 5000 * kMicrosecond, 0);
+  uint64_t placed = 0;
+  for (int tick = 0; tick < 1000; ++tick) {
+    shares.add(time);
+    placed += shares.weigh(kTick);
+    REQUIRE(shares.take_overdue() == 0);
+  }
+  CHECK(static_cast<double>(placed) == Approx(1000.0 * static_cast<double>(time)).epsilon(0.01));
+}
+
+TEST_CASE("A long stretch without ticks is unplaced, and not given to the next") {
+  TickShares shares(kTick, kTick, 0);
+  shares.add(1000 * kTick);
+  const uint64_t placed = shares.weigh(kTick);
+  CHECK(placed <= 3 * kTick);
+  CHECK(shares.take_overdue() >= 996 * kTick);
+}
+
+}  // namespace
+}  // namespace plumbline::run
