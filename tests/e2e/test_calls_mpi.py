@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from collections import Counter
+from signal import SIGKILL, SIGTERM
 
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, cost, lammps_melt, measure, report, run
@@ -166,6 +167,16 @@ def test_a_call_is_timed_between_what_it_waits_for_and_what_the_program_sees(mpi
 
     # The counter is calibrated to 0.01%, and a time server may bend the clock by 0.05%.
     assert 0.3 * 0.999 <= cost(analyze(tmp_path).paths("MPI time"), "MPI_Sendrecv") <= at_most * 1.001
+
+
+@pytest.mark.parametrize("call, ending", [("MPI_Recv", SIGTERM), ("MPI_Ssend", SIGKILL), ("MPI_Ssend", SIGTERM),
+                                          ("MPI_Allreduce", SIGKILL)])
+def test_a_call_that_is_still_running_at_a_kill_has_its_time(call, ending, tmp_path):
+    open_mpi().build(tmp_path, CALLS / "deadlock.c", "-pthread")
+    result = measure(["./program", call, int(ending)], tmp_path, "-e", "MPI", ranks=2, status=None)
+
+    # Under SIGKILL, the end is known only from the last sample.
+    assert float(result.out.split()[0]) / 2 < cost(analyze(tmp_path).paths("MPI time"), "main", call) < result.wall
 
 
 def test_failed_calls_send_nothing_and_exceptions_pass_through(tmp_path):

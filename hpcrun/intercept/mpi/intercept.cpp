@@ -1,11 +1,14 @@
 #include "hpcrun/intercept/mpi/intercept.hpp"
 
+#include <utility>
+
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/stopwatch.hpp"
 #include "hpcrun/intercept/mpi/traffic.hpp"
 #include "hpcrun/intercept/mpi/world.hpp"
 #include "hpcrun/runtime/crash.hpp"
+#include "hpcrun/runtime/timed_call.hpp"
 #include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run::mpi {
@@ -17,25 +20,45 @@ constinit std::atomic<bool> is_following = false;
 constinit bool is_traced = false;
 constinit Stopwatch stopwatch;
 
+// A message waits for all that we do between two calls. So that part uses the runtime directly, and not
+// through its table of services.
+
 // Tells samples, nested calls and the other libraries of ours that the thread is within MPI.
 class WithinMpi {
  public:
   WithinMpi(const Entry& entry, uint32_t label, const void* frame)
-      : outer_(plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(this), label})) {
+      : outer_(exchange_open_call({reinterpret_cast<uintptr_t>(this), label})) {
     plumbline_mpi_activity.enter(frame, entry.signature.kind == Kind::kFileData);
   }
   ~WithinMpi() {
     plumbline_mpi_activity.leave();
-    plumbline_services.exchange_open_call(outer_);
+    exchange_open_call(outer_);
   }
   WithinMpi(const WithinMpi&) = delete;
   WithinMpi& operator=(const WithinMpi&) = delete;
 
  private:
+  static OpenCall exchange_open_call(OpenCall call) {
+    Thread* thread = Thread::current();
+    return thread ? std::exchange(thread->state.call, call) : OpenCall{};
+  }
+
   OpenCall outer_;
 };
 
-bool is_counting() { return plumbline_services.counted_calls() & kMpiCalls; }
+// Makes the call so that it has its time even if the process is killed within it.
+int pass_timed(Entry& entry, const Cursor& caller, const Arguments& call, const Context& context,
+               bool is_counted) {
+  if (const Inside thread; thread && is_counted)
+    timed_call::begin(*thread, caller, entry.label(), context, CallMetric::kMpiTime);
+  const int result = call.pass_to(entry.next.load(std::memory_order_relaxed));
+  if (Thread* thread = Thread::current()) timed_call::end(*thread, CallMetric::kMpiTime);
+  return result;
+}
+
+bool is_counting() {
+  return process.is_measured() && !process.is_paused && (process.settings.calls & kMpiCalls);
+}
 
 void start_following(const Entry& entry, bool has_succeeded) {
   plumbline_services.mpi_is_ready();
@@ -59,8 +82,7 @@ void forget_what_is_freed(const Arguments& call) {
   }
 }
 
-Context count_call(const Cursor& caller, uint32_t label, uint64_t bytes) {
-  Context context = plumbline_services.locate(caller, label);
+Context count_call(Context context, uint64_t bytes) {
   if (bytes > 0) {
     context = plumbline_services.size_class(context, bytes);
     plumbline_services.charge(context, CallMetric::kMpiBytesSent, bytes);
@@ -76,28 +98,31 @@ void count_time(const Context& context, uint64_t start_time, uint64_t end_time, 
 
 int initialise(Entry& entry, const Cursor& caller, const Arguments& call) {
   if (!is_following && (plumbline_services.requested_calls() & kMpiCalls)) stopwatch.begin_calibration();
+  const bool is_counted = is_counting();
+  const Context context = is_counted ? plumbline_services.locate(caller, entry.label()) : Context{};
   const uint64_t start_time = now();
-  const int result = call.pass_to(entry.next);
+  const int result = pass_timed(entry, caller, call, context, is_counted);
   const uint64_t end_time = now();
   if (!is_following) start_following(entry, call.has_succeeded(result));
-  if (is_following && is_counting())
-    count_time(count_call(caller, entry.label(), 0), start_time, end_time, is_traced);
+  if (is_following && is_counted) count_time(count_call(context, 0), start_time, end_time, is_traced);
   return result;
 }
 
 // Others wait for what we send, and we wait for what we receive. So the stack is walked after a call that
-// sends and before any other, when it most likely delays nobody.
+// sends to one peer and before any other, when it most likely delays nobody.
 int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   const Kind kind = call.signature.kind;
   const bool is_counted = is_counting();
   const bool sends = call.signature.sends_data() || kind == Kind::kStart;
-  Context context = is_counted && !sends ? count_call(caller, entry.label(), 0) : Context{};
+  const bool is_in_hurry = call.has(Role::kDestination) || kind == Kind::kStart;
+  Context context = is_counted && !is_in_hurry ? plumbline_services.locate(caller, entry.label()) : Context{};
+  if (is_counted && !sends) count_call(context, 0);
   if (kind == Kind::kFinalize) is_following = false;
 
   call.ask_for_error();
   Traffic traffic(call, is_traced);
   const uint64_t start_time = stopwatch.read();
-  const int result = call.pass_to(entry.next.load(std::memory_order_relaxed));
+  const int result = pass_timed(entry, caller, call, context, is_counted);
   const uint64_t end_time = std::max(stopwatch.read(), start_time);
 
   const bool has_succeeded = call.has_succeeded(result);
@@ -105,7 +130,8 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   if (has_succeeded && (names_communicator || kind == Kind::kOpenWindow)) Communicator::note_creation(call);
   const uint64_t bytes = traffic.finish(has_succeeded, is_counted, start_time, end_time);
   if (!is_counted) return result;
-  if (sends) context = count_call(caller, entry.label(), bytes);
+  if (is_in_hurry) context = plumbline_services.locate(caller, entry.label());
+  if (sends) context = count_call(context, bytes);
   // A loop that polls would fill the disk.
   count_time(context, start_time, end_time, is_traced && !(has_succeeded && call.found_nothing()));
   return result;
