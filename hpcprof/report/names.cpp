@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "libcommon/support/folded_name.hpp"
 #include "libcommon/support/short_name.hpp"
 #include "libcommon/support/user_text.hpp"
 
@@ -12,6 +13,7 @@ std::string place_text(std::string_view file, uint32_t line) {
 }
 
 std::string brief_name(std::string_view name) {
+  if (is_folded_name(name)) return shorten_folded_name(name, brief_name);
   const std::string text = short_name(name);
   size_t qualifier = 0;
   size_t own = 0;

@@ -79,7 +79,8 @@ std::string Declarations::qualifiers_of(Dwarf_Die member, int depth) {
   return qualifiers;
 }
 
-// gcc nests the body in its function. Otherwise the body is named for it, or it is the last to start before.
+// gcc nests the body in its function, and flang and later clangs name the body for it. Otherwise the function
+// is most likely the last to start before the directive.
 Host Declarations::host_of(Dwarf_Die body, SourceLine directive) {
   const Dwarf_Die declared = first_declaration(body);
   Unit& unit = units_.of(declared.cu);

@@ -87,3 +87,4 @@ def test_a_note_says_whose_lines_folded_functions_have(tmp_path):
     measure([build(tmp_path, "gcc -O2 -g -DLINKAGE=static", "twins.c"), "heat"], tmp_path)
     assert "cool or heat [folded]" in {name for path in analyze(tmp_path).paths("CPUTIME") for name in path}
     assert any("cool or heat" in note and "lines" in note for note in report("summary", tmp_path)["notes"])
+    assert "cool or heat" in run([BIN / "prof-report", "source", "database"], tmp_path).out

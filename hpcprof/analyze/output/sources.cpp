@@ -117,8 +117,7 @@ std::vector<database::Note> copy_sources(const fs::path& database, const Options
   note(database::Note::Kind::kMeasurement, folded,
        "Functions with identical code were folded into one by the compiler or linker: ",
        ". The cost may be that of any of them, though the lines are those of the first. To tell them apart, "
-       "build with "
-       "-fno-ipa-icf and link without --icf.");
+       "build with -fno-ipa-icf and link without --icf.");
   return notes;
 }
 

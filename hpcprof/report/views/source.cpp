@@ -5,6 +5,7 @@
 
 #include "hpcprof/report/model/source_lines.hpp"
 #include "hpcprof/report/views/parts.hpp"
+#include "libcommon/support/folded_name.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -50,13 +51,14 @@ Table listing(const Request& request, std::string_view path, const ListedFile& f
       .take();
 }
 
-// They say why a file was left out.
+// They say why a file was left out, or whose lines folded functions have.
 std::vector<std::string> notes_on_files(const Run& run, std::span<const std::string_view> paths) {
   std::vector<std::string> notes;
   if (!run.facts()) return notes;
   for (const database::Note& note : run.facts()->notes) {
     const auto is_named = [&](std::string_view path) { return note.text.find(path) != std::string::npos; };
-    if (note.kind == database::Note::Kind::kBinary && std::ranges::any_of(paths, is_named))
+    if (is_named(kFoldedMark) ||
+        (note.kind == database::Note::Kind::kBinary && std::ranges::any_of(paths, is_named)))
       notes.push_back(note.text);
   }
   return notes;
