@@ -42,8 +42,6 @@ std::string preload_list(const Settings& settings) {
   const std::string real_folder = library_folder();
   const std::string folder = loader_can_take(real_folder) ? real_folder : link_to(real_folder);
   const std::pair<const char*, bool> libraries[] = {
-      // A trace needs to know when MPI started, and I/O and memory which calls are MPI's own.
-      {"-mpi", settings.calls != 0 || settings.traces},
       {"-io", settings.calls & kIoCalls},
       {"-memory", settings.calls & kMemoryCalls},
       {"-blocking", settings.can_wake_threads()},

@@ -1,5 +1,7 @@
 """-e IO, on programs whose every function moves 100,000 bytes."""
 
+from signal import SIGKILL, SIGTERM
+
 import pytest
 from kit.commands import PROGRAMS, ROOT, analyze, cost, measure, report, run
 
@@ -86,3 +88,23 @@ def test_the_scanf_of_a_newer_glibc_is_counted(tmp_path):
     run(["gcc", "-w", "scan.c", "./newer.so"], tmp_path)
     measure(["./a.out"], tmp_path, "-e", "IO")
     assert cost(analyze(tmp_path).paths("IO bytes read"), "main") == 100_000
+
+
+@pytest.mark.parametrize("ending", [SIGTERM, SIGKILL])
+def test_a_read_that_is_still_running_at_a_kill_has_its_time(ending, tmp_path):
+    (tmp_path / "stuck.c").write_text("""
+        #include <pthread.h>
+        #include <signal.h>
+        #include <time.h>
+        #include <unistd.h>
+        void *end(void *unused) { while (clock() < CLOCKS_PER_SEC) continue; kill(getpid(), ENDING); return 0; }
+        int main(void) {
+          int ends[2] = {0};
+          pthread_t thread;
+          return pipe(ends) || pthread_create(&thread, 0, end, 0) || read(ends[0], ends, 1);
+        }""")
+    run(["gcc", f"-DENDING={int(ending)}", "-pthread", "stuck.c"], tmp_path)
+    result = measure(["./a.out"], tmp_path, "-e", "IO", status=128 + ending)
+
+    # Under SIGKILL, the end is known only from the other thread's last sample.
+    assert 0.9 < cost(analyze(tmp_path).paths("IO time"), "main", "read") < result.wall

@@ -12,7 +12,7 @@ from kit.commands import BIN, ROOT, measure, run
 from kit.structure import Tree, build, loop_lines
 
 STRUCT = BIN / "prof-struct"
-SPIN = "#include <stdlib.h>\nint main(void) { for (int i = 0; i < 30000000; ++i) rand(); }"
+SPIN = "#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC / 10) {} }"
 
 
 @pytest.fixture(scope="module")

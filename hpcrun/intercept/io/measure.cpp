@@ -16,18 +16,20 @@ bool is_counted(int descriptor) {
   return !mpi.is_at_work() || (mpi.moves_file_data && is_regular_file(descriptor));
 }
 
-Measurement::Measurement(Label& label)
-    : label_(label.id()),
-      outer_(plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(this), label_})),
-      start_time_(now()) {}
+Measurement::Measurement(const Cursor& caller, Label& label)
+    : context_(plumbline_services.locate(caller, label.id())),
+      outer_(plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(this), label.id()})) {
+  plumbline_services.begin_timed_call(caller, label.id(), context_, CallMetric::kIoTime);
+  start_time_ = now();
+}
 
-void Measurement::finish(const Cursor& caller, const Moved& moved) const {
+void Measurement::finish(const Moved& moved) const {
   const uint64_t duration = now() - start_time_;
+  plumbline_services.end_timed_call(CallMetric::kIoTime);
   plumbline_services.exchange_open_call(outer_);
-  const Context context = plumbline_services.locate(caller, label_);
-  plumbline_services.charge(context, CallMetric::kIoTime, duration);
-  if (moved.read > 0) plumbline_services.charge(context, CallMetric::kIoBytesRead, moved.read);
-  if (moved.written > 0) plumbline_services.charge(context, CallMetric::kIoBytesWritten, moved.written);
+  plumbline_services.charge(context_, CallMetric::kIoTime, duration);
+  if (moved.read > 0) plumbline_services.charge(context_, CallMetric::kIoBytesRead, moved.read);
+  if (moved.written > 0) plumbline_services.charge(context_, CallMetric::kIoBytesWritten, moved.written);
 }
 
 }  // namespace plumbline::run::io

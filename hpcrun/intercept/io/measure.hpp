@@ -27,11 +27,11 @@ bool is_counted(int descriptor);
 // One call. It has no destructor, since a thread may be cancelled within it.
 class Measurement {
  public:
-  explicit Measurement(Label& label);
-  void finish(const Cursor& caller, const Moved& moved) const;
+  Measurement(const Cursor& caller, Label& label);
+  void finish(const Moved& moved) const;
 
  private:
-  uint32_t label_;
+  Context context_;  // Found before the call, which may never return.
   OpenCall outer_;
   uint64_t start_time_;
 };

@@ -23,9 +23,9 @@ long queued(long result, long address) {
   PLUMBLINE_IO_WRAPPER(name) {                                                                 \
     if (!io::is_counted(static_cast<int>(descriptor))) return real_##name()(a, b, c, d, e, f); \
     static constinit Label label(#shown);                                                      \
-    const io::Measurement measurement(label);                                                  \
+    const io::Measurement measurement(Cursor::caller(), label);                                \
     const long result = real_##name()(a, b, c, d, e, f);                                       \
-    measurement.finish(Cursor::caller(), moved);                                               \
+    measurement.finish(moved);                                                                 \
     return result;                                                                             \
   }
 #define POSIX(name, descriptor, moved) POSIX_AS(name, name, descriptor, moved)

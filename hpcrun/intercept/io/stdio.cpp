@@ -37,9 +37,9 @@ io::Moved watching(const Stream& stream, const io::Moved& moved) {
   const Stream stream(its_file);                              \
   if (!stream.is_counted()) return call;                      \
   static constinit Label label(#shown);                       \
-  const io::Measurement measurement(label);                   \
+  const io::Measurement measurement(Cursor::caller(), label); \
   const long result = call;                                   \
-  measurement.finish(Cursor::caller(), stream.settle(moved)); \
+  measurement.finish(stream.settle(moved));                   \
   return result;
 
 #define STDIO_AS(name, shown, its_file, moved) \
@@ -89,9 +89,9 @@ PLUMBLINE_IO_WRAPPER(fclose) {
   stream.forget();
   if (!is_counted) return real_fclose()(a, b, c, d, e, f);
   static constinit Label label("fclose");
-  const io::Measurement measurement(label);
+  const io::Measurement measurement(Cursor::caller(), label);
   const long result = real_fclose()(a, b, c, d, e, f);
-  measurement.finish(Cursor::caller(), stream.settle({}));
+  measurement.finish(stream.settle({}));
   return result;
 }
 

@@ -9,6 +9,7 @@
 
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/intercept/versions.hpp"
+#include "hpcrun/runtime/mpi_activity.hpp"
 #include "hpcrun/runtime/thread.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 
@@ -36,6 +37,7 @@ size_t stack_size_of(const pthread_attr_t* attributes) {
 }
 
 [[gnu::noinline]] void begin(Thread& thread) {
+  plumbline_mpi_activity.is_own_thread = thread.birth.is_of_mpi;
   thread.start_pthread(thread.birth.stack_size);
   if (std::atomic<int>* has_started = thread.birth.has_started) {
     *has_started = 1;
@@ -58,7 +60,8 @@ int create_measured(void* (*function)(void*), void* argument, size_t stack_size,
   // A perf event has the lowest free descriptor for a moment, which the creator must not notice.
   const bool waits = process.settings.opens_descriptors();
   std::atomic<int> has_started = 0;
-  thread->birth = {function, argument, stack_size, waits ? &has_started : nullptr};
+  thread->birth = {function, argument, stack_size, waits ? &has_started : nullptr,
+                   plumbline_mpi_activity.is_at_work()};
   const int error = create(run_thread, thread);
   if (error != 0) thread->give_back();
   while (error == 0 && waits && !has_started) sys(SYS_futex, &has_started, FUTEX_WAIT_PRIVATE, 0, nullptr);

@@ -7,9 +7,6 @@ target_sources(plumbline PRIVATE communicator.cpp entries.cpp intercept.cpp libr
                spawn.cpp stopwatch.cpp traffic.cpp volume.cpp world.cpp)
 target_link_libraries(plumbline PRIVATE run_mpi_pool)
 
-plumbline_plugin(mpi threads.cpp)
-target_link_libraries(plumbline-mpi PRIVATE run_mpi_pool)
-
 add_executable(plumbline-worker worker.cpp)
 plumbline_in_process(plumbline-worker)
 target_link_libraries(plumbline-worker PRIVATE run_settings)

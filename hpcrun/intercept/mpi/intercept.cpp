@@ -57,7 +57,7 @@ int pass_timed(Entry& entry, const Cursor& caller, const Arguments& call, const 
 }
 
 bool is_counting() {
-  return process.is_measured() && !process.is_paused && (process.settings.calls & kMpiCalls);
+  return process.is_measured() && !process.pauses.is_paused() && (process.settings.calls & kMpiCalls);
 }
 
 void start_following(const Entry& entry, bool has_succeeded) {
