@@ -43,7 +43,7 @@ add_library(hpcstruct STATIC
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw
                       PRIVATE dep::capstone dep::zlib ${CMAKE_DL_LIBS})
-compile_together(hpcstruct BATCH 11)
+use_headers_of(common_headers hpcstruct)
 
 if(TARGET dep::zydis)
   target_sources(hpcstruct PRIVATE flow/arch/x86_64_zydis.cpp)
@@ -58,5 +58,5 @@ endif()
 
 add_executable(prof-struct command/json.cpp command/main.cpp command/store.cpp)
 target_link_libraries(prof-struct PRIVATE hpcstruct measurement Boost::json)
-compile_together(prof-struct)
+use_headers_of(common_headers prof-struct)
 install(TARGETS prof-struct RUNTIME DESTINATION bin)

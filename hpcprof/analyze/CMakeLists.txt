@@ -9,7 +9,7 @@ add_library(analysis STATIC
   output/privacy.cpp output/propagation.cpp output/rows.cpp output/sources.cpp output/spill.cpp
   output/staging.cpp output/values.cpp)
 target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement structure ${CMAKE_DL_LIBS})
-compile_together(analysis BATCH 16)
+use_headers_of(common_headers analysis)
 
 add_executable(prof-analyze main.cpp)
 target_link_libraries(prof-analyze PRIVATE analysis report viewer)

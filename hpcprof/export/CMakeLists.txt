@@ -3,7 +3,7 @@ add_library(exports STATIC
   formats/folded.cpp formats/paraver.cpp formats/perfetto.cpp formats/pprof.cpp formats/speedscope.cpp)
 target_link_libraries(exports PUBLIC report_model PRIVATE viewer Boost::json dep::zlib)
 target_compile_definitions(exports PRIVATE ZLIB_CONST)
-compile_together(exports)
+use_headers_of(common_headers exports)
 
 if(TARGET dep::otf2)
   target_sources(exports PRIVATE formats/otf2.cpp)

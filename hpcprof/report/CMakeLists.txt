@@ -55,5 +55,5 @@ add_executable(prof-report main.cpp options.cpp)
 target_link_libraries(prof-report PRIVATE report exports)
 install(TARGETS prof-report DESTINATION bin)
 
-compile_together(report_model BATCH 8)
-compile_together(report BATCH 8)
+use_headers_of(common_headers report_model)
+use_headers_of(common_headers report)

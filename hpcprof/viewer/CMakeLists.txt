@@ -16,4 +16,4 @@ add_library(viewer STATIC assets.S page.cpp
   data/excerpt.cpp data/json.cpp data/mpi.cpp data/overview.cpp data/source.cpp data/spread.cpp data/tables.cpp
   data/timeline.cpp)
 target_link_libraries(viewer PUBLIC report PRIVATE Boost::json)
-compile_together(viewer)
+use_headers_of(common_headers viewer)

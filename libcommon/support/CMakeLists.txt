@@ -2,4 +2,4 @@ add_library(support STATIC
   audience.cpp command.cpp draft.cpp interruption.cpp mapped_file.cpp open_file.cpp parallel.cpp progress.cpp
   rewrites.cpp short_name.cpp user_text.cpp wording.cpp)
 target_link_libraries(support PUBLIC Boost::program_options Threads::Threads)
-compile_together(support)
+use_headers_of(common_headers support)

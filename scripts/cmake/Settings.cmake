@@ -43,12 +43,18 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_definitions(PLUMBLINE_VERSION="${PROJECT_VERSION}"
                         PLUMBLINE_PRIVATE_DIR="${PLUMBLINE_PRIVATE_DIR}")
 
-# Most of our files take less time to compile than the headers that they share. A large target gives a BATCH
-# of files for each translation unit, which leaves work for other cores; the linter wants every target whole.
-function(compile_together target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" BATCH "")
-  if(NOT arg_BATCH OR CMAKE_UNITY_BUILD)
-    set(arg_BATCH 0)
-  endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${arg_BATCH})
+# Most of our files take less time to compile than the standard headers that they share. So those are compiled
+# once, by a target NAME that `use_headers_of(NAME TARGET...)` then refers to.
+function(precompile_headers name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  target_precompile_headers(${name} PRIVATE ${ARGN})
+endfunction()
+
+function(use_headers_of name)
+  foreach(target ${ARGN})
+    target_precompile_headers(${target} REUSE_FROM ${name})
+    # An executable would get -fPIE, and the headers are only good for the flags that they were compiled with.
+    target_compile_options(${target} PRIVATE -fPIC)
+  endforeach()
 endfunction()

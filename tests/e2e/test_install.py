@@ -16,7 +16,7 @@ PROGRAM = """
 #include <time.h>
 __attribute__((noinline)) void spin(void) {
   while (clock() < CLOCKS_PER_SEC / 4)
-    for (volatile int i = 0; i < 20000000; ++i) continue;  // Longer than a tick, so that none can be dodged.
+    for (volatile int i = 0; i < 100000; ++i) continue;
 }
 int main(void) {
   prof_region_begin("all");
@@ -198,10 +198,9 @@ def test_an_otf2_before_version_3_is_left_out(tmp_path):
     (headers / "otf2.h").touch()
     (headers / "OTF2_GeneralDefinitions.h").write_text("#define OTF2_VERSION_MAJOR  2\n")
     result = run(["cmake", "-S", ROOT, "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/old", "-DBUILD_TESTING=OFF",
-                  "-DPLUMBLINE_WITH_MPI=OFF", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], tmp_path)
+                  "-DPLUMBLINE_WITH_MPI=OFF", "-DCMAKE_UNITY_BUILD=OFF"], tmp_path)
     assert "OTF2 3.0 or later" in result.out
-    built = [*(tmp_path / "build").rglob("*.json"), *(tmp_path / "build").rglob("unity_*")]
-    assert any("otf2_absent.cpp" in file.read_text() for file in built)
+    assert "otf2_absent.cpp" in (tmp_path / "build/compile_commands.json").read_text()
 
 
 def install_without(plug_in, folder):

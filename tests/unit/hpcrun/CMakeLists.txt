@@ -2,6 +2,7 @@ add_subdirectory(intercept)
 
 plumbline_unit_test(sampler
   SOURCES launcher/core_kinds_test.cpp launcher/papi_formula_test.cpp settings/rank_test.cpp store/profile_test.cpp
+          sources/ticks_test.cpp "${PROJECT_SOURCE_DIR}/hpcrun/sources/tick_judge.cpp"
           unwind/expression_test.cpp unwind/walker_test.cpp
   LINK run_core_kinds run_papi_formula run_settings run_unwind measurement)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND TARGET dep::zydis)
@@ -14,4 +15,5 @@ set(counter_source "${PROJECT_SOURCE_DIR}/hpcrun/sources/counter_source.cpp")
 plumbline_unit_test(counters
   SOURCES sources/counter_source_test.cpp sources/model_pmu.cpp ${counter_source}
   LINK in_process)
-target_compile_options(unit-counters PRIVATE -O1)
+set_source_files_properties(sources/model_pmu.cpp ${counter_source} PROPERTIES COMPILE_OPTIONS -O1
+                            SKIP_PRECOMPILE_HEADERS ON)

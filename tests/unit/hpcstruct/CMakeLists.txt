@@ -7,4 +7,4 @@ plumbline_unit_test(hpcstruct LINK hpcstruct SOURCES
   locate_test.cpp
   recover_test.cpp)
 # It recovers its own structure.
-set_source_files_properties(recover_test.cpp PROPERTIES COMPILE_OPTIONS -g)
+set_source_files_properties(recover_test.cpp PROPERTIES COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
