@@ -105,8 +105,8 @@ struct Document {
   std::string main_table = "rows";  // The key of the one that CSV shows.
 
   template <class T>
-  void set(std::string key, const T& value) {
-    fields.emplace_back(std::move(key), to_cell(value));
+  void set(std::string_view key, const T& value) {
+    fields.emplace_back(key, to_cell(value));
   }
   void add(std::variant<Table, Prose> part) { parts.push_back(std::move(part)); }
   void remark(std::string text) { add(Prose{.lines = {{.text = std::move(text), .tone = Tone::kFaint}}}); }
