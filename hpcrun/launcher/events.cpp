@@ -96,6 +96,7 @@ Event time_event(const BuiltInEvent& clock, const Request& request) {
   Event event = named_event(clock.kind, std::string(clock.name) + " (sec)");
   event.period =
       request.period ? request.period * 1000 : kSecond / (request.rate ? request.rate : kDefaultRate);
+  event.has_default_rate = !request.period && !request.rate;
   if (event.period < kSecond / kHighestRate) throw request.too_frequent();
   return event;
 }

@@ -13,7 +13,7 @@ namespace plumbline::run {
 const char kUsage[] = R"(Usage: [mpiexec -n N] prof-run [OPTION]... [--] PROGRAM [ARG]...
 Runs PROGRAM, and samples the call paths of all its threads and children.
 
-  -e, --event EVENT[@PERIOD|@fHZ]  what to measure; repeatable. The default is CPUTIME@f200.
+  -e, --event EVENT[@PERIOD|@fHZ]  what to measure; repeatable. The default is CPUTIME.
                                    PERIOD is in microseconds for a time, and otherwise a count.
   -t, --trace                      also keep each sample's time, for timelines
   -o, --output DIR                 the measurement folder (default: measurements)

@@ -38,6 +38,7 @@ struct Event {
 
   Kind kind;
   bool happens_in_kernel;  // As a context switch does. Its signal would wake a blocked thread.
+  bool has_default_rate;
   uint8_t counter_count;
   uint32_t rate;    // In Hz, if `period` is 0.
   uint64_t period;  // For times, in nanoseconds, and never 0.

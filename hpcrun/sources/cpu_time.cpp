@@ -20,6 +20,10 @@ constexpr int64_t kToleranceOfSystemTime = 33;
 // so samples must not do it often.
 constexpr unsigned kMostSamplesBetweenReads = 32;
 
+// An interruption by the task clock can take 30 microseconds in a virtual machine, and ranks wait out each
+// other's. That is over 1% of a run at the default rate.
+constexpr uint64_t kSlowdown = 4;
+
 uint64_t cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace
@@ -34,9 +38,10 @@ CpuTime::Ticked CpuTime::Ticked::read() {
 CpuTime::CpuTime(const Event& event, const Settings& settings)
     : settings_(settings),
       tick_(tick_length()),
-      period_(event.period),
-      task_clock_(period_),
-      shares_(tick_, period_, hash_combine(now(), 0)),
+      first_period_(event.period),
+      may_slow_down_(event.has_default_rate && !settings.traces),
+      task_clock_(first_period_),
+      shares_(tick_, first_period_, hash_combine(now(), 0)),
       judge_of_system_time_(tick_, kToleranceOfSystemTime),
       judge_of_all_time_(tick_, kToleranceOfAllTime) {}
 
@@ -45,13 +50,32 @@ bool CpuTime::start() {
   // A filter that prof-run has not tried may answer perf_event_open by killing the process.
   const bool is_safe =
       !settings_.forbids_perf && (settings_.has_seccomp || sys(SYS_prctl, PR_GET_SECCOMP) <= 0);
+  set_period(first_period_);
   note_failure(is_safe ? task_clock_.start() : EPERM);
-  tick_timer_.arm(1, tick_ / 2);
+  set_stride(1);
   ticked_ = Ticked::read();
   started_at_ = read_at_ = cpu_time();
   sampled_since_read_ = ticked_in_silence_ = stale_ = 0;
   sleeps_ = 0;
   return true;
+}
+
+uint64_t CpuTime::slow_down() {
+  if (!may_slow_down_ || has_slowed_down() || !task_clock_.is_running()) return 0;
+  set_period(kSlowdown * first_period_);
+  return task_clock_.period();
+}
+
+void CpuTime::set_period(uint64_t period) {
+  if (period == task_clock_.period()) return;
+  task_clock_.set_period(period);
+  shares_.set_period(period);
+}
+
+// The timer's clock moves by whole ticks.
+void CpuTime::set_stride(uint64_t ticks) {
+  stride_ = ticks;
+  tick_timer_.arm(ticks * tick_ - tick_ / 2, ticks == 1 ? tick_ / 2 : ticks * tick_);
 }
 
 void CpuTime::note_failure(int error) {
@@ -108,17 +132,27 @@ Weight CpuTime::on_tick() {
   const uint64_t user = ticked_.user - std::min(ticked_.user, before.user);
   const uint64_t system = ticked_.system - std::min(ticked_.system, before.system);
 
+  const uint64_t stride = stride_;
+  watch_.observe((user + tick_ / 2) / tick_, (system + tick_ / 2) / tick_);
+  const bool may_rest = has_slowed_down() && task_clock_.is_running() && !watch_.is_needed();
+  if (may_rest != (stride > 1)) set_stride(may_rest ? TickWatch::kStride : 1);
+
+  const uint64_t period = task_clock_.period();
   // The program has had our signal blocked, by a raw system call. Where it is now says nothing of that time.
-  if (user > 4 * tick_) {
-    const uint64_t most_queued = (PerfDescriptor::kOverflowsAllowed - 1) * period_;
-    stale_ = std::min(user - std::min(user, period_), most_queued);
+  if (user > (stride + 3) * tick_) {
+    const uint64_t most_queued = (PerfDescriptor::kOverflowsAllowed - 1) * period;
+    stale_ = std::min(user - std::min(user, period), most_queued);
     unjudged_ = 0;
     return {.unplaced = shares_.take_all()};
   }
   if (!task_clock_.is_running()) return weigh_tick(user + system, judge_of_all_time_);
-  if (system > user) return weigh_tick(system, judge_of_system_time_);
+  // After a stride, only a late signal shows that the last tick was one of those in the kernel.
+  const bool was_in_kernel =
+      stride == 1 ? system > user : system > 0 && user + system > stride * tick_ + tick_ / 2;
+  if (was_in_kernel) return weigh_tick(system, judge_of_system_time_);
+  if (stride > 1) unjudged_ -= static_cast<int64_t>(system);
 
-  if ((ticked_in_silence_ += user) > 2 * (period_ + tick_)) {
+  if ((ticked_in_silence_ += user) > 2 * (period + stride * tick_)) {
     ticked_in_silence_ = stale_ = 0;
     note_failure(task_clock_.revive());
   }
@@ -148,7 +182,7 @@ Weight CpuTime::take_unsampled() {
   if (!tick_timer_.exists()) return {};
   update_debt();
   // What a short thread leaves is for the ticks of those that follow it.
-  const bool is_short = read_at_ - started_at_ < 4 * std::max(tick_, period_);
+  const bool is_short = read_at_ - started_at_ < 4 * std::max(tick_, first_period_);
   return {.unplaced = is_short ? shares_.take_overdue() : shares_.take_rest(), .loss = loss_};
 }
 

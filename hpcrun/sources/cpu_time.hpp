@@ -4,6 +4,7 @@
 #include "hpcrun/sources/task_clock.hpp"
 #include "hpcrun/sources/tick_judge.hpp"
 #include "hpcrun/sources/tick_shares.hpp"
+#include "hpcrun/sources/tick_watch.hpp"
 #include "hpcrun/sources/timer.hpp"
 
 namespace plumbline::run {
@@ -22,6 +23,7 @@ class CpuTime final : public Source {
   void stop() override;
   void abandon() override;
   Weight on_signal(const siginfo_t& info, const ucontext_t& context) override;
+  uint64_t slow_down() override;
   Weight take_unsampled() override;
 
  private:
@@ -33,7 +35,10 @@ class CpuTime final : public Source {
     uint64_t system = 0;
   };
 
+  bool has_slowed_down() const { return task_clock_.period() != first_period_; }
   void note_failure(int error);
+  void set_period(uint64_t period);
+  void set_stride(uint64_t ticks);
   void update_debt();
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
@@ -42,9 +47,12 @@ class CpuTime final : public Source {
 
   const Settings& settings_;
   const uint64_t tick_;
-  const uint64_t period_;
+  const uint64_t first_period_;
+  const bool may_slow_down_;
   TaskClock task_clock_;
   Timer tick_timer_;
+  TickWatch watch_;
+  uint64_t stride_ = 1;  // The ticks from one signal of the timer to the next.
 
   // These three go on from one thread to the next, so that many short threads are judged as a long one.
   TickShares shares_;

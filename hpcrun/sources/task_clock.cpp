@@ -13,7 +13,7 @@ constexpr uint64_t kShortestWait = kSecond / kHighestRate;
 }  // namespace
 
 int TaskClock::start() {
-  if (wait_ == 0) {
+  if (wait_ == 0 || period_.mean() != mean_period_) {
     period_.reset(mean_period_);
     wait_ = hash_combine(now(), sys(SYS_gettid)) % period_.value();
   }
@@ -42,7 +42,9 @@ uint64_t TaskClock::on_signal(const siginfo_t& info) {
   if (!is_steady_) return on_aimed_signal();
   const uint64_t period = period_.value();
   ++overflows_spent_;
-  if ((period_.count() || info.si_code == POLL_HUP) && event_.is_intact()) {
+  const bool has_new_mean = period_.mean() != mean_period_;
+  if (has_new_mean) period_.reset(mean_period_);
+  if ((has_new_mean || period_.count() || info.si_code == POLL_HUP) && event_.is_intact()) {
     take_time();
     run_steadily(std::exchange(overflows_spent_, 0));
   }

@@ -20,6 +20,10 @@ class TaskClock {
   void stop();
   void abandon();
 
+  // It holds from the next sample, or the next start.
+  void set_period(uint64_t mean) { mean_period_ = mean; }
+  uint64_t period() const { return mean_period_; }
+
   bool is_running() const { return event_.is_open(); }
   bool sent(const siginfo_t& info) const { return event_.sent(info); }
 
@@ -38,7 +42,7 @@ class TaskClock {
   void run_steadily(unsigned overflows_to_allow);
   uint64_t on_aimed_signal();
 
-  const uint64_t mean_period_;
+  uint64_t mean_period_;
   PerfDescriptor event_;
   VariedPeriod period_;
   uint64_t wait_ = 0;       // From the last aim to the point that it was for; 0 before there is a grid.

@@ -87,7 +87,7 @@ measurement::Cost* Profile::charge(const Context& context, uint32_t metric, uint
   measurement::Cost* cost = find_or_add(costs_, hash, {context.node, metric, 0});
   if (!cost) return nullptr;
 
-  measurement::Total& total = reinterpret_cast<measurement::Total*>(thread_ + 1)[metric - 1];
+  measurement::Total& total = this->total(metric);
   total.amount += amount;
   if (samples <= UINT32_MAX - total.samples) {
     total.samples += samples;

@@ -38,6 +38,9 @@ class Profile {
   void release() { index_.release(); }
 
   measurement::Thread& thread() const { return *thread_; }
+  measurement::Total& total(uint32_t metric) const {
+    return reinterpret_cast<measurement::Total*>(thread_ + 1)[metric - 1];
+  }
   Accounts& accounts() const { return *accounts_; }
 
   Context insert(CallPath path);

@@ -131,7 +131,7 @@ inline constexpr uint32_t kCanFall = 1 << 2;      // Costs can shrink, so Total:
 struct Metric {
   Unit unit;
   uint32_t flags;
-  uint64_t period;  // What was asked for, in `unit`; 0 if a count was asked for by rate, or is exact.
+  uint64_t period;  // The longest in use, in `unit`; 0 if a count was asked for by rate, or is exact.
 };
 
 enum class IdentityKind : uint8_t {

@@ -48,11 +48,12 @@ def idle_threads(work: Path) -> Iterator[Figure]:
 def slowdown(work: Path, pairs: int) -> Iterator[Figure]:
     lammps_melt(work, steps=200)
     run(["mpicc", "-O2", "-o", "turns", Path(__file__).with_name("lammps_turns.c"), "-l:liblammps.so.0"], work)
-    # The other two show that the method finds nothing where there is nothing, and finds what there is.
+    # The last two show that the method finds nothing where there is nothing, and finds what there is.
     ways: list[tuple[str, list[str], int, float | None]] = [
         ("at the default rate", [PROF_RUN, "-o", "sampled"], pairs, 0.5),
-        ("without prof-run", [], pairs, None),
-        ("at 5 kHz", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f5000"], pairs // 10, None),
+        ("at 200 Hz, as in its first 5 s", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f200"], pairs // 2, None),
+        ("without prof-run", [], pairs // 2, None),
+        ("at 5 kHz", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f5000"], pairs // 20, None),
     ]
     for what, prefix, count, at_most in ways:
         out = run([*mpiexec(2), "--bind-to", "core", *prefix, "./turns", "in.melt", count], work, limit=900).out
@@ -83,5 +84,5 @@ def footprint(work: Path) -> Iterator[Figure]:
 def measure(work: Path, large: bool) -> Iterator[Figure]:
     yield start_up(work)
     yield from idle_threads(work)
-    yield from slowdown(work, pairs=4000 if large else 1000)
+    yield from slowdown(work, pairs=6000 if large else 2000)
     yield from footprint(work)

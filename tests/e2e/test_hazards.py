@@ -51,7 +51,6 @@ def test_the_program_is_undisturbed_and_its_time_is_on_its_paths(name, tmp_path)
         cpu = sum(map(float, (tmp_path / f"cpu{number}").read_text().split())) if ranks else measured.cpu
         processes, threads = len(list((tmp_path / f"m{number}").glob("*.prof"))), len(database.profiles)
         unseen = processes * PROCESS_START + threads * THREAD_START
-        print(f"{way}: {sum(paths.values()):.3f} of {cpu:.3f} s, {processes} {threads}")
         slack = noise(processes, threads) + 0.01 * cpu + 0.02 * ranks
         assert cpu - unseen - slack < sum(paths.values()) < cpu + slack, way
         for hot in case["hot"]:

@@ -43,6 +43,26 @@ def test_system_time_lands_on_the_call_that_caused_it(rate, tolerance, tmp_path)
     assert cost(paths, "user") == approx(truth["user"][0], rel=0.08)
 
 
+def test_a_long_thread_is_sampled_less_often_and_its_time_is_still_in_place(tmp_path):
+    require("task-clock")
+    program = [build("causes", tmp_path), *["user"] * 9, "halves", "kernel"]
+    used = measure(program, tmp_path).cpu
+    paths = analyze(tmp_path).paths("CPUTIME")
+    assert report("summary", tmp_path)["samples"] == approx(1000 + 50 * (used - 5), rel=0.05)
+    assert sum(paths.values()) == approx(used, rel=0.015)
+    assert cost(paths, "user") == approx(9, abs=0.15)
+    assert cost(paths, "kernel", "read") == approx(1, abs=0.15)
+    # 100 samples that fall on either half by chance have a deviation of 0.1 s.
+    assert cost(paths, "user_half") == approx(1, abs=0.45)
+
+
+@pytest.mark.parametrize("flags", [["-t"], ["-e", "CPUTIME@f200"]], ids=" ".join)
+def test_a_trace_or_a_given_rate_keeps_its_rate(flags, tmp_path):
+    used = measure([build("causes", tmp_path), *["user"] * 6], tmp_path, *flags).cpu
+    analyze(tmp_path)
+    assert report("summary", tmp_path)["samples"] == approx(200 * used, rel=0.05)
+
+
 def test_walks_that_take_longer_than_the_period_leave_the_program_time_to_run(tmp_path):
     require("task-clock")
     measure([build("slow_walks", tmp_path)], tmp_path, "-e", "CPUTIME@f20000", limit=60)

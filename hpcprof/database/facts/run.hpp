@@ -22,7 +22,7 @@ struct MetricFacts {
   Unit unit = Unit::kCount;
   bool sampled = false;      // Otherwise counted at each call.
   bool multiplexed = false;  // The counter ran part of the time, and was scaled up.
-  uint64_t period = 0;       // As asked for, in `unit`; 0 if it is unknown or the metric is exact.
+  uint64_t period = 0;       // The longest in use, in `unit`; 0 if it is unknown or the metric is exact.
   uint64_t amount = 0;       // Of the whole run, in `unit`.
   uint64_t samples = 0;
   uint64_t partial_samples = 0;  // Those of `samples` under the unknown entry.

@@ -168,7 +168,9 @@ double Run::sample_weight(const Metric& metric) const {
   if (!metric.is_sampled) return 0;
   if (facts_) {
     const database::MetricFacts& known = facts_->metrics[metric.index];
-    return known.samples > 0 ? known.value(known.amount) / known.samples : 0;
+    // A thread that has slowed down has samples that weigh more than the mean.
+    return known.samples > 0 ? std::max(known.value(known.amount) / known.samples, known.value(known.period))
+                             : 0;
   }
   // No context can cost less than one sample, so the cheapest bounds the weight.
   double least = 0;

@@ -3,6 +3,7 @@
 
 #include "hpcrun/sources/tick_judge.hpp"
 #include "hpcrun/sources/tick_shares.hpp"
+#include "hpcrun/sources/tick_watch.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -52,6 +53,24 @@ TEST_CASE("Ticks share out exactly the time that there is, though they count too
     REQUIRE(shares.take_overdue() == 0);
   }
   CHECK(static_cast<double>(placed) == Approx(1000.0 * static_cast<double>(time)).epsilon(0.01));
+}
+
+TEST_CASE("At most 1% of all ticks are missed in the kernel, however they come in bursts") {
+  const uint64_t burst = GENERATE(1, 3, 8, 40);
+  const uint64_t cycle = GENERATE(45, 101, 350, 900, 20000);
+  constexpr uint64_t kTicks = 1'000'000;
+  TickWatch watch;
+  uint64_t missed = 0;
+  uint64_t signals = 0;
+  for (uint64_t tick = 0; tick < kTicks; ++signals) {
+    const uint64_t stride = watch.is_needed() ? 1 : TickWatch::kStride;
+    uint64_t in_kernel = 0;
+    for (const uint64_t end = tick + stride; tick < end; ++tick) in_kernel += tick % cycle < burst;
+    if (stride > 1) missed += in_kernel;
+    watch.observe(stride - in_kernel, in_kernel);
+  }
+  CHECK(missed <= kTicks / 100);
+  if (cycle == 20000) CHECK(signals < kTicks / 5);
 }
 
 TEST_CASE("A long stretch without ticks is unplaced, and not given to the next") {
