@@ -1,11 +1,7 @@
-"""The two families of MPI. Open MPI is the system's; MPICH is unpacked into the build folder, so that it
-does not become the system's default."""
+"""The two families of MPI. Open MPI is the system's, and MPICH lies in the build folder."""
 
 from __future__ import annotations
 
-import fcntl
-import shutil
-import subprocess
 import sysconfig
 from collections import Counter
 from collections.abc import Callable
@@ -18,7 +14,6 @@ from kit.commands import BIN, Result, run
 from kit.hpcdb import Database
 
 MPICH = BIN.parent / "mpich"
-MPICH_PACKAGES = ["mpich", "libmpich12", "libmpich-dev", "libslurm38"]
 ARCHITECTURE = sysconfig.get_config_var("MULTIARCH")
 MPICH_LIBRARIES = MPICH / "usr/lib" / ARCHITECTURE
 
@@ -44,28 +39,9 @@ def open_mpi(*options: str) -> Mpi:
     return Mpi(["mpicc"], ["mpif90"], ["mpiexec", *options])
 
 
-def unpack_mpich() -> None:
-    MPICH.mkdir(exist_ok=True)
-    with open(MPICH / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if (MPICH / "complete").exists():
-            return
-        subprocess.run(["apt-get", "download", *MPICH_PACKAGES], cwd=MPICH, check=True, capture_output=True,
-                       timeout=120)
-        for package in MPICH.glob("*.deb"):
-            subprocess.run(["dpkg", "-x", package, MPICH], check=True)
-            package.unlink()
-        (MPICH / "complete").touch()
-
-
 def mpich() -> Mpi:
-    """Skips the test if the packages cannot be had."""
-    if not shutil.which("apt-get"):
-        pytest.skip("MPICH is unpacked from Debian's packages, and there is no apt-get")
-    try:
-        unpack_mpich()
-    except (OSError, subprocess.SubprocessError) as error:
-        pytest.skip(f"MPICH's packages cannot be downloaded: {error}")
+    if not MPICH.exists():
+        pytest.skip("scripts/fetch-test-tools has not unpacked MPICH")
     include = f"-I{MPICH}/usr/include/{ARCHITECTURE}/mpich"
     return Mpi(["gcc", include], ["gfortran", include], [str(MPICH / "usr/bin/mpiexec.hydra")],
                [f"-L{MPICH_LIBRARIES}", "-lmpichfort", "-lmpich"], {"LD_LIBRARY_PATH": str(MPICH_LIBRARIES)})

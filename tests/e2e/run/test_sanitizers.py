@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from kit.commands import PROGRAMS, analyze, cost, measure, run
 from kit.facts import notes
+from kit.machine import cannot
 from kit.sampling import obstacle_to
 
 SHARED = "-shared-libsan"
@@ -32,7 +33,7 @@ def build(compiler, sanitizer, linking, folder, *sources):
     run([compiler, "-O1", "-g", "-pthread", "-fno-optimize-sibling-calls", f"-fsanitize={sanitizer}", *flags,
          PROGRAMS / "unharmed/sanitized.c", *sources], folder)
     if run([*FIXED, "./a.out", "again"], folder, status=None).status != 0:
-        pytest.skip("the sanitizer does not work on this machine")
+        cannot("the sanitizer does not work on this machine")
 
 
 def findings(result):

@@ -6,6 +6,7 @@ import struct
 
 import pytest
 from kit.commands import BIN, measure, mpiexec, report, run
+from kit.machine import cannot
 
 SOURCE = "int main(void) {\n  for (volatile long i = 0; i < 100000000; i++) {}  // trade secret\n}\n"
 EXPORTS = ["html", "pprof", "paraver"]
@@ -45,7 +46,7 @@ def work(measured, tmp_path):
 @pytest.fixture
 def other_group():
     groups = [4242] if os.geteuid() == 0 else [group for group in os.getgroups() if group != os.getegid()]
-    return groups[0] if groups else pytest.skip("this user has only one group")
+    return groups[0] if groups else cannot("this user has only one group")
 
 
 def analyze(work, *flags, ranks=0):
@@ -81,7 +82,7 @@ def set_acl(path, *, user, group, others, kind="access"):
         os.setxattr(path, f"system.posix_acl_{kind}",
                     struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries))
     except OSError as error:
-        pytest.skip(f"no ACL can be set here: {error}")
+        cannot(f"no ACL can be set here: {error}")
 
 
 @pytest.mark.parametrize("umask", [0o022, 0o002, 0o077])

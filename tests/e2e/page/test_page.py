@@ -59,6 +59,7 @@ def point_at(page, seconds, lane, of=2.005):
     return page.act().move_to_element_with_offset(canvas, int(x - width / 2), int(50 + 72 * lane - height / 2))
 
 
+@pytest.mark.quick
 def test_the_first_screen_has_the_findings_and_the_hot_path(page):
     assert page.texts(".finding")[0].startswith("0.50 s IMBALANCE") and "solve" in page.texts(".finding")[0]
     assert page.texts(".summary tr[data-node]") == ["main 4.00 s 100.0%", "solve 2.00 s 50.0%"]

@@ -8,6 +8,7 @@ from kit.commands import BIN, analyze, run
 from kit.facts import run_facts, table
 from kit.forge import MS, SECOND, Forge, code
 from kit.hpcdb import Database
+from kit.machine import cannot
 
 SOURCE = """\
 static inline double scale(double x, double by) { return x * by; }
@@ -35,7 +36,7 @@ class App:
         self.build("-O3")
         self.listing = run(["objdump", "-d", self.binary], root).out
         if "mulpd" not in self.listing:
-            pytest.skip("the test looks for x86-64 instructions")
+            cannot("the test looks for x86-64 instructions")
         self.build_id = re.search(r"Build ID: (\w+)", run(["readelf", "-n", self.binary], root).out)[1]
         self.forge = Forge(root / "measurements").process()
         self.forge.path(self.at("call.*<sweep>"), self.at("mulpd")).charge(990 * MS)

@@ -7,6 +7,7 @@ import struct
 
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, cost, measure, report, run
+from kit.machine import cannot, cannot_if
 from kit.sampling import build
 from pytest import approx
 
@@ -69,20 +70,20 @@ def test_a_static_child_just_runs(tmp_path):
     assert result.out.endswith("\n0\n") and result.err == ""
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="it runs a 32-bit x86 program")
+@cannot_if(platform.machine() != "x86_64", "it runs a 32-bit x86 program")
 def test_a_32_bit_child_is_not_asked_to_load_the_sampler(tmp_path):
     # It exits with the number of its variables that begin with LD_PRELOAD=/.
     source = PROGRAMS / "sources/count_preloads.s"
     run(["sh", "-c", f"as --32 -o narrow.o '{source}' && ld -m elf_i386 -o narrow narrow.o"], tmp_path)
     if run(["env", "LD_PRELOAD=/x", "./narrow"], tmp_path, status=None).status != 1:
-        pytest.skip("this kernel runs no 32-bit programs")
+        cannot("this kernel runs no 32-bit programs")
     assert measure(["sh", "-c", "./narrow; echo $?"], tmp_path).out == "0\n"
 
 
 def test_a_child_that_cannot_see_the_sampler_just_runs(tmp_path):
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     if run([*private, "mount -t tmpfs none /tmp"], tmp_path, status=None).status != 0:
-        pytest.skip("a private mount needs user namespaces")
+        cannot("a private mount needs user namespaces")
     script = f"mount -t tmpfs none '{BIN.parent}/lib' && /bin/echo hidden"
     result = measure([*private, script], tmp_path)
     assert (result.out, result.err) == ("hidden\n", "")

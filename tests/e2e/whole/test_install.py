@@ -8,6 +8,7 @@ import pytest
 
 from kit.commands import BIN, ROOT, mpiexec, run, share
 from kit.hpcdb import Database
+from kit.machine import cannot_if
 
 TREE = BIN.parent
 COMMANDS = ["prof-run", "prof-struct", "prof-analyze", "prof-report"]
@@ -160,7 +161,7 @@ def pack(generator, folder):
     run(["cpack", "-G", generator, "--config", TREE / "CPackConfig.cmake", "-B", folder], folder, limit=600)
 
 
-packs = pytest.mark.skipif(not os.access(TREE, os.W_OK), reason="cpack writes into the build tree")
+packs = cannot_if(not os.access(TREE, os.W_OK), "cpack writes into the build tree")
 
 
 @packs

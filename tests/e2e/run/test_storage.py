@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from kit.commands import BIN, analyze, cost, measure, report, run
+from kit.machine import cannot, cannot_if
 from kit.sampling import build
 
 STORES = pytest.mark.parametrize("store", ["mapped", "checkpoint"])
@@ -71,7 +72,7 @@ def test_on_a_full_disk_the_program_runs_on_and_drops_are_counted(store, tmp_pat
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     (tmp_path / "disk").mkdir()
     if run([*private, "mount -t tmpfs none disk"], tmp_path, status=None).status != 0:
-        pytest.skip("a private tmpfs needs user namespaces")
+        cannot("a private tmpfs needs user namespaces")
     build("endings", tmp_path)
     script = (f"mount -t tmpfs -o size=96k none disk && '{BIN}/prof-run' -o disk "
               "sh -c './prog - 0.3 & ./prog - 0.3; wait' && cp -r disk measurements")
@@ -86,7 +87,7 @@ def test_with_no_room_at_all_the_program_still_runs(store, tmp_path):
 
 
 @STORES
-@pytest.mark.skipif(os.getuid() != 0, reason="only root can become another user")
+@cannot_if(os.getuid() != 0, "only root can become another user")
 def test_a_process_that_gives_up_root_is_still_measured(store, tmp_path):
     result = measure([build("endings", tmp_path), "setuid", 0.5], tmp_path, env={"PROF_STORE": store})
     assert result.err == "" and min(time_of_each_thread(tmp_path)) >= 0.95 * 0.5

@@ -15,6 +15,7 @@ READERS = ["fscanf", "fread", "fgets", "getline", "getc", "getc_unlocked", "read
     (["-O2", "-D_FORTIFY_SOURCE=2", "-D_FILE_OFFSET_BITS=64"], []),
     (["-O2"], ["-e", "REALTIME", "-e", "MEMORY"]),
 ], ids=["plain", "fortified", "with-other-wrappers"])
+@pytest.mark.quick
 def test_posix_and_stdio_bytes_are_exact(flags, events, tmp_path):
     run(["gcc", "-g", "-fno-optimize-sibling-calls", *flags, CALLS / "streams.c", "-o", "program"], tmp_path)
     assert len(measure(["./program"], tmp_path, "-e", "IO", *events).out) == 100_000

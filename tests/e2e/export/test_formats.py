@@ -65,6 +65,7 @@ def leaf_seconds(events):
     return +seconds
 
 
+@pytest.mark.quick
 def test_folded_has_a_line_of_bare_names_for_each_stack(duet, tmp_path):
     assert sorted(export(duet, "folded", tmp_path / "out").read_text().splitlines()) == [
         f"main;{MARKUP.replace(';', ':')} 1000000", "main;MPI_Recv 1000000", "main;solve 2000000"]
@@ -133,6 +134,7 @@ def test_otf2_print_reads_the_calls_and_the_message(duet, tmp_path):
     assert re.search(rf'MPI_RECV +1 +{2001 * MS} +Sender: 0 \("rank 0 thread 0"', listing)
 
 
+@pytest.mark.quick
 def test_otf2_of_a_real_run_has_each_message_within_its_call(ring, tmp_path):
     inside, ends = defaultdict(list), Counter()
     for kind, thread, rest in re.findall(r"(?m)^([A-Z_]+) +(\d+) +\d+ +(.*)", otf2_print(ring, tmp_path / "out")):

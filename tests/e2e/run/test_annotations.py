@@ -3,6 +3,7 @@
 import pytest
 from kit.commands import BIN, PROGRAMS, ROOT, analyze, cost, measure, report, run
 from kit.facts import notes
+from kit.machine import cannot
 
 SOURCES = PROGRAMS / "annotations"
 INCLUDE = ROOT / "hpcrun/include"
@@ -15,7 +16,7 @@ STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 def profile(program, folder, *flags, **options):
     result = measure(program, folder, "-e", "CPUTIME@f2000", *flags, env=QUIET_WAITS, **options)
     if "kernel's tick" in result.err:
-        pytest.skip("perf events are forbidden, so there would be too few samples")
+        cannot("perf events are forbidden, so there would be too few samples")
     return result.out, analyze(folder).paths("CPUTIME")
 
 

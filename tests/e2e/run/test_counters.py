@@ -2,9 +2,10 @@
 
 import pytest
 from kit.commands import analyze, cost, measure
+from kit.machine import cannot_if
 from kit.sampling import build, obstacle_to
 
-pytestmark = pytest.mark.skipif(bool(obstacle_to("page-faults")), reason="perf events are forbidden here")
+pytestmark = cannot_if(obstacle_to("page-faults"), "perf events are forbidden here")
 
 
 def faults(folder, event, *arguments):

@@ -2,6 +2,7 @@
 
 import pytest
 from kit.commands import BIN, analyze, cost, passes_through, report, run
+from kit.machine import cannot_if
 from kit.sampling import THREAD_START, build, obstacle_to
 
 SHARES = {"ten": 0.1, "thirty": 0.3, "sixty": 0.6}
@@ -22,7 +23,7 @@ def has_true_shares(paths, samples):
                              for name, share in SHARES.items())
 
 
-@pytest.mark.skipif(bool(obstacle_to("task-clock")), reason="perf events are forbidden")
+@cannot_if(obstacle_to("task-clock"), "perf events are forbidden")
 @pytest.mark.parametrize("rhythm, event, rate", [
     *((rhythm, None, 200) for rhythm in RHYTHMS),
     ("short-threads", "CPUTIME", 1000), ("short-threads", "task-clock", 200)])

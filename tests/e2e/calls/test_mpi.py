@@ -9,6 +9,7 @@ from signal import SIGKILL, SIGTERM
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, cost, lammps_melt, measure, report, run
 from kit.facts import run_facts, table
+from kit.machine import cannot
 from kit.mpis import FAMILIES, MPICH_LIBRARIES, by_leaf, mpich, open_mpi
 
 CALLS = PROGRAMS / "calls"
@@ -62,6 +63,7 @@ def check_against_ledger(folder, is_traced=True):
     return database
 
 
+@pytest.mark.quick
 def test_calls_bytes_and_messages_from_c_are_exact(mpi, tmp_path):
     mpi.build(tmp_path, CALLS / "ledger.c")
     mpi.launch(tmp_path, "-t", "-e", "MPI", "./program")
@@ -85,7 +87,7 @@ def test_calls_from_fortran_are_exact_and_have_their_c_names(mpi, binding, tmp_p
 
 def test_over_ucx_calls_are_exact_and_what_mpi_reads_and_allocates_is_left_out(tmp_path):
     if "pml: ucx" not in run(["ompi_info"], tmp_path).out:
-        pytest.skip("this Open MPI has no UCX")
+        cannot("this Open MPI has no UCX")
     mpi = open_mpi("--mca", "pml", "ucx", "--mca", "pml_ucx_tls", "any", "--mca", "pml_ucx_devices", "any")
     mpi.build(tmp_path, CALLS / "ledger.c")
     mpi.launch(tmp_path, *ALL_EVENTS, "./program")

@@ -13,6 +13,7 @@ def database(request, tmp_path):
     return sample if (sample / "meta.db").exists() else analyze(tmp_path, sample).folder
 
 
+@pytest.mark.quick
 def test_a_stored_sample_gives_the_costs_regions_and_crash_that_went_into_it(database, tmp_path):
     summary = report("summary", tmp_path, database)
     assert (summary["ranks"], summary["threads"], summary["samples"]) == (2, 3, 62)

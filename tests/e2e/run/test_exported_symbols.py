@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from kit.commands import BIN, PROGRAMS, measure, run
+from kit.machine import cannot_if
 from kit.sampling import obstacle_to
 
 SOURCES = PROGRAMS / "unharmed"
@@ -14,7 +15,7 @@ EVERY_LIBRARY = ["-e", "CPUTIME", "-e", "REALTIME", "-e", "IO", "-e", "MEMORY", 
 PRELOADED = [path for path in (BIN.parent / "lib/plumbline").glob("libplumbline*.so")
              if not re.search("analyze|papi", path.name)]
 SYSTEM = ["libc.so.6", "libpthread.so.0", "librt.so.1", "libdl.so.2", "libanl.so.1", "libgomp.so.1", "libstdc++.so.6"]
-on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="it is written for x86-64")
+on_x86 = cannot_if(platform.machine() != "x86_64", "it is written for x86-64")
 
 
 def exports(*libraries):

@@ -91,7 +91,8 @@ def test_known_costs_lie_on_their_paths_down_to_a_leaf_without_a_frame(profile, 
 def test_a_loop_is_found_at_its_line(profile, tmp_path):
     profile("coroutine")
     lines = (SOURCES / "hazards.c").read_text().splitlines()
-    [loop] = [row for row in report("loops", tmp_path, "--metric", "REALTIME", "database")["rows"] if row["function"] == "leaf"]
+    loops = report("loops", tmp_path, "--metric", "REALTIME", "database")["rows"]
+    [loop] = [row for row in loops if row["function"] == "leaf"]
     assert "while (steps-- > 0)" in lines[loop["line"] - 1]
 
 

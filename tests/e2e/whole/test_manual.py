@@ -86,6 +86,7 @@ def test_the_readme_and_the_tutorial_lead_from_the_demo_to_a_faster_solver(tmp_p
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.quick
 def test_each_link_of_the_manual_leads_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
         target = page.parent / file

@@ -15,6 +15,7 @@ def runs(tmp_path_factory):
     return folder
 
 
+@pytest.mark.quick
 def test_a_slowdown_tops_the_diff_after_a_rebuild_and_equal_runs_have_no_significant_row(runs):
     first, *rest = report("diff", runs, "before", "after")["rows"]
     assert "assemble" in first["path"] and first["significant"]

@@ -2,6 +2,7 @@
 
 import pytest
 from kit.commands import PROGRAMS, analyze, cost, measure, partial_share, run
+from kit.machine import cannot
 
 OPENMP = PROGRAMS / "openmp"
 FLAGS = ["-O1", "-g", "-fopenmp", "-fno-optimize-sibling-calls"]
@@ -21,7 +22,7 @@ def profile(program, folder, environment=None):
     """Returns what the program printed, and its CPU time by path."""
     result = measure(program, folder, *RATE, env=TEAM | (environment or {}), limit=60)
     if "kernel's tick" in result.err:
-        pytest.skip("perf events are forbidden, so there would be too few samples")
+        cannot("perf events are forbidden, so there would be too few samples")
     return result.out, analyze(folder).paths("CPUTIME")
 
 
@@ -68,6 +69,7 @@ def test_fortran_constructs_have_their_true_cost_under_their_creators(tmp_path):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.quick
 def test_waiting_and_idling_are_told_apart_from_work(compiler, tmp_path):
     run([compiler, *FLAGS, OPENMP / "waiting.c"], tmp_path)
     measure(["./a.out"], tmp_path, "-e", "REALTIME", env=TEAM)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from kit.commands import (BIN, PROGRAMS, analyze, cost, lammps_melt, measure, mpiexec, partial_share, passes_through,
                           report, run)
 from kit.sampling import build
@@ -29,6 +30,7 @@ def test_lammps_is_profiled_down_to_its_loops(tmp_path):
     assert thermodynamics(job.out) == thermodynamics(run([*mpiexec(2), *command], tmp_path).out)
 
 
+@pytest.mark.quick
 def test_known_costs_show_on_their_paths_with_each_loop_at_its_line(tmp_path):
     measure([build("known_costs", tmp_path)], tmp_path)
     paths = analyze(tmp_path).paths("CPUTIME")

@@ -6,6 +6,7 @@ import re
 
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, mpiexec, run, share
+from kit.machine import cannot
 from kit.sampling import PROCESS_START, THREAD_START
 
 HAZARDS = sorted(path.parent.name for path in (PROGRAMS / "hazards").glob("*/case.json"))
@@ -34,7 +35,7 @@ def test_the_program_is_undisturbed_and_its_time_is_on_its_paths(name, tmp_path)
     folder = PROGRAMS / "hazards" / name
     case = json.loads((folder / "case.json").read_text())
     if case.get("machine", platform.machine()) != platform.machine():
-        pytest.skip(f"it is written for {case['machine']}")
+        cannot(f"it is written for {case['machine']}")
     ranks, status, environment = case.get("mpi_ranks", 0), case.get("exit", 0), case.get("env", {})
     for command in case["build"]:
         run(["sh", "-c", command], tmp_path, env={"SRC": str(folder)})

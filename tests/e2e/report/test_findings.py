@@ -24,6 +24,7 @@ def assert_is(finding, kind, function, seconds):
     assert finding["seconds"] == pytest.approx(seconds, rel=0.25)
 
 
+@pytest.mark.quick
 def test_imbalance_between_ranks_blames_the_work_and_not_the_wait(tmp_path):
     profile([build("ranks", tmp_path), "imbalance"], tmp_path, ranks=4)
     first, *rest = findings(tmp_path)

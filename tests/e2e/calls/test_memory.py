@@ -26,6 +26,7 @@ def check_against_claims(printed, folder):
     assert "allocator" not in notes(database.folder)
 
 
+@pytest.mark.quick
 def test_bytes_allocated_and_leaked_and_the_peak_are_right(tmp_path):
     run([*COMPILE, "-o", "program"], tmp_path)
     check_against_claims(measure(["./program"], tmp_path, "-e", "MEMORY").out, tmp_path)

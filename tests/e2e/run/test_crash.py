@@ -5,6 +5,7 @@ import re
 
 import pytest
 from kit.commands import BIN, PROGRAMS, analyze, measure, passes_through, report, run
+from kit.machine import cannot
 
 CRASH = PROGRAMS / "crash"
 FLAGS = ["-O1", "-g", "-fno-optimize-sibling-calls", "-pthread"]
@@ -45,7 +46,7 @@ def names(crash):
 ])
 def test_a_fault_is_reported_with_its_line(faults, fault, handler, signal, thread, tmp_path):
     if fault == "fpe" and platform.machine() != "x86_64":
-        pytest.skip("division by zero does not trap here")
+        cannot("division by zero does not trap here")
     [crash] = crashes_of([faults, fault, handler, thread, 0], tmp_path)
     assert crash["signal"] == signal
     assert passes_through(names(crash), ["victim", "fault"]) and "handle" not in names(crash)
@@ -88,6 +89,7 @@ def test_only_the_fatal_fault_after_a_recovery_is_a_crash(faults, handler, threa
 
 
 @in_both_stores
+@pytest.mark.quick
 def test_ranks_are_grouped_by_stack_and_the_summary_leads_with_them(store, tmp_path):
     run(["mpicc", *FLAGS, CRASH / "ranks.c"], tmp_path)
     result = measure(["./a.out"], tmp_path, ranks=4, env={"PROF_STORE": store}, status=139)

@@ -5,13 +5,14 @@ import signal
 
 import pytest
 from kit.commands import BIN, analyze, cost, measure, report, run
+from kit.machine import cannot
 from kit.sampling import build, obstacle_to
 from pytest import approx
 
 
 def require(event):
     if obstacle_to(event):
-        pytest.skip(obstacle_to(event))
+        cannot(obstacle_to(event))
 
 
 def spend(tmp_path, flags, *causes, **options):
