@@ -31,7 +31,10 @@ struct Process {
   // The sampled event at `index` in the settings has the metric `index + 1`.
   uint32_t metric_of(CallMetric metric) const { return call_metrics[static_cast<size_t>(metric)]; }
   void mark_as_scaled(uint32_t metric) { sampled_metrics[metric - 1]->flags |= measurement::kMultiplexed; }
-  void note_longer_period(uint32_t metric, uint64_t period) { sampled_metrics[metric - 1]->period = period; }
+  void note_period(uint32_t metric, uint64_t period) {
+    uint64_t& longest = sampled_metrics[metric - 1]->period;
+    longest = std::max(longest, period);
+  }
 
   Settings settings;
   Path folder;

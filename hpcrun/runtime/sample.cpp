@@ -117,14 +117,11 @@ void end_what_was_left(Thread& thread, const ucontext_t& interrupted) {
     end_wait(thread);
 }
 
-// A thousand samples give each share to within about 3%, so a thread that has them can take fewer.
-void slow_down_if_enough(Thread& thread) {
-  constexpr uint32_t kEnoughSamples = 1000;
+void let_clock_slow_down(Thread& thread) {
   const uint32_t metric = process.cpu_time_metric;
-  if (metric == 0 || !thread.state.has_profile || thread.profile.total(metric).samples < kEnoughSamples)
-    return;
-  Source* source = thread.sources()[metric - 1];
-  if (const uint64_t period = source ? source->slow_down() : 0) process.note_longer_period(metric, period);
+  Source* source = metric != 0 && thread.state.has_profile ? thread.sources()[metric - 1] : nullptr;
+  if (const uint64_t period = source ? source->slow_down(thread.profile.total(metric).samples) : 0)
+    process.note_period(metric, period);
 }
 
 [[gnu::noinline]] void ask_sources(Thread& thread, const siginfo_t& info, const ucontext_t& context) {
@@ -139,7 +136,7 @@ void slow_down_if_enough(Thread& thread) {
   const uint32_t count = thread.state.signal_count++;
   if (count % kSignalsBetweenUpdates == 0) {
     thread.state.ledger.update();
-    slow_down_if_enough(thread);
+    let_clock_slow_down(thread);
   }
   if (count % kSignalsBetweenRefreshes == 0) process.refresh_header();
 }

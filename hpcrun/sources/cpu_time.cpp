@@ -20,9 +20,10 @@ constexpr int64_t kToleranceOfSystemTime = 33;
 // so samples must not do it often.
 constexpr unsigned kMostSamplesBetweenReads = 32;
 
-// An interruption by the task clock can take 30 microseconds in a virtual machine, and ranks wait out each
-// other's. That is over 1% of a run at the default rate.
-constexpr uint64_t kSlowdown = 4;
+// An interruption by the task clock takes up to 50 microseconds in a virtual machine, and ranks wait out each
+// other's. That is over 1% of a run at the first rate. A thousand samples give each share to within 3%.
+constexpr uint32_t kSamplesAtOneRate = 1000;
+constexpr uint32_t kMostHalvings = 3;
 
 uint64_t cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
@@ -60,10 +61,11 @@ bool CpuTime::start() {
   return true;
 }
 
-uint64_t CpuTime::slow_down() {
-  if (!may_slow_down_ || has_slowed_down() || !task_clock_.is_running()) return 0;
-  set_period(kSlowdown * first_period_);
-  return task_clock_.period();
+uint64_t CpuTime::slow_down(uint32_t samples_so_far) {
+  const uint64_t period = first_period_ << std::min(samples_so_far / kSamplesAtOneRate, kMostHalvings);
+  if (!may_slow_down_ || period == task_clock_.period() || !task_clock_.is_running()) return 0;
+  set_period(period);
+  return period;
 }
 
 void CpuTime::set_period(uint64_t period) {

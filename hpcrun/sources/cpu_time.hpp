@@ -23,7 +23,7 @@ class CpuTime final : public Source {
   void stop() override;
   void abandon() override;
   Weight on_signal(const siginfo_t& info, const ucontext_t& context) override;
-  uint64_t slow_down() override;
+  uint64_t slow_down(uint32_t samples_so_far) override;
   Weight take_unsampled() override;
 
  private:

@@ -43,9 +43,9 @@ class Source {
   virtual void hold() {}
   virtual Weight release() { return {}; }
 
-  // The thread has many samples. A source that was given no rate may now take fewer, until its next start.
-  // Returns the new period, or 0 if it has not changed.
-  virtual uint64_t slow_down() { return 0; }
+  // A source that was given no rate may take fewer samples once the thread has many. Returns the new period,
+  // or 0 if it has not changed.
+  virtual uint64_t slow_down(uint32_t /*samples_so_far*/) { return 0; }
 
   // At a thread's end: what was counted and never sampled, if that is more than the usual last
   // scrap. All of it is unplaced, `amount` too.

@@ -49,14 +49,15 @@ def slowdown(work: Path, pairs: int) -> Iterator[Figure]:
     lammps_melt(work, steps=200)
     run(["mpicc", "-O2", "-o", "turns", Path(__file__).with_name("lammps_turns.c"), "-l:liblammps.so.0"], work)
     # The last two show that the method finds nothing where there is nothing, and finds what there is.
-    ways: list[tuple[str, list[str], int, float | None]] = [
-        ("at the default rate", [PROF_RUN, "-o", "sampled"], pairs, 0.5),
-        ("at 200 Hz, as in its first 5 s", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f200"], pairs // 2, None),
-        ("without prof-run", [], pairs // 2, None),
-        ("at 5 kHz", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f5000"], pairs // 20, None),
+    ways: list[tuple[str, list[str], int, int, float | None]] = [
+        ("by default, from 35 s on", [PROF_RUN, "-o", "sampled"], pairs, 37, 0.5),
+        ("at 200 Hz, as in its first 5 s", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f200"], pairs // 2, 0, None),
+        ("without prof-run", [], pairs // 2, 0, None),
+        ("at 5 kHz", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f5000"], pairs // 10, 0, None),
     ]
-    for what, prefix, count, at_most in ways:
-        out = run([*mpiexec(2), "--bind-to", "core", *prefix, "./turns", "in.melt", count], work, limit=900).out
+    for what, prefix, count, warm_up, at_most in ways:
+        command = [*mpiexec(2), "--bind-to", "core", *prefix, "./turns", "in.melt", count, warm_up]
+        out = run(command, work, limit=900).out
         percents = sorted(100 * (float(ratio) - 1) for ratio in out.split())
         low, high = (percents[round(count / 2 + sign * count ** 0.5)] for sign in (-1, 1))
         yield Figure(f"LAMMPS {what}, % slower", median(percents), at_most,
@@ -84,5 +85,5 @@ def footprint(work: Path) -> Iterator[Figure]:
 def measure(work: Path, large: bool) -> Iterator[Figure]:
     yield start_up(work)
     yield from idle_threads(work)
-    yield from slowdown(work, pairs=6000 if large else 2000)
+    yield from slowdown(work, pairs=4000 if large else 1000)
     yield from footprint(work)

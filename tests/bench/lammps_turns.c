@@ -1,6 +1,7 @@
-/* lammps_turns INPUT PAIRS: runs LAMMPS in short turns of equal work, by two threads in alternation, of which
- * a profiler knows only one. Prints each pair's ratio of times. Whole runs differ by more than sampling
- * costs, but turns that are milliseconds apart share most of that noise. */
+/* lammps_turns INPUT PAIRS SECONDS: runs LAMMPS in short turns of equal work, by two threads in alternation,
+ * of which a profiler knows only one. Prints each pair's ratio of times. Whole runs differ by more than
+ * sampling costs, but turns that are milliseconds apart share most of that noise. The known thread first runs
+ * alone for SECONDS. */
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <mpi.h>
@@ -57,6 +58,11 @@ int main(int argc, char** argv) {
   sem_init(&turn_over, 0, 0);
   start(&sampled, pthread_create);
   start(&hidden, dlsym(dlopen(LIBPTHREAD_SO, RTLD_NOW), "pthread_create"));
+  for (double seconds = 0; seconds < atof(argv[3]);) {
+    give_turn(&sampled);
+    seconds += sampled.seconds;
+    MPI_Bcast(&seconds, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+  }
   for (int pair = 0; pair < atoi(argv[2]); ++pair) {
     give_turn(pair % 2 ? &sampled : &hidden);
     give_turn(pair % 2 ? &hidden : &sampled);

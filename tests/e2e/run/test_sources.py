@@ -49,12 +49,12 @@ def test_a_long_thread_is_sampled_less_often_and_its_time_is_still_in_place(tmp_
     program = [build("causes", tmp_path), *["user"] * 9, "halves", "kernel"]
     used = measure(program, tmp_path).cpu
     paths = analyze(tmp_path).paths("CPUTIME")
-    assert report("summary", tmp_path)["samples"] == approx(1000 + 50 * (used - 5), rel=0.05)
+    assert report("summary", tmp_path)["samples"] == approx(1000 + 100 * (used - 5), rel=0.05)
     assert sum(paths.values()) == approx(used, rel=0.015)
     assert cost(paths, "user") == approx(9, abs=0.15)
     assert cost(paths, "kernel", "read") == approx(1, abs=0.15)
-    # 100 samples that fall on either half by chance have a deviation of 0.1 s.
-    assert cost(paths, "user_half") == approx(1, abs=0.45)
+    # 200 samples that fall on either half by chance have a deviation of 0.07 s.
+    assert cost(paths, "user_half") == approx(1, abs=0.32)
 
 
 @pytest.mark.parametrize("flags", [["-t"], ["-e", "CPUTIME@f200"]], ids=" ".join)
