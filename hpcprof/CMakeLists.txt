@@ -1,3 +1,4 @@
+add_subdirectory(roles)
 add_subdirectory(database/facts)
 add_subdirectory(database/read)
 add_subdirectory(database/write)

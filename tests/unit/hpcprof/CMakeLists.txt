@@ -1,4 +1,5 @@
 add_subdirectory(analyze)
+add_subdirectory(roles)
 add_subdirectory(report)
 add_subdirectory(export)
 add_subdirectory(viewer)
