@@ -52,7 +52,7 @@ struct MetricsSection {
   uint32_t padding = 0;
 };
 
-struct Metric {
+struct MetricDescription {
   Pointer name = 0;
   Pointer instances = 0;
   Pointer summaries = 0;
@@ -123,7 +123,7 @@ enum class Relation : uint8_t { kLexical = 0, kCall = 1, kInlinedCall = 2 };
 enum class LexicalType : uint8_t { kFunction = 0, kLoop = 1, kLine = 2, kInstruction = 3 };
 
 // Followed by `words` words: a Function pointer; a file and a line; a module and an offset, as flags say.
-struct Context {
+struct ContextRecord {
   static constexpr uint8_t kHasFunction = 1;
   static constexpr uint8_t kHasSource = 2;
   static constexpr uint8_t kHasPoint = 4;
@@ -147,7 +147,7 @@ struct SparseBlock {
   Pointer index = 0;
 };
 
-struct Profile {
+struct ProfileInfo {
   static constexpr uint64_t kIsSummary = 1;
   SparseBlock block;
   Pointer identifiers = 0;  // To a 64-bit count, and then the Identifiers.

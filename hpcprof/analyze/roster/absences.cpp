@@ -15,7 +15,7 @@ using Ending = ProcessRecord::Ending;
 using Kind = database::Note::Kind;
 
 bool is_rank(const ProcessRecord& process) {
-  return process.role == ProcessRecord::Role::kProgram && process.rank >= 0;
+  return process.role == ProcessRole::kProgram && process.rank >= 0;
 }
 
 void sort_uniquely(std::vector<uint32_t>& ranks) {
@@ -72,7 +72,7 @@ void note_unfinished(std::span<const ProcessRecord> processes, std::span<const I
   std::map<std::string, Victims> fates;
   for (size_t i = 0; i < processes.size(); ++i) {
     const ProcessRecord& process = processes[i];
-    if (process.role != ProcessRecord::Role::kProgram || process.ending == Ending::kExited ||
+    if (process.role != ProcessRole::kProgram || process.ending == Ending::kExited ||
         process.ending == Ending::kExec)
       continue;
     std::string fate = process.ending == Ending::kRunning  ? "still running"

@@ -9,7 +9,7 @@
 namespace plumbline::analyze {
 namespace {
 
-using Role = database::ProcessRecord::Role;
+using Role = ProcessRole;
 
 using Process = std::pair<Key, uint32_t>;  // Its host and pid, which stay through exec.
 

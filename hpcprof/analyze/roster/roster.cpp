@@ -13,7 +13,7 @@ namespace {
 using database::ProcessRecord;
 using database::ProfileRecord;
 using Ending = ProcessRecord::Ending;
-using Role = ProcessRecord::Role;
+using Role = ProcessRole;
 
 std::vector<ProcessRecord> list_processes(const Harvest& harvest, std::span<const uint64_t> clock_offsets,
                                           database::RunFacts& run) {
@@ -59,10 +59,10 @@ void name_commands(const Harvest& harvest, std::span<ProcessRecord> processes, d
   run.command = run.commands[first.command];
 }
 
-ProfileRecord::Role role_of(const measurement::Thread& thread) {
-  if (thread.flags & measurement::kOpenMpWorker) return ProfileRecord::Role::kOpenMpWorker;
-  if (thread.flags & measurement::kMpiThread) return ProfileRecord::Role::kOfMpi;
-  return thread.flags & measurement::kStandIn ? ProfileRecord::Role::kStandIn : ProfileRecord::Role::kPlain;
+ProfileRole role_of(const measurement::Thread& thread) {
+  if (thread.flags & measurement::kOpenMpWorker) return ProfileRole::kOpenMpWorker;
+  if (thread.flags & measurement::kMpiThread) return ProfileRole::kOfMpi;
+  return thread.flags & measurement::kStandIn ? ProfileRole::kStandIn : ProfileRole::kPlain;
 }
 
 // `kept` is the part of the thread's `wall` time that its ledger covers.

@@ -8,18 +8,14 @@
 #include <cstdint>
 #include <string_view>
 
+#include "libcommon/roles.hpp"
+
 namespace plumbline::database {
 
 // One row, with a record for each process image.
 struct ProcessRecord {
   static constexpr std::string_view kTable = "processes";
 
-  enum class Role : uint8_t {
-    kProgram = 0,  // The rank proper; without a launcher, the program itself.
-    // A launcher, shell, daemon or forked child. It is kept out of statistics over ranks, and its profiles
-    // have no RANK identifier.
-    kHelper = 1,
-  };
   enum class Ending : uint8_t {
     kExited = 0,   // `end_code` is the status.
     kSignal = 1,   // `end_code` is the signal.
@@ -29,11 +25,11 @@ struct ProcessRecord {
     kUnknown = 5,  // One of the last two: it ran on another host.
   };
 
-  int32_t rank = -1;  // -1 without one. A helper has the one that it inherited.
+  int32_t rank = -1;  // -1 without one. A helper inherits one, but has no RANK identifier.
   uint32_t pid = 0;
   uint32_t host = 0;     // An index into RunFacts::hosts,
   uint32_t command = 0;  // and into RunFacts::commands.
-  Role role = Role::kProgram;
+  ProcessRole role = ProcessRole::kProgram;
   Ending ending = Ending::kExited;
   uint8_t is_forked = 0;
   uint8_t is_damaged = 0;
@@ -48,18 +44,11 @@ struct ProcessRecord {
 struct ProfileRecord {
   static constexpr std::string_view kTable = "profiles";
 
-  enum class Role : uint16_t {
-    kPlain = 0,
-    kOpenMpWorker = 1,
-    kOfMpi = 2,    // MPI started it for itself.
-    kStandIn = 3,  // No thread: it holds the CPU time of its process that none accounts for.
-  };
-
   uint32_t process = 0;
   uint32_t tid = 0;
   uint32_t thread = 0;  // Its THREAD identifier. The threads of a rank, and of no rank, count from 0.
   uint16_t is_main_thread = 0;
-  Role role = Role::kPlain;
+  ProfileRole role = ProfileRole::kPlain;
   uint64_t start_time = 0;
   uint64_t end_time = 0;
 };
@@ -77,6 +66,14 @@ struct LedgerRecord {
   // What the samples of each clock weighed that were dropped for want of room.
   uint64_t dropped_cpu_time = 0;
   uint64_t dropped_real_time = 0;
+};
+
+// Each row has the roles of one section of meta.db, in its order. A database may lack this table.
+struct RoleRecord {
+  static constexpr std::string_view kTable = "roles";
+  enum Row : uint8_t { kFunctions, kModules, kFiles, kMetrics, kRows };
+
+  uint8_t role = 0;  // A ContextRole, ModuleRole, FileRole or MetricRole.
 };
 
 // A row for each profile, with the metrics that it has any cost in.

@@ -40,6 +40,8 @@ struct RegionFacts {
 
 // A thread that met a fault or aborted, and did not recover.
 struct CrashFacts {
+  static constexpr int32_t kMpiAbort = 1000;  // In place of a signal. `address` is then the error code.
+
   int32_t signal = 0;
   uint64_t address = 0;
   uint32_t context = 0;  // The id of the innermost context; 0 if the stack is unknown.

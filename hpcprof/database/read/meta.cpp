@@ -25,10 +25,11 @@ std::vector<Meta::Metric> read_metrics(const CheckedFile& file) {
     return file.get<v4::PropagationScope>(scope).type == v4::ScopeType::kExecution;
   };
   const auto header = file.section<v4::MetricsSection>(kMetricsSection);
-  const auto all = file.records<v4::Metric>(header.metrics, header.metric_count, header.metric_stride);
+  const auto all =
+      file.records<v4::MetricDescription>(header.metrics, header.metric_count, header.metric_stride);
   std::vector<Meta::Metric> metrics;
   for (uint64_t i = 0; i < all.count; ++i) {
-    const v4::Metric stored = all[i];
+    const v4::MetricDescription stored = all[i];
     const auto instances =
         file.records<v4::ScopeInstance>(stored.instances, stored.instance_count, header.instance_stride);
     const auto summaries = file.records<v4::Summary>(stored.summaries, stored.summary_count,
@@ -62,18 +63,18 @@ std::vector<Meta::SourceFile> read_source_files(const CheckedFile& file) {
 }
 
 // `flex` is where the record's optional words start.
-Meta::Context read_context(const CheckedFile& file, const v4::Context& record, v4::Pointer flex) {
+Meta::Context read_context(const CheckedFile& file, const v4::ContextRecord& record, v4::Pointer flex) {
   if (record.relation > v4::Relation::kInlinedCall || record.type > v4::LexicalType::kInstruction) {
     file.damaged("a context is of no known kind");
   }
   const auto next_word = [&] { return file.get<uint64_t>(std::exchange(flex, flex + sizeof(uint64_t))); };
   v4::Function whole;  // The context's own words fill in what its function leaves unsaid.
-  if (record.flags & v4::Context::kHasFunction) whole = file.get<v4::Function>(next_word());
-  if (record.flags & v4::Context::kHasSource) {
+  if (record.flags & v4::ContextRecord::kHasFunction) whole = file.get<v4::Function>(next_word());
+  if (record.flags & v4::ContextRecord::kHasSource) {
     const uint64_t words[] = {next_word(), next_word()};
     if (!whole.file) std::tie(whole.file, whole.line) = std::pair(words[0], static_cast<uint32_t>(words[1]));
   }
-  if ((record.flags & v4::Context::kHasPoint) && !whole.module) {
+  if ((record.flags & v4::ContextRecord::kHasPoint) && !whole.module) {
     whole.module = next_word();
     whole.offset = next_word();
   }
@@ -96,10 +97,10 @@ std::vector<Meta::Context> read_contexts(const CheckedFile& file) {
   };
   std::vector<Meta::Context> contexts(1);
   // Any but an entry point has at least one optional word.
-  contexts.reserve(file.size() / (sizeof(v4::Context) + sizeof(uint64_t)));
+  contexts.reserve(file.size() / (sizeof(v4::ContextRecord) + sizeof(uint64_t)));
   std::vector<Siblings> pending;
   const auto add = [&](const Meta::Context& context, ContextIndex parent, const v4::Section& children) {
-    if (contexts.size() > file.size() / sizeof(v4::Context)) file.damaged("its contexts form a cycle");
+    if (contexts.size() > file.size() / sizeof(v4::ContextRecord)) file.damaged("its contexts form a cycle");
     file.records<char>(children.start, children.size);
     pending.push_back(
         {static_cast<ContextIndex>(contexts.size()), children.start, children.start + children.size});
@@ -119,7 +120,7 @@ std::vector<Meta::Context> read_contexts(const CheckedFile& file) {
         pending.pop_back();
         continue;
       }
-      const auto record = file.get<v4::Context>(at);
+      const auto record = file.get<v4::ContextRecord>(at);
       pending.back().next += sizeof record + record.words * sizeof(uint64_t);
       add(read_context(file, record, at + sizeof record), parent, record.children);
     }

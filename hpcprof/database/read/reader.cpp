@@ -63,7 +63,8 @@ const std::filesystem::path& require_database(const std::filesystem::path& folde
 
 // Calls `visit` with the kind and the number of each part of a profile's identifier.
 template <class Visit>
-void for_each_identifier(const CheckedFile& file, const Meta& meta, const v4::Profile& profile, Visit visit) {
+void for_each_identifier(const CheckedFile& file, const Meta& meta, const v4::ProfileInfo& profile,
+                         Visit visit) {
   if (!profile.identifiers) return;
   const auto parts = file.records<v4::Identifier>(profile.identifiers + sizeof(uint64_t),
                                                   file.get<uint16_t>(profile.identifiers));
@@ -82,12 +83,12 @@ Reader::Reader(const std::filesystem::path& folder)
       profile_file_(folder, v4::kProfileFile),
       context_file_(folder, v4::kContextFile),
       meta_(meta_file_),
-      profile_records_(profile_file_.records<v4::Profile>(profile_file_.section<v4::Array>(0))),
+      profile_records_(profile_file_.records<v4::ProfileInfo>(profile_file_.section<v4::Array>(0))),
       context_records_(context_file_.records<v4::SparseBlock>(context_file_.section<v4::Array>(0))) {
   if (profile_records_.count == 0) profile_file_.damaged("it has no summary");
   places_.assign(profile_records_.count, kSummary);
   for (uint32_t index = 1; index < profile_records_.count; ++index) {
-    if (profile_records_[index].flags & v4::Profile::kIsSummary) continue;
+    if (profile_records_[index].flags & v4::ProfileInfo::kIsSummary) continue;
     places_[index] = profiles_.size();
     Profile& profile = profiles_.emplace_back(Profile{.index = index});
     for_each_identifier(profile_file_, meta_, profile_records_[index],
@@ -101,7 +102,7 @@ Reader::Reader(const std::filesystem::path& folder)
 
 std::string Reader::profile_name(size_t profile) const {
   std::string name;
-  const v4::Profile record = profile_records_[profiles_[profile].index];
+  const v4::ProfileInfo record = profile_records_[profiles_[profile].index];
   for_each_identifier(profile_file_, meta_, record, [&](std::string_view kind, uint32_t id) {
     if (kind == "NODE" || kind == "CORE") return;
     name += (name.empty() ? "" : " ") + boost::to_lower_copy(std::string(kind)) + " " + std::to_string(id);

@@ -63,7 +63,7 @@ class Reader {
   CheckedFile profile_file_;
   CheckedFile context_file_;
   Meta meta_;
-  Records<v4::Profile> profile_records_;
+  Records<v4::ProfileInfo> profile_records_;
   Records<v4::SparseBlock> context_records_;
   std::vector<Profile> profiles_;
   std::vector<uint32_t> places_;  // In `profiles_`, by index.

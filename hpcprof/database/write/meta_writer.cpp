@@ -42,8 +42,8 @@ class MetaImage : public FileImage {
   void add_metrics(std::span<const MetricFacts> metrics) {
     const Pointer start = reserve<v4::MetricsSection>();
     const Pointer scopes = reserve<v4::PropagationScope>(kPropagations);
-    const Pointer first = reserve<v4::Metric>(metrics.size());
-    set(start, v4::MetricsSection{first, static_cast<uint32_t>(metrics.size()), sizeof(v4::Metric),
+    const Pointer first = reserve<v4::MetricDescription>(metrics.size());
+    set(start, v4::MetricsSection{first, static_cast<uint32_t>(metrics.size()), sizeof(v4::MetricDescription),
                                   sizeof(v4::ScopeInstance), sizeof(v4::Summary), scopes, kPropagations,
                                   sizeof(v4::PropagationScope)});
     const auto scope = [&](uint32_t index) { return scopes + index * sizeof(v4::PropagationScope); };
@@ -64,9 +64,9 @@ class MetaImage : public FileImage {
               scope(i), identity, combine, summary_id(id, combine, metrics.size())};
         }
       }
-      set(first + metric * sizeof(v4::Metric),
-          v4::Metric{add_text(metrics[metric].name), add(instances), add(summaries), instances.size(),
-                     summaries.size()});
+      set(first + metric * sizeof(v4::MetricDescription),
+          v4::MetricDescription{add_text(metrics[metric].name), add(instances), add(summaries),
+                                instances.size(), summaries.size()});
     }
     end_section(kMetrics, start);
   }
@@ -96,10 +96,10 @@ class MetaImage : public FileImage {
 
   // The children of each context lie together, and these groups in the order of their parents.
   void add_contexts(std::span<const Scope> scopes, std::span<const Context> contexts) {
-    static_assert(sizeof(v4::EntryPoint) == sizeof(v4::Context));
+    static_assert(sizeof(v4::EntryPoint) == sizeof(v4::ContextRecord));
     std::vector<v4::Section> children(contexts.size());
     for (const Context& context : contexts.subspan(1)) {
-      children[context.parent].size += sizeof(v4::Context) + 8 * words_of(scopes[context.scope]).size();
+      children[context.parent].size += sizeof(v4::ContextRecord) + 8 * words_of(scopes[context.scope]).size();
     }
     const Pointer start = reserve<v4::ContextsSection>();
     Pointer next = end();
@@ -146,15 +146,15 @@ class MetaImage : public FileImage {
 
   void set_context(Pointer& cursor, uint32_t id, const Scope& scope, v4::Section children) {
     const Words words = words_of(scope);
-    v4::Context context{.children = children, .id = id, .words = static_cast<uint8_t>(words.size())};
+    v4::ContextRecord context{.children = children, .id = id, .words = static_cast<uint8_t>(words.size())};
     if (is_lexical(scope.kind)) {
       const bool is_loop = scope.kind == Scope::Kind::kLoop;
-      context.flags =
-          (scope.file != kNone ? v4::Context::kHasSource : 0) | (is_loop ? v4::Context::kHasPoint : 0);
+      context.flags = (scope.file != kNone ? v4::ContextRecord::kHasSource : 0) |
+                      (is_loop ? v4::ContextRecord::kHasPoint : 0);
       context.type = is_loop ? v4::LexicalType::kLoop : v4::LexicalType::kLine;
       context.propagation = 1;  // As HPCToolkit writes it. Its specification has the bit backwards.
     } else {
-      context.flags = v4::Context::kHasFunction;
+      context.flags = v4::ContextRecord::kHasFunction;
       context.relation =
           scope.kind == Scope::Kind::kInline ? v4::Relation::kInlinedCall : v4::Relation::kCall;
     }

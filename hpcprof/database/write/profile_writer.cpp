@@ -17,7 +17,7 @@ v4::Pointer end_of(const v4::SparseBlock& block) {
 v4::Pointer add_identifiers(FileImage& image, const std::string& host, const ProcessRecord& process,
                             uint32_t thread) {
   using v4::IdentifierKind;
-  const bool has_rank = process.rank >= 0 && process.role == ProcessRecord::Role::kProgram;
+  const bool has_rank = process.rank >= 0 && process.role == ProcessRole::kProgram;
   const auto rank = static_cast<uint32_t>(process.rank);
   const v4::Pointer start = image.add<uint64_t>(has_rank ? 3 : 2);
   // Like a host id, it fits a signed 32-bit integer.
@@ -35,8 +35,8 @@ ProfileWriter::ProfileWriter(const std::filesystem::path& database, std::span<co
     : file_(database / v4::kProfileFile.name, OpenFile::Mode::kShare), metrics_(metrics), sizes_(sizes) {
   constexpr uint64_t kLongestTuple = sizeof(uint64_t) + 3 * sizeof(v4::Identifier);
   starts_.reserve(sizes.size() + 1);
-  starts_.push_back(v4::kFirstSection + 2 * sizeof(v4::Section) + sizeof(v4::Array) + sizeof(v4::Profile) +
-                    sizes.size() * (sizeof(v4::Profile) + kLongestTuple));
+  starts_.push_back(v4::kFirstSection + 2 * sizeof(v4::Section) + sizeof(v4::Array) +
+                    sizeof(v4::ProfileInfo) + sizes.size() * (sizeof(v4::ProfileInfo) + kLongestTuple));
   for (const BlockSize& size : sizes) {
     starts_.push_back(end_of(profile_block(starts_.back(), size.values, size.contexts)));
   }
@@ -80,18 +80,18 @@ void ProfileWriter::write_frame(const RunFacts& run, std::span<const ProcessReco
                                 std::span<const ProfileRecord> profiles,
                                 std::span<const SummaryPart> summary) const {
   FileImage image(v4::kProfileFile, 2);
-  const v4::Pointer section = image.add_array<v4::Profile>(profiles.size() + 1);
+  const v4::Pointer section = image.add_array<v4::ProfileInfo>(profiles.size() + 1);
   image.end_section(0, section);
   const v4::Pointer headers = section + sizeof(v4::Array);
   const v4::SparseBlock summary_block = write_summary(summary);
-  image.set(headers, v4::Profile{summary_block, 0, v4::Profile::kIsSummary});
+  image.set(headers, v4::ProfileInfo{summary_block, 0, v4::ProfileInfo::kIsSummary});
 
   const v4::Pointer tuples = image.end();
   for (size_t i = 0; i < profiles.size(); ++i) {
     const ProcessRecord& process = processes[profiles[i].process];
     const v4::Pointer tuple = add_identifiers(image, run.hosts[process.host], process, profiles[i].thread);
-    image.set(headers + (i + 1) * sizeof(v4::Profile),
-              v4::Profile{profile_block(starts_[i], sizes_[i].values, sizes_[i].contexts), tuple});
+    image.set(headers + (i + 1) * sizeof(v4::ProfileInfo),
+              v4::ProfileInfo{profile_block(starts_[i], sizes_[i].values, sizes_[i].contexts), tuple});
   }
   image.end_section(1, tuples);
   file_.write(0, image.bytes());

@@ -49,13 +49,13 @@ std::vector<Thread> threads_from_facts(const database::Reader& reader, uint64_t 
     const ProcessRecord& process = processes[record.process];
     Ledger ledger = has_ledgers ? ledger_of(ledgers[threads.size()])
                                 : Ledger{.unknown = seconds_between(record.start_time, record.end_time)};
-    if (record.role == ProfileRecord::Role::kStandIn) ledger = {};
+    if (record.role == ProfileRole::kStandIn) ledger = {};
     threads.push_back({.process = record.process,
                        .rank = process.rank >= 0 ? std::optional<uint32_t>(process.rank) : std::nullopt,
                        .is_main = record.is_main_thread != 0,
-                       .is_openmp_worker = record.role == ProfileRecord::Role::kOpenMpWorker,
-                       .is_in_helper = process.role == ProcessRecord::Role::kHelper,
-                       .is_of_mpi = record.role == ProfileRecord::Role::kOfMpi,
+                       .is_openmp_worker = record.role == ProfileRole::kOpenMpWorker,
+                       .is_in_helper = process.role == ProcessRole::kHelper,
+                       .is_of_mpi = record.role == ProfileRole::kOfMpi,
                        .ledger = ledger,
                        .start = seconds_between(run_start, record.start_time),
                        .end = seconds_between(run_start, record.end_time)});
