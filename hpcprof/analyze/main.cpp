@@ -8,7 +8,6 @@
 #include "hpcprof/report/views/views.hpp"
 #include "hpcprof/viewer/page.hpp"
 #include "libcommon/support/command.hpp"
-#include "libcommon/support/interruption.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::analyze {
@@ -53,7 +52,7 @@ void run_analysis(const Options& options, const Launch& launch) {
       if (team.is_root()) folder = staging.emplace(options).folder();
       team.broadcast(folder);
       const Input input = survey(options, team);
-      const Readers readers = find_readers(input, std::filesystem::path(folder).parent_path(), team);
+      const Readers readers = find_readers(input, Workplace(folder).parent, team);
       const auto [run, provenance] = analyze(input, options, Workplace(folder), team);
       if (!team.is_root()) return;
       summary = report_on(Workplace(folder).database, team.threads());
@@ -72,12 +71,6 @@ int main(int argc, char** argv) {
   return plumbline::run_command("prof-analyze", [&] {
     const Launch launch = asks_to_be_alone(argc, argv) ? Launch() : Launch::detect();
     const std::optional<Options> options = read_command_line(argc, argv, launch);
-    try {
-      if (options) run_analysis(*options, launch);
-    } catch (...) {
-      // An interruption takes the files away from under us, and is all there is to say.
-      const auto uninterrupted = plumbline::defer_interruption();
-      throw;
-    }
+    if (options) run_analysis(*options, launch);
   });
 }

@@ -1,8 +1,5 @@
 #include "hpcprof/export/destination.hpp"
 
-#include "libcommon/support/audience.hpp"
-#include "libcommon/support/interruption.hpp"
-
 namespace plumbline::exports {
 
 namespace fs = std::filesystem;
@@ -25,43 +22,26 @@ Destination::Destination(const fs::path& target, Format::Shape shape) : named_(t
   if (!target_.has_filename()) target_ = target_.parent_path();
   fs::create_directories(target_.parent_path(), error);
   if (error) throw failure(error);
-  const auto uninterrupted = defer_interruption();
   try {
-    on_interruption([hidden = draft_.emplace(target_).hidden_folder()] { remove_folder(hidden); });
+    draft_.emplace(target_, "export");
     if (wants_folder) make_folder_like(draft(), target_);
   } catch (const std::system_error& cause) {
     throw failure(cause.code());
   }
 }
 
-Destination::~Destination() {
-  const auto uninterrupted = defer_interruption();
-  draft_.reset();
-}
-
 void Destination::commit(std::span<const fs::path> inputs) const {
   if (!draft_) return;
-  const auto uninterrupted = defer_interruption();
-  if (!fs::is_directory(target_)) return draft_->commit(inputs);
-  draft_->protect(inputs);
-  replace_folder(draft_->hidden_folder() / "earlier");
-}
-
-// The folder itself stays, since it may be the current one.
-void Destination::replace_folder(const fs::path& earlier) const {
-  for (const fs::directory_entry& entry : fs::directory_iterator(target_)) {
-    if (fs::exists(draft() / entry.path().filename())) continue;
-    throw Error(named_.string() + " holds " + entry.path().filename().string() +
-                    ", which is no part of such an export, so it is left alone.",
-                "Name a new or empty folder with -o.");
+  const auto deferred = GuardedDraft::defer_signals();
+  if (fs::is_directory(target_)) {
+    for (const fs::path& entry : fs::directory_iterator(target_)) {
+      if (fs::exists(draft() / entry.filename())) continue;
+      throw Error(named_.string() + " holds " + entry.filename().string() +
+                      ", which is no part of such an export, so it is left alone.",
+                  "Name a new or empty folder with -o.");
+    }
   }
-  const auto move_contents = [](const fs::path& from, const fs::path& to) {
-    for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(from), {}))
-      fs::rename(path, to / path.filename());
-  };
-  fs::create_directory(earlier);
-  move_contents(target_, earlier);
-  move_contents(draft(), target_);
+  draft_->commit(inputs);
 }
 
 Error Destination::failure(std::error_code cause) const {

@@ -12,7 +12,7 @@
 #include "hpcrun/base/text.hpp"
 #include "hpcrun/launcher/failure.hpp"
 #include "hpcrun/settings/executable.hpp"
-#include "libcommon/support/audience.hpp"
+#include "libcommon/support/draft.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run {
@@ -50,10 +50,14 @@ std::string store_vdso(const std::string& folder) {
   if (access(path.c_str(), F_OK) == 0 || size > resource_limit(RLIMIT_FSIZE)) return name;
 
   // Many ranks get here together, and any may be killed. If none succeeds, the vDSO's frames have no names.
-  const Path draft(folder, "/.", name, "-", Hex{hash_combine(now(), getpid())});
-  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  const bool is_written = write(file, image, size) == static_cast<ssize_t>(size);
-  if (close(file) != 0 || !is_written || rename(draft.c_str(), path.c_str()) != 0) unlink(draft.c_str());
+  try {
+    const Draft draft(path);
+    const int file = open(draft.path().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const bool is_written = write(file, image, size) == static_cast<ssize_t>(size);
+    if (close(file) == 0 && is_written) draft.commit({});
+  } catch (const std::system_error&) {
+    // The program is measured all the same.
+  }
   return name;
 }
 

@@ -3,24 +3,32 @@
 #include <filesystem>
 #include <span>
 
+#include "libcommon/support/audience.hpp"
+
 namespace plumbline {
 
-// An output that appears whole or not at all. It is written in a hidden folder beside its place, which only
-// we can enter, and which is removed with this object. Failures are thrown as std::system_error.
+// A file or folder that appears whole or not at all. It is written in a hidden folder beside its target,
+// which only we can enter, and which is removed with this object. Failures are thrown as std::system_error.
 class Draft {
  public:
-  explicit Draft(std::filesystem::path target);
+  explicit Draft(std::filesystem::path target, const std::string& hidden_prefix = ".prof-draft-");
   Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  ~Draft() { remove_folder(hidden_); }
 
   const std::filesystem::path& hidden_folder() const { return hidden_; }
   std::filesystem::path path() const { return hidden_ / "draft"; }  // Where to make the file or folder.
 
-  // Gives it the access of what it replaces, and then shuts out those who cannot read all of `inputs`.
-  void protect(std::span<const std::filesystem::path> inputs) const;
-  // Protects it, and renames it.
+  // Puts it at its target, for those who can read all of `inputs`. A folder that is there already stays,
+  // since it may be the current one, and only its contents are replaced.
   void commit(std::span<const std::filesystem::path> inputs) const;
+
+  // Gives it the access of what is at `place`, and then shuts out all but `audience`.
+  void protect(const Audience& audience, const std::filesystem::path& place) const;
+  // Replaces the folder at its target in one step.
+  void exchange() const;
+
+ protected:
+  static void remove_folder(const std::filesystem::path& folder);  // Never throws.
 
  private:
   std::filesystem::path target_;

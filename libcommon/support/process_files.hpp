@@ -1,11 +1,19 @@
-// What /proc tells of another process.
+// This host, and what /proc tells of its processes.
 #pragma once
+
+#include <unistd.h>
 
 #include <array>
 #include <cstdio>
 #include <string>
 
 namespace plumbline {
+
+inline std::string this_host() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
 // Empty if it cannot be read.
 inline std::string read_process_file(long pid, const char* name) {
@@ -23,12 +31,16 @@ struct ProcessStatus {
   explicit ProcessStatus(long pid) {
     const std::string stat = read_process_file(pid, "stat");
     // The name comes before these, in brackets, and may hold anything.
-    std::sscanf(stat.c_str() + (stat.rfind(')') + 1), " %*c %ld %*d %ld %ld", &parent, &session, &terminal);
+    std::sscanf(stat.c_str() + (stat.rfind(')') + 1),
+                " %c %ld %*s %ld %ld %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld", &state,
+                &parent, &session, &terminal, &start_ticks);
   }
 
+  char state = 0;
   long parent = 0;
   long session = 0;
   long terminal = 0;
+  long start_ticks = 0;  // Since the host booted.
 };
 
 }  // namespace plumbline

@@ -19,20 +19,18 @@ Readers find_readers(const Input& input, const fs::path& place, Team& team) {
   return readers;
 }
 
-void protect_database(const fs::path& draft, const fs::path& target, const Readers& of_measurements,
+void protect_database(const Draft& draft, const fs::path& target, const Readers& of_measurements,
                       const Provenance& provenance) {
   Audience audience(target.parent_path());
   audience.narrow(of_measurements);
   for (const fs::path& binary : provenance.binaries) audience.narrow(binary);
-  keep_access(draft, target);
-  audience.limit_contents(draft);
-  if (!fs::exists(target)) audience.limit(draft);
+  draft.protect(audience, target);
 
   for (const Provenance::Source& source : provenance.sources) {
     Audience of_source(target.parent_path());
     of_source.narrow(source.original);
-    of_source.limit(draft / source.copy);
-    of_source.limit(draft / viewer::kPageName);
+    of_source.limit(draft.path() / source.copy);
+    of_source.limit(draft.path() / viewer::kPageName);
   }
 }
 

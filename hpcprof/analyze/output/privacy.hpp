@@ -5,7 +5,7 @@
 
 #include "hpcprof/analyze/input/survey.hpp"
 #include "hpcprof/analyze/provenance.hpp"
-#include "libcommon/support/audience.hpp"
+#include "libcommon/support/draft.hpp"
 
 namespace plumbline::analyze {
 
@@ -15,7 +15,7 @@ Readers find_readers(const Input& input, const std::filesystem::path& place, Tea
 
 // Gives `draft` the access of the `target` that it will replace, and shuts out all others. A private source
 // closes only its copy and the page.
-void protect_database(const std::filesystem::path& draft, const std::filesystem::path& target,
-                      const Readers& of_measurements, const Provenance& provenance);
+void protect_database(const Draft& draft, const std::filesystem::path& target, const Readers& of_measurements,
+                      const Provenance& provenance);
 
 }  // namespace plumbline::analyze

@@ -1,18 +1,12 @@
 #include "hpcprof/analyze/output/staging.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
 
-#include "hpcprof/analyze/team/launch.hpp"
 #include "hpcprof/database/format.hpp"
 #include "libcommon/support/command.hpp"
-#include "libcommon/support/interruption.hpp"
 
 namespace plumbline::analyze {
 namespace {
@@ -20,11 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kDefaultName[] = "database";
-
-constexpr char kLockName[] = "lock";
-
-// A cluster file system's locks may not reach other hosts, so each host cleans up only after itself.
-std::string staging_prefix() { return ".prof-analyze-" + this_host() + "-"; }
 
 bool is_free(const fs::path& path) {
   std::error_code error;
@@ -61,27 +50,14 @@ Staging::Staging(const Options& options) : options_(options), target_(options.ou
     check_replaceable();
   }
 
-  const fs::path parent = fs::absolute(target_).parent_path();
-  fs::create_directories(parent, error);
-  std::string pattern = parent / (staging_prefix() + "XXXXXX");
-  const auto uninterrupted = defer_interruption();
-  if (error || !mkdtemp(pattern.data())) {
-    throw Error(
-        target_.string() + " cannot be made: " + (error ? error.message() : std::strerror(errno)) + ".",
-        "Name a folder that you can write with -o.");
+  try {
+    fs::create_directories(fs::absolute(target_).parent_path());
+    draft_.emplace(target_, "analyze");
+  } catch (const std::system_error& cause) {
+    throw Error(target_.string() + " cannot be made: " + cause.code().message() + ".",
+                "Name a folder that you can write with -o.");
   }
-  folder_ = pattern;
-  on_interruption([folder = folder_] { remove_folder(folder); });
-  // The lock is taken before it has its name, or another analysis could find it free.
-  lock_ = open((folder_ / "new").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-  if (flock(lock_, LOCK_EX) == 0) fs::rename(folder_ / "new", folder_ / kLockName, error);
-  remove_abandoned();
-  if (options.force || is_free(target_)) make_folder_like(Workplace(folder_).database, target_);
-}
-
-Staging::~Staging() {
-  close(lock_);
-  remove_folder(folder_);
+  if (options.force || is_free(target_)) make_folder_like(folder(), target_);
 }
 
 void Staging::check_replaceable() const {
@@ -101,34 +77,22 @@ void Staging::check_replaceable() const {
   }
 }
 
-void Staging::remove_abandoned() const {
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.parent_path(), error)) {
-    if (!entry.path().filename().native().starts_with(staging_prefix()) || entry.path() == folder_) continue;
-    const int lock = open((entry.path() / kLockName).c_str(), O_RDWR | O_CLOEXEC);
-    if (lock < 0) continue;
-    const bool is_abandoned = flock(lock, LOCK_EX | LOCK_NB) == 0;
-    close(lock);
-    if (is_abandoned) remove_folder(entry.path());
-  }
-}
-
 fs::path Staging::commit(const Readers& of_measurements, const Provenance& provenance) {
-  const fs::path database = Workplace(folder_).database;
+  const fs::path database = folder();
   const auto protect_for = [&](const fs::path& place) {
     try {
-      protect_database(database, place, of_measurements, provenance);
+      protect_database(*draft_, place, of_measurements, provenance);
     } catch (const std::system_error& error) {
       throw Error(
           place.string() + " cannot be made as private as its inputs: " + error.code().message() + ".",
           "Name a folder on a file system that has permissions with -o.");
     }
   };
-  const auto uninterrupted = defer_interruption();
+  const auto deferred = GuardedDraft::defer_signals();
   if (options_.output || options_.force) {
     check_replaceable();
     protect_for(target_);
-    is_free(target_) ? fs::rename(database, target_) : replace_earlier(database);
+    is_free(target_) ? fs::rename(database, target_) : draft_->exchange();
     return target_;
   }
   for (int number = 1;; ++number) {
@@ -146,20 +110,6 @@ fs::path Staging::commit(const Readers& of_measurements, const Provenance& prove
       throw Error(name.string() + " cannot be made: " + std::strerror(errno) + ".",
                   "Name another folder with -o.");
     }
-  }
-}
-
-// The earlier one ends up in our folder, and goes with it.
-void Staging::replace_earlier(const fs::path& database) const {
-  if (renameat2(AT_FDCWD, database.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
-  // Network file systems cannot exchange.
-  const fs::path earlier = folder_ / "earlier";
-  fs::rename(target_, earlier);
-  try {
-    fs::rename(database, target_);
-  } catch (const fs::filesystem_error&) {
-    fs::rename(earlier, target_);
-    throw;
   }
 }
 

@@ -1,47 +1,42 @@
-// A database appears whole or not at all: it is written in a hidden folder beside its place, which only we
-// can enter, and renamed.
+// Where the database goes, and what it may replace there.
 #pragma once
 
 #include <filesystem>
 
 #include "hpcprof/analyze/options.hpp"
 #include "hpcprof/analyze/output/privacy.hpp"
+#include "libcommon/support/guarded_draft.hpp"
 
 namespace plumbline::analyze {
 
 // The folders that all ranks write in.
 struct Workplace {
-  explicit Workplace(const std::filesystem::path& staging)
-      : database(staging / "database"), scratch(staging / "scratch") {}
+  explicit Workplace(const std::filesystem::path& draft)
+      : database(draft),
+        scratch(draft.parent_path() / "scratch"),
+        parent(draft.parent_path().parent_path()) {}
 
   std::filesystem::path database;
   std::filesystem::path scratch;
+  std::filesystem::path parent;  // Where the finished database will lie.
 };
 
-// There is one in a process. Its folder is removed with it, or when a signal ends the process; after
-// `kill -9`, by the next analysis for the same place.
 class Staging {
  public:
   // Throws an Error if the place that `options` name may not be taken.
   explicit Staging(const Options& options);
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging();
 
-  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path folder() const { return draft_->path(); }
 
   // Puts the database in its place, and returns that.
   std::filesystem::path commit(const Readers& of_measurements, const Provenance& provenance);
 
  private:
   void check_replaceable() const;
-  void remove_abandoned() const;
-  void replace_earlier(const std::filesystem::path& database) const;
 
   const Options& options_;
   std::filesystem::path target_;
-  std::filesystem::path folder_;
-  int lock_ = -1;
+  std::optional<GuardedDraft> draft_;
 };
 
 }  // namespace plumbline::analyze

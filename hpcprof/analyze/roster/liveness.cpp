@@ -3,10 +3,8 @@
 #include <unistd.h>
 
 #include <ctime>
-#include <fstream>
-#include <sstream>
 
-#include "hpcprof/analyze/team/launch.hpp"
+#include "libcommon/support/process_files.hpp"
 
 namespace plumbline::analyze {
 namespace {
@@ -21,17 +19,10 @@ double seconds_on(clockid_t clock) {
 
 // Process ids are used again, but only by a process that starts later.
 bool is_running(const ImageFacts& image) {
-  std::string status;
-  std::getline(std::ifstream("/proc/" + std::to_string(image.pid) + "/stat"), status, '\0');
-  std::istringstream fields(status.substr(status.rfind(')') + 1));
-  char state = 0;
-  std::string skipped;
-  double start_ticks = 0;
-  fields >> state;
-  for (int field = 4; field < 22; ++field) fields >> skipped;  // As proc(5) numbers them.
-  if (!(fields >> start_ticks) || state == 'Z') return false;
+  const ProcessStatus status(image.pid);
+  if (status.state == 0 || status.state == 'Z') return false;
   const double boot = seconds_on(CLOCK_REALTIME) - seconds_on(CLOCK_BOOTTIME);
-  return boot + start_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)) <
+  return boot + static_cast<double>(status.start_ticks) / static_cast<double>(sysconf(_SC_CLK_TCK)) <
          static_cast<double>(image.start_realtime) / 1e9 + 1;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 namespace plumbline::analyze {
 
 // What the launcher's variables say of this copy of prof-analyze.
@@ -11,7 +9,5 @@ struct Launch {
 
   static Launch detect();
 };
-
-std::string this_host();
 
 }  // namespace plumbline::analyze

@@ -11,6 +11,7 @@
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/hash.hpp"
 #include "libcommon/support/parallel.hpp"
+#include "libcommon/support/process_files.hpp"
 #include "libcommon/support/progress.hpp"
 
 namespace plumbline::analyze {

@@ -1,5 +1,6 @@
 plumbline_unit_test(support
-  SOURCES support/command_test.cpp support/parallel_test.cpp support/secrets_test.cpp support/short_name_test.cpp
+  SOURCES support/aliases_test.cpp support/command_test.cpp support/draft_test.cpp support/id_test.cpp
+          support/parallel_test.cpp support/secrets_test.cpp support/short_name_test.cpp
           support/user_text_test.cpp support/wording_test.cpp
   LINK support)
 plumbline_unit_test(structure SOURCES structure/file_test.cpp LINK structure)
