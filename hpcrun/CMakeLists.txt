@@ -33,13 +33,10 @@ target_link_libraries(run_store PUBLIC run_base)
 
 file(GLOB arch_sources CONFIGURE_DEPENDS arch/${CMAKE_SYSTEM_PROCESSOR}/*.cpp arch/${CMAKE_SYSTEM_PROCESSOR}/*.S)
 add_library(run_unwind STATIC ${arch_sources}
-            loadmap/identity.cpp loadmap/image.cpp loadmap/loader.cpp loadmap/loadmap.cpp
-            unwind/eh_frame.cpp unwind/expression.cpp unwind/recovery.cpp unwind/registers.cpp unwind/row.cpp
-            unwind/walker.cpp)
+            loadmap/identity.cpp loadmap/image.cpp loadmap/loader.cpp loadmap/loadmap.cpp loadmap/this_process.cpp
+            unwind/eh_frame.cpp unwind/expression.cpp unwind/registers.cpp unwind/row.cpp)
 plumbline_in_process(run_unwind)
-target_link_libraries(run_unwind PUBLIC run_store)
-# For the names of DWARF's constants only.
-target_link_libraries(run_unwind PRIVATE dep::dwarf_constants)
+target_link_libraries(run_unwind PUBLIC run_store dep::dwarf_constants)
 
 # What the launcher and the sampler both need.
 add_library(run_settings STATIC settings/executable.cpp settings/rank.cpp settings/settings.cpp)

@@ -6,12 +6,23 @@
 #include <cstdint>
 
 #include "hpcrun/arch/rule.hpp"
-#include "hpcrun/base/checked_memory.hpp"
+#include "hpcrun/base/memory.hpp"
+#include "hpcrun/base/memory_reader.hpp"
 #include "hpcrun/base/system.hpp"
 
 #include PLUMBLINE_ARCH_REGISTERS
 
 namespace plumbline::run::arch {
+
+inline constexpr size_t kSignalContextAlignment = alignof(ucontext_t);
+
+inline uintptr_t saved_register(const ucontext_t& context, unsigned number) {
+  uintptr_t value = 0;
+  std::memcpy(&value, reinterpret_cast<const char*>(&context) + place_of_register(number), sizeof value);
+  return value;
+}
+
+inline uintptr_t saved_pc(const ucontext_t& context) { return saved_register(context, kPc); }
 
 struct CallSite {
   bool is_call = false;
@@ -19,14 +30,14 @@ struct CallSite {
 };
 
 // The instruction that ends at `return_address`.
-CallSite call_before(uintptr_t return_address, CheckedMemory& memory);
+CallSite call_before(uintptr_t return_address, MemoryReader& memory);
 
 // Whether `pc` is in the code that signal handlers return to.
-bool is_signal_return(uintptr_t pc, CheckedMemory& memory);
+bool is_signal_return(uintptr_t pc, MemoryReader& memory);
 
 // Finds the way out of a frame by following its code from `pc` to a return, for at most `budget`
 // instructions, which it counts down.
-Rule rule_from_code(uintptr_t pc, CheckedMemory& memory, int& budget);
+Rule rule_from_code(uintptr_t pc, MemoryReader& memory, int& budget);
 
 // Where a function started by makecontext returns to.
 uintptr_t coroutine_return_address();
@@ -44,7 +55,7 @@ SystemCall system_call_in(const ucontext_t& context);
 long result_of_system_call(const ucontext_t& context);
 
 // Whether the signal broke off a system call that the kernel will now start again.
-bool will_restart_system_call(const ucontext_t& context, CheckedMemory& memory);
+bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory);
 
 // Makes that call return with `error` instead.
 void fail_system_call(ucontext_t& context, int error);

@@ -1,43 +1,23 @@
 #pragma once
 
-#include <cstdint>
-#include <cstring>
-
 #include "hpcrun/base/memory.hpp"
+#include "hpcrun/base/memory_reader.hpp"
 
 namespace plumbline::run {
 
-// Half open.
-struct Range {
-  bool contains(uintptr_t address) const { return address - start < end - start; }
-  bool contains(uintptr_t address, size_t size) const { return contains(address) && size <= end - address; }
-
-  uintptr_t start = 0;
-  uintptr_t end = 0;
-};
-
-// Reads through pointers that may be garbage. It remembers what the kernel said of a few pages, so it
-// must not outlive one sample.
-class CheckedMemory {
+// Reads this process. It remembers what the kernel said of a few pages, so it must not outlive one sample.
+class CheckedMemory final : public MemoryReader {
  public:
   // `range` is known to be readable, and costs no system call.
   void trust(Range range) { trusted_ = range; }
 
-  Range trusted() const { return trusted_; }
-
-  bool can_read(uintptr_t address, size_t size) {
-    if (trusted_.contains(address, size)) [[likely]] {
-      return true;
-    }
-    return probe(address, size);
+  const void* find(uintptr_t address, size_t size) override {
+    return trusted_.contains(address, size) || probe(address, size) ? reinterpret_cast<void*>(address)
+                                                                    : nullptr;
   }
 
-  template <typename Value>
-  bool read(uintptr_t address, Value& value) {
-    if (!can_read(address, sizeof value)) return false;
-    std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
-    return true;
-  }
+  // For an address that is known to be readable.
+  static uintptr_t word_at(uintptr_t address) { return *reinterpret_cast<const uintptr_t*>(address); }
 
  private:
   static constexpr size_t kRemembered = 16;

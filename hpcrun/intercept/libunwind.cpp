@@ -70,8 +70,8 @@ int access_memory(unw_addr_space_t, unw_word_t address, unw_word_t* value, int w
 // libunwind numbers registers as DWARF does, with the program counter next.
 int access_register(unw_addr_space_t, unw_regnum_t number, unw_word_t* value, int writes, void* opaque) {
   const ucontext_t& context = static_cast<Target*>(opaque)->context;
-  if (writes || number < 0 || static_cast<unsigned>(number) > arch::kRegisterCount) return -UNW_EBADREG;
-  *value = number == arch::kRegisterCount ? arch::saved_pc(context) : arch::saved_register(context, number);
+  if (writes || number < 0 || static_cast<unsigned>(number) > arch::kPc) return -UNW_EBADREG;
+  *value = arch::saved_register(context, number);
   return 0;
 }
 

@@ -44,7 +44,8 @@ std::optional<Image> Image::from_headers(uintptr_t program_headers, size_t count
   if (const Elf64_Phdr* index = first_of_type(image.segments, PT_GNU_EH_FRAME)) {
     // The entries need not be in the same segment as their index.
     const Range readable = readable_around(bias + index->p_vaddr, image.segments, bias);
-    if (readable.end != 0) image.tables = {bias + index->p_vaddr, readable};
+    const dwarf::Bytes bytes(reinterpret_cast<const uint8_t*>(readable.start), readable.end - readable.start);
+    if (!bytes.empty()) image.tables = {bias + index->p_vaddr, ByteCursor(bytes, readable.start)};
   }
   return image;
 }
@@ -70,7 +71,7 @@ Range Image::dynamic_section() const {
   return dynamic ? range_of(*dynamic, bias) : Range{};
 }
 
-Range Image::witness(CheckedMemory& memory) const {
+Range Image::fingerprint(CheckedMemory& memory) const {
   if (const std::string_view id = note("GNU", NT_GNU_BUILD_ID, memory); !id.empty())
     return {reinterpret_cast<uintptr_t>(id.begin()), reinterpret_cast<uintptr_t>(id.end())};
   for (const Elf64_Phdr& segment : segments) {

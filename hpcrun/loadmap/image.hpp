@@ -7,14 +7,9 @@
 #include <string_view>
 
 #include "hpcrun/base/checked_memory.hpp"
+#include "hpcrun/unwind/mapping.hpp"
 
 namespace plumbline::run {
-
-// Where a module's CFI is. All of `readable` is mapped, and no table may lead out of it.
-struct UnwindTables {
-  uintptr_t header = 0;  // .eh_frame_hdr, or 0.
-  Range readable;
-};
 
 // An ELF file as it lies in memory, read from its program headers.
 struct Image {
@@ -25,8 +20,8 @@ struct Image {
   bool has_code_at(uintptr_t address) const;
   Range dynamic_section() const;
 
-  // Bytes that stay as they are while it is loaded, and that differ from one file to another.
-  Range witness(CheckedMemory& memory) const;
+  // Bytes that differ from one file to another: the build id, or else the first constant page.
+  Range fingerprint(CheckedMemory& memory) const;
 
   // The bytes of the note with this owner and type, or none.
   std::string_view note(std::string_view owner, uint32_t type, CheckedMemory& memory) const;

@@ -13,10 +13,18 @@
 namespace plumbline::run::loadmap {
 namespace {
 
+struct KnownMapping : Mapping {
+  // Addresses and link maps are used again after dlclose, so only the module's own bytes tell whether it is
+  // still there.
+  Range fingerprint;
+  uint64_t fingerprint_hash;
+  const KnownMapping* next;  // In its bucket.
+};
+
 Dictionary* modules = nullptr;
 std::string_view vdso_name;
 std::string_view own_folder;
-std::atomic<const Mapping*> by_start[512];
+std::atomic<const KnownMapping*> by_start[512];
 std::atomic<uint32_t> libc_module, libpthread_module, loader_module, vdso_module;
 std::atomic<int> pins, unloads;
 std::atomic<bool> has_seen_mpi;
@@ -66,29 +74,33 @@ const Mapping* find(uintptr_t address, CheckedMemory& memory) {
   const std::optional<loader::Object> object = loader::find(address, memory);
   if (!object) return nullptr;
   const Image& image = object->image;
-  std::atomic<const Mapping*>& bucket = by_start[hash_combine(0, image.start) % std::size(by_start)];
-  for (const Mapping* known = bucket; known; known = known->next) {
+  std::atomic<const KnownMapping*>& bucket = by_start[hash_combine(0, image.start) % std::size(by_start)];
+  for (const KnownMapping* known = bucket; known; known = known->next) {
     if (known->start == image.start && is_current(*known, address, memory)) return known;
   }
 
-  const Range witness = image.witness(memory);
-  if (!memory.can_read(witness.start, witness.end - witness.start)) return nullptr;
+  const Range fingerprint = image.fingerprint(memory);
+  if (!memory.can_read(fingerprint.start, fingerprint.end - fingerprint.start)) return nullptr;
   const uint32_t module = is_own(*object) ? Mapping::kOwnModule : define_module(*object, memory);
-  void* place = module != 0 ? allocate_forever(sizeof(Mapping)) : nullptr;
+  void* place = module != 0 ? allocate_forever(sizeof(KnownMapping)) : nullptr;
   if (!place) return nullptr;
-  auto* fresh = new (place) Mapping{image.bias,   module,  object->is_permanent, image.start,
-                                    image.tables, witness, hash_of(witness),     bucket};
+  auto* fresh =
+      new (place) KnownMapping{{image.bias, module, object->is_permanent, image.start, image.tables},
+                               fingerprint,
+                               hash_of(fingerprint),
+                               bucket};
   while (!bucket.compare_exchange_weak(fresh->next, fresh)) continue;
   return fresh;
 }
 
 bool is_current(const Mapping& mapping, uintptr_t address, CheckedMemory& memory) {
   if (mapping.is_permanent) return true;
-  const Range witness = mapping.witness;
+  const auto& known = static_cast<const KnownMapping&>(mapping);
+  const Range fingerprint = known.fingerprint;
   const bool is_mapped =
-      witness.end <= mapping.start + kSmallPage && loader::confirms(address, mapping.start);
-  if (!is_mapped && !memory.can_read(witness.start, witness.end - witness.start)) return false;
-  return hash_of(witness) == mapping.witness_hash;
+      fingerprint.end <= mapping.start + kSmallPage && loader::confirms(address, mapping.start);
+  if (!is_mapped && !memory.can_read(fingerprint.start, fingerprint.end - fingerprint.start)) return false;
+  return hash_of(fingerprint) == known.fingerprint_hash;
 }
 
 bool is_libc(uint32_t module) {

@@ -7,30 +7,7 @@
 #include "hpcrun/loadmap/image.hpp"
 #include "hpcrun/store/dictionary.hpp"
 
-namespace plumbline::run {
-
-// One module at one address. It never changes and is never freed, but may cease to be current.
-struct Mapping {
-  // Stands for the profiler's own libraries, whose frames are never stored.
-  static constexpr uint32_t kOwnModule = UINT32_MAX;
-
-  uintptr_t bias;
-  uint32_t module;
-  bool is_permanent;
-  uintptr_t start;
-  UnwindTables tables;
-  // Bytes that differ from one module to another: the build id, or else the first constant page. Addresses
-  // and link maps are used again after dlclose, so only these tell whether the module is still there.
-  Range witness;
-  uint64_t witness_hash;
-  const Mapping* next;
-};
-
-inline Frame frame_at(uintptr_t address, const Mapping* mapping) {
-  return mapping ? Frame::code(mapping->module, address - mapping->bias) : Frame::code(0, address);
-}
-
-namespace loadmap {
+namespace plumbline::run::loadmap {
 
 struct Options {
   std::string_view vdso_name;
@@ -73,5 +50,4 @@ void begin_unload();
 void end_unload();
 void after_fork_in_child();
 
-}  // namespace loadmap
-}  // namespace plumbline::run
+}  // namespace plumbline::run::loadmap

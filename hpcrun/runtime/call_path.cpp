@@ -1,7 +1,7 @@
 #include "hpcrun/runtime/call_path.hpp"
 
+#include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/unwinder_check.hpp"
-#include "hpcrun/unwind/walker.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -88,7 +88,7 @@ const Origin* origin_of(Team& team, uint64_t serial, Backtrace& scratch) {
   if (state != Team::not_walked(serial)) return reinterpret_cast<const Origin*>(state);
 
   const Origin* outer = origin_of(enclosing, scratch);
-  Walker walker(scratch, {}, outer ? enclosing.address : 0);
+  Walker walker(ThisProcess{}, scratch, {}, outer ? enclosing.address : 0);
   walker.distrust();
   walker.walk(opener);
   outer = tidy(scratch, {}, team.entry, outer);
@@ -107,10 +107,10 @@ const Origin* walk(Thread& thread, const Cursor& innermost) {
   const Thread::State& state = thread.state;
   const Origin* origin = origin_of(state.work, thread.backtrace);
   const uintptr_t stop = origin ? state.work.address : 0;
-  if (innermost.interrupted && process.other_unwinder) [[unlikely]] {
-    walk_with_other_unwinder(thread, *innermost.interrupted, stop);
+  if (innermost.saved_registers && process.other_unwinder) [[unlikely]] {
+    walk_with_other_unwinder(thread, *reinterpret_cast<const ucontext_t*>(innermost.saved_registers), stop);
   } else {
-    Walker(thread.backtrace, state.stack, stop).walk(innermost);
+    Walker(ThisProcess{}, thread.backtrace, state.stack, stop).walk(innermost);
   }
   return tidy(thread.backtrace, state.call, state.entry, origin);
 }
@@ -154,7 +154,7 @@ CallPath path_of_call(Thread& thread, const Cursor& caller, uint32_t label) {
 
 bool is_within_call(Thread& thread, const Cursor& innermost, const Cursor& caller) {
   Backtrace& stack = thread.backtrace;
-  Walker(stack, thread.state.stack).walk(innermost);
+  Walker(ThisProcess{}, stack, thread.state.stack).walk(innermost);
   for (size_t at = 1; at < stack.size; ++at) {
     if (stack.stack_pointers[at] == caller.sp && is_own(stack.frames[at - 1])) return true;
   }

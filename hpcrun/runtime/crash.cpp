@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "hpcrun/base/small_file.hpp"
+#include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/call_path.hpp"
-#include "hpcrun/unwind/walker.hpp"
 
 namespace plumbline::run::crash {
 namespace {
@@ -142,7 +142,7 @@ void settle(Thread* ending_thread, const Cursor& innermost, measurement::Ending 
   if (!thread) return;
   with_room_on_stack(*thread, [&] {
     if (Thread::Fault& fault = thread->state.fault; fault.signal != 0) {
-      Walker(thread->backtrace, thread->state.stack).walk(innermost);
+      Walker(ThisProcess{}, thread->backtrace, thread->state.stack).walk(innermost);
       fault.is_fatal = is_still_open(fault, thread->backtrace, innermost.pc);
       write(*thread, fault.is_fatal ? fault : Thread::Fault{});
     }

@@ -3,8 +3,8 @@
 // and comparing them is many times quicker than walking.
 #pragma once
 
+#include "hpcrun/arch/cursor.hpp"
 #include "hpcrun/store/profile.hpp"
-#include "hpcrun/unwind/cursor.hpp"
 
 namespace plumbline::run {
 

@@ -11,6 +11,7 @@
 
 #include "hpcrun/base/descriptor.hpp"
 #include "hpcrun/loadmap/loader.hpp"
+#include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/runtime/lost_threads.hpp"
@@ -18,7 +19,6 @@
 #include "hpcrun/runtime/sample.hpp"
 #include "hpcrun/signals/actions.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
-#include "hpcrun/unwind/walker.hpp"
 #include "libcommon/support/secrets.hpp"
 
 namespace plumbline::run {
@@ -135,7 +135,7 @@ void start_process(int argc, char** argv, char** environment) {
   // libc sets `environ` in its own constructor.
   loadmap::start(dictionary,
                  {process.settings.vdso_name, environ == nullptr, process.settings.uses_find_object});
-  Walker::learn_roots();
+  ThisProcess::learn_roots();
   define_path_labels();
   constexpr uint32_t kGoBuildId = 4;
   if (CheckedMemory memory; !loader::executable(memory).image.note("Go", kGoBuildId, memory).empty()) {

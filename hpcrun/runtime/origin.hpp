@@ -3,8 +3,8 @@
 
 #include <atomic>
 
+#include "hpcrun/arch/cursor.hpp"
 #include "hpcrun/store/frame.hpp"
-#include "hpcrun/unwind/cursor.hpp"
 
 namespace plumbline::run {
 

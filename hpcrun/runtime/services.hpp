@@ -3,11 +3,11 @@
 // profiler, each function does nothing and gives a null result. All keep errno.
 #pragma once
 
+#include "hpcrun/arch/cursor.hpp"
 #include "hpcrun/loadmap/loadmap.hpp"
 #include "hpcrun/runtime/mpi_activity.hpp"
 #include "hpcrun/store/profile.hpp"
 #include "hpcrun/unwind/backtrace.hpp"
-#include "hpcrun/unwind/cursor.hpp"
 
 namespace plumbline::run {
 

@@ -1,7 +1,7 @@
 #include "hpcrun/runtime/unwinder_check.hpp"
 
+#include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/notice.hpp"
-#include "hpcrun/unwind/walker.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -45,7 +45,7 @@ void walk_with_other_unwinder(Thread& thread, const ucontext_t& context, uintptr
   if (process.settings.unwinder == UnwinderChoice::kCheck) {
     if (!thread.second_backtrace)
       thread.second_backtrace = static_cast<Backtrace*>(map_pages(sizeof(Backtrace)));
-    Walker(thread.backtrace, stack).walk(Cursor::from(context));
+    Walker(ThisProcess{}, thread.backtrace, stack).walk(Cursor::from(context));
     if (thread.second_backtrace) {
       other(context, stack, *thread.second_backtrace);
       compare(thread.backtrace, *thread.second_backtrace);

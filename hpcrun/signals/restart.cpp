@@ -5,6 +5,7 @@
 
 #include <cerrno>
 
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/signals/pending.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
 

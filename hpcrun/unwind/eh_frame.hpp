@@ -3,20 +3,14 @@
 
 #include <optional>
 
-#include "hpcrun/loadmap/image.hpp"
-#include "hpcrun/unwind/byte_cursor.hpp"
+#include "hpcrun/unwind/mapping.hpp"
+#include "libcommon/dwarf/eh_frame.hpp"
 
 namespace plumbline::run {
 
-// An FDE together with its CIE.
 struct UnwindEntry {
-  Range code;
-  uint64_t code_alignment;
-  int64_t data_alignment;
-  uint64_t return_column;
-  uint8_t pointer_encoding;
-  ByteCursor initial_instructions;
-  ByteCursor instructions;
+  dwarf::Cie<ByteCursor> cie;
+  dwarf::Fde<ByteCursor> fde;
 };
 
 std::optional<UnwindEntry> find_unwind_entry(const UnwindTables& tables, uintptr_t address);

@@ -38,15 +38,15 @@ std::optional<uintptr_t> apply_binary(uint8_t opcode, uintptr_t left, uintptr_t 
 // Any fault fails the cursor, which ends the run.
 class StackMachine {
  public:
-  StackMachine(ByteCursor code, const Registers& registers, CheckedMemory& memory)
+  StackMachine(ByteCursor code, const Registers& registers, MemoryReader& memory)
       : code_(code), registers_(registers), memory_(memory) {}
 
   std::optional<uintptr_t> run(std::optional<uintptr_t> first) {
     constexpr int kMostSteps = 256;
     if (first) push(first);
-    for (int steps = 0; code_.has_more(); ++steps) {
+    for (int steps = 0; !code_.at_end(); ++steps) {
       if (steps == kMostSteps) return std::nullopt;
-      execute(code_.read<uint8_t>());
+      execute(code_.byte());
     }
     const uintptr_t result = pop();
     return code_.ok() ? std::optional(result) : std::nullopt;
@@ -57,29 +57,29 @@ class StackMachine {
     if (opcode >= DW_OP_lit0 && opcode <= DW_OP_lit31) return push(opcode - DW_OP_lit0);
     if (opcode >= DW_OP_breg0 && opcode <= DW_OP_breg31) return push_register(opcode - DW_OP_breg0);
     switch (opcode) {
-      case DW_OP_bregx: return push_register(code_.unsigned_leb());
-      case DW_OP_const1u: return push(code_.read<uint8_t>());
-      case DW_OP_const1s: return push(code_.read<int8_t>());
-      case DW_OP_const2u: return push(code_.read<uint16_t>());
-      case DW_OP_const2s: return push(code_.read<int16_t>());
-      case DW_OP_const4u: return push(code_.read<uint32_t>());
-      case DW_OP_const4s: return push(code_.read<int32_t>());
+      case DW_OP_bregx: return push_register(code_.uleb());
+      case DW_OP_const1u: return push(code_.byte());
+      case DW_OP_const1s: return push(code_.signed_fixed(1));
+      case DW_OP_const2u: return push(code_.fixed(2));
+      case DW_OP_const2s: return push(code_.signed_fixed(2));
+      case DW_OP_const4u: return push(code_.fixed(4));
+      case DW_OP_const4s: return push(code_.signed_fixed(4));
       case DW_OP_addr:
       case DW_OP_const8u:
-      case DW_OP_const8s: return push(code_.read<uint64_t>());
-      case DW_OP_constu: return push(code_.unsigned_leb());
-      case DW_OP_consts: return push(code_.signed_leb());
+      case DW_OP_const8s: return push(code_.fixed(8));
+      case DW_OP_constu: return push(code_.uleb());
+      case DW_OP_consts: return push(code_.sleb());
 
       case DW_OP_dup: return push(from_top(0));
       case DW_OP_over: return push(from_top(1));
-      case DW_OP_pick: return push(from_top(code_.read<uint8_t>()));
+      case DW_OP_pick: return push(from_top(code_.byte()));
       case DW_OP_drop: pop(); return;
       case DW_OP_swap: return std::swap(from_top(0), from_top(1));
       case DW_OP_rot: std::swap(from_top(0), from_top(1)); return std::swap(from_top(1), from_top(2));
 
       case DW_OP_deref: return dereference(sizeof(uintptr_t));
-      case DW_OP_deref_size: return dereference(code_.read<uint8_t>());
-      case DW_OP_plus_uconst: from_top(0) += code_.unsigned_leb(); return;
+      case DW_OP_deref_size: return dereference(code_.byte());
+      case DW_OP_plus_uconst: from_top(0) += code_.uleb(); return;
       case DW_OP_neg: return push(-pop());
       case DW_OP_not: return push(~pop());
       case DW_OP_abs: return push(static_cast<intptr_t>(from_top(0)) < 0 ? -pop() : pop());
@@ -113,26 +113,25 @@ class StackMachine {
 
   void push_register(uint64_t number) {
     const std::optional<uintptr_t> value = registers_.get(number);
-    const int64_t offset = code_.signed_leb();
+    const int64_t offset = code_.sleb();
     push(value ? std::optional(*value + offset) : std::nullopt);
   }
 
   void dereference(size_t size) {
     const uintptr_t address = pop();
     uintptr_t value = 0;
-    if (size == 0 || size > sizeof value || !memory_.can_read(address, size)) return code_.fail();
-    std::memcpy(&value, reinterpret_cast<const void*>(address), size);
+    if (size == 0 || size > sizeof value || !memory_.read(address, value, size)) return code_.fail();
     push(value);
   }
 
   void jump_if(bool condition) {
-    const auto distance = code_.read<int16_t>();
-    if (condition) code_.seek(code_.position() + distance);
+    const int64_t distance = code_.signed_fixed(2);
+    if (condition) code_ = code_.at(code_.address() + distance);
   }
 
   ByteCursor code_;
   const Registers& registers_;
-  CheckedMemory& memory_;
+  MemoryReader& memory_;
   uintptr_t stack_[32] = {};
   size_t size_ = 0;
 };
@@ -140,7 +139,7 @@ class StackMachine {
 }  // namespace
 
 std::optional<uintptr_t> evaluate(ByteCursor expression, std::optional<uintptr_t> first,
-                                  const Registers& registers, CheckedMemory& memory) {
+                                  const Registers& registers, MemoryReader& memory) {
   return StackMachine(expression, registers, memory).run(first);
 }
 

@@ -3,12 +3,12 @@
 namespace plumbline::run {
 namespace {
 
-std::optional<uintptr_t> load(std::optional<uintptr_t> address, CheckedMemory& memory) {
+std::optional<uintptr_t> load(std::optional<uintptr_t> address, MemoryReader& memory) {
   uintptr_t value = 0;
   return address && memory.read(*address, value) ? std::optional(value) : std::nullopt;
 }
 
-std::optional<uintptr_t> cfa_of(const Registers& registers, const Row& row, CheckedMemory& memory) {
+std::optional<uintptr_t> cfa_of(const Registers& registers, const Row& row, MemoryReader& memory) {
   if (row.cfa.kind == Row::Location::kIsExpression)
     return evaluate(row.expression(row.cfa), {}, registers, memory);
   const std::optional<uintptr_t> base = registers.get(row.cfa.value);
@@ -18,7 +18,7 @@ std::optional<uintptr_t> cfa_of(const Registers& registers, const Row& row, Chec
 
 }  // namespace
 
-std::optional<Registers> caller_of(const Registers& registers, const Row& row, CheckedMemory& memory) {
+std::optional<Registers> caller_of(const Registers& registers, const Row& row, MemoryReader& memory) {
   using Location = Row::Location;
   const std::optional<uintptr_t> cfa = cfa_of(registers, row, memory);
   if (!cfa) return std::nullopt;

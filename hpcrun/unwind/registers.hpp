@@ -29,9 +29,9 @@ class Registers {
 // Runs an expression, with `first` on its stack if there is one. None if it is damaged, runs too long,
 // or needs what is unknown or unreadable.
 std::optional<uintptr_t> evaluate(ByteCursor expression, std::optional<uintptr_t> first,
-                                  const Registers& registers, CheckedMemory& memory);
+                                  const Registers& registers, MemoryReader& memory);
 
 // None unless the caller's stack pointer and return address can both be had.
-std::optional<Registers> caller_of(const Registers& registers, const Row& row, CheckedMemory& memory);
+std::optional<Registers> caller_of(const Registers& registers, const Row& row, MemoryReader& memory);
 
 }  // namespace plumbline::run

@@ -1,6 +1,6 @@
 #include "hpcrun/unwind/row.hpp"
 
-#include <dwarf.h>
+#include "hpcrun/unwind/eh_frame.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -9,45 +9,46 @@ using Location = Row::Location;
 
 class RowBuilder {
  public:
-  RowBuilder(const UnwindEntry& entry, Range tables) : entry_(entry), address_(entry.code.start) {
-    row_.return_column = entry.return_column;
-    row_.tables = tables;
+  RowBuilder(const UnwindEntry& entry, const ByteCursor& tables)
+      : cie_(entry.cie), fde_(entry.fde), address_(fde_.begin) {
+    row_.return_column = cie_.return_column;
+    row_.tables = &tables;
   }
 
   std::optional<Row> row_at(uintptr_t address) {
-    if (entry_.return_column >= arch::kRegisterCount || !run(entry_.initial_instructions, address)) return {};
+    if (cie_.return_column >= arch::kRegisterCount || !run(cie_.instructions, address)) return {};
     initial_ = row_;
-    if (!run(entry_.instructions, address)) return {};
+    if (!run(fde_.instructions, address)) return {};
     return row_;
   }
 
  private:
   bool run(ByteCursor code, uintptr_t until) {
-    while (code.has_more() && address_ <= until) execute(code);
+    while (!code.at_end() && address_ <= until) execute(code);
     return code.ok();
   }
 
   void execute(ByteCursor& code) {
-    const auto opcode = code.read<uint8_t>();
+    const uint8_t opcode = code.byte();
     // Three instructions have their first operand in the opcode.
     const unsigned operand = opcode & 0x3F;
     switch (opcode & 0xC0 ? opcode & 0xC0 : opcode) {
       case DW_CFA_advance_loc: return advance(operand);
-      case DW_CFA_advance_loc1: return advance(code.read<uint8_t>());
-      case DW_CFA_advance_loc2: return advance(code.read<uint16_t>());
-      case DW_CFA_advance_loc4: return advance(code.read<uint32_t>());
-      case DW_CFA_set_loc: address_ = code.pointer(entry_.pointer_encoding); return;
+      case DW_CFA_advance_loc1: return advance(code.byte());
+      case DW_CFA_advance_loc2: return advance(code.fixed(2));
+      case DW_CFA_advance_loc4: return advance(code.fixed(4));
+      case DW_CFA_set_loc: address_ = dwarf::read_pointer(code, cie_.address_encoding); return;
 
-      case DW_CFA_def_cfa: set_cfa_register(code); return set_cfa_offset(code.unsigned_leb());
-      case DW_CFA_def_cfa_sf: set_cfa_register(code); return set_cfa_offset(scaled(code.signed_leb()));
+      case DW_CFA_def_cfa: set_cfa_register(code); return set_cfa_offset(code.uleb());
+      case DW_CFA_def_cfa_sf: set_cfa_register(code); return set_cfa_offset(scaled(code.sleb()));
       case DW_CFA_def_cfa_register: return set_cfa_register(code);
-      case DW_CFA_def_cfa_offset: return set_cfa_offset(code.unsigned_leb());
-      case DW_CFA_def_cfa_offset_sf: return set_cfa_offset(scaled(code.signed_leb()));
+      case DW_CFA_def_cfa_offset: return set_cfa_offset(code.uleb());
+      case DW_CFA_def_cfa_offset_sf: return set_cfa_offset(scaled(code.sleb()));
       case DW_CFA_def_cfa_expression: row_.cfa = {Location::kIsExpression, skip_expression(code)}; return;
 
-      case DW_CFA_offset: return set(operand, {Location::kAtOffset, scaled(code.unsigned_leb())});
+      case DW_CFA_offset: return set(operand, {Location::kAtOffset, scaled(code.uleb())});
       case DW_CFA_restore: return restore(operand);
-      case DW_CFA_restore_extended: return restore(code.unsigned_leb());
+      case DW_CFA_restore_extended: return restore(code.uleb());
       case DW_CFA_remember_state:
         if (remembered_count_ == std::size(remembered_)) return code.fail();
         remembered_[remembered_count_++] = row_;
@@ -57,11 +58,11 @@ class RowBuilder {
         row_ = remembered_[--remembered_count_];
         return;
 
-      case DW_CFA_GNU_args_size: code.unsigned_leb(); return;
+      case DW_CFA_GNU_args_size: code.uleb(); return;
       case DW_CFA_GNU_window_save:  // On Arm: the return address is signed. We always strip signatures.
       case DW_CFA_nop: return;
       default: {
-        const uint64_t number = code.unsigned_leb();
+        const uint64_t number = code.uleb();
         return set(number, read_location(opcode, code));
       }
     }
@@ -72,30 +73,30 @@ class RowBuilder {
     switch (opcode) {
       case DW_CFA_undefined: return {Location::kUndefined};
       case DW_CFA_same_value: return {Location::kUnchanged};
-      case DW_CFA_register: return {Location::kInRegister, static_cast<int32_t>(code.unsigned_leb())};
-      case DW_CFA_offset_extended: return {Location::kAtOffset, scaled(code.unsigned_leb())};
-      case DW_CFA_offset_extended_sf: return {Location::kAtOffset, scaled(code.signed_leb())};
-      case DW_CFA_GNU_negative_offset_extended: return {Location::kAtOffset, scaled(-code.unsigned_leb())};
-      case DW_CFA_val_offset: return {Location::kIsOffset, scaled(code.unsigned_leb())};
-      case DW_CFA_val_offset_sf: return {Location::kIsOffset, scaled(code.signed_leb())};
+      case DW_CFA_register: return {Location::kInRegister, static_cast<int32_t>(code.uleb())};
+      case DW_CFA_offset_extended: return {Location::kAtOffset, scaled(code.uleb())};
+      case DW_CFA_offset_extended_sf: return {Location::kAtOffset, scaled(code.sleb())};
+      case DW_CFA_GNU_negative_offset_extended: return {Location::kAtOffset, scaled(-code.uleb())};
+      case DW_CFA_val_offset: return {Location::kIsOffset, scaled(code.uleb())};
+      case DW_CFA_val_offset_sf: return {Location::kIsOffset, scaled(code.sleb())};
       case DW_CFA_expression: return {Location::kAtExpression, skip_expression(code)};
       case DW_CFA_val_expression: return {Location::kIsExpression, skip_expression(code)};
       default: code.fail(); return {};
     }
   }
 
-  int32_t scaled(uint64_t offset) const { return static_cast<int32_t>(offset * entry_.data_alignment); }
+  int32_t scaled(uint64_t offset) const { return static_cast<int32_t>(offset * cie_.data_alignment); }
 
   int32_t skip_expression(ByteCursor& code) const {
-    const auto offset = static_cast<int32_t>(code.position() - row_.tables.start);
-    code.take(code.unsigned_leb());
+    const auto offset = static_cast<int32_t>(code.address() - row_.tables->address());
+    code.skip(code.uleb());
     return offset;
   }
 
-  void advance(uint64_t steps) { address_ += steps * entry_.code_alignment; }
+  void advance(uint64_t steps) { address_ += steps * cie_.code_alignment; }
   void set_cfa_offset(uint64_t offset) { row_.cfa_offset = static_cast<int32_t>(offset); }
   void set_cfa_register(ByteCursor& code) {
-    row_.cfa = {Location::kInRegister, static_cast<int32_t>(code.unsigned_leb())};
+    row_.cfa = {Location::kInRegister, static_cast<int32_t>(code.uleb())};
   }
 
   // Vector registers play no part in finding a caller.
@@ -106,7 +107,8 @@ class RowBuilder {
     if (number < arch::kRegisterCount) set(number, initial_.registers[number]);
   }
 
-  const UnwindEntry& entry_;
+  const dwarf::Cie<ByteCursor>& cie_;
+  const dwarf::Fde<ByteCursor>& fde_;
   uintptr_t address_;
   Row row_;
   Row initial_;
@@ -116,9 +118,9 @@ class RowBuilder {
 
 // The N of an expression that is "frame pointer + N" and then `last`, if that is not 0.
 std::optional<int32_t> offset_from_fp(ByteCursor expression, uint8_t last) {
-  const bool is_from_fp = expression.read<uint8_t>() == DW_OP_breg0 + arch::kFp;
-  const auto offset = static_cast<int32_t>(expression.signed_leb());
-  const bool ends_well = (last == 0 || expression.read<uint8_t>() == last) && !expression.has_more();
+  const bool is_from_fp = expression.byte() == DW_OP_breg0 + arch::kFp;
+  const auto offset = static_cast<int32_t>(expression.sleb());
+  const bool ends_well = (last == 0 || expression.byte() == last) && expression.at_end();
   return is_from_fp && ends_well && expression.ok() ? std::optional(offset) : std::nullopt;
 }
 
@@ -132,13 +134,13 @@ std::optional<int32_t> rule_offset(const Location& location) {
 }  // namespace
 
 ByteCursor Row::expression(const Location& location) const {
-  ByteCursor cursor(tables, tables.start + static_cast<uint32_t>(location.value));
-  return cursor.take(cursor.unsigned_leb());
+  ByteCursor cursor = tables->at(tables->address() + static_cast<uint32_t>(location.value));
+  return cursor.take(cursor.uleb());
 }
 
 std::optional<Row> find_row(const UnwindTables& tables, uintptr_t address) {
   const std::optional<UnwindEntry> entry = find_unwind_entry(tables, address);
-  return entry ? RowBuilder(*entry, tables.readable).row_at(address) : std::nullopt;
+  return entry ? RowBuilder(*entry, tables.bytes).row_at(address) : std::nullopt;
 }
 
 Rule reduce(const Row& row) {

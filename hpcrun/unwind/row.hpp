@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "hpcrun/arch/arch.hpp"
-#include "hpcrun/unwind/eh_frame.hpp"
+#include "hpcrun/unwind/mapping.hpp"
 
 namespace plumbline::run {
 
@@ -16,7 +16,7 @@ struct Row {
       kAtOffset,      // From the CFA.
       kIsOffset,      // Likewise.
       kInRegister,    // `value` is its number.
-      kAtExpression,  // `value` is the expression's offset within the readable tables.
+      kAtExpression,  // `value` is the expression's offset within `tables`.
       kIsExpression,
     };
 
@@ -31,7 +31,7 @@ struct Row {
   int32_t cfa_offset = 0;
   Location registers[arch::kRegisterCount];
   unsigned return_column = 0;
-  Range tables;
+  const ByteCursor* tables = nullptr;
 };
 
 // Runs the entry's instructions up to `address`. None if they are damaged, or there is no entry.

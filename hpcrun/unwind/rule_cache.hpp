@@ -5,12 +5,12 @@
 #include <cstring>
 
 #include "hpcrun/arch/rule.hpp"
-#include "hpcrun/loadmap/loadmap.hpp"
+#include "hpcrun/unwind/mapping.hpp"
 
 namespace plumbline::run {
 
-// What the walk needs to know of one address.
-struct Site {
+// What a walk needs to know of the code at one address.
+struct CodeRule {
   Rule rule;
   const Mapping* mapping;  // Null for code that belongs to no file, which is never cached.
 };
@@ -19,24 +19,24 @@ struct Site {
 // is no lock: each slot stores its key mixed with its contents, and a torn slot then matches nothing.
 class RuleCache {
  public:
-  bool find(uint64_t key, Site& site) const {
+  bool find(uint64_t key, CodeRule& code) const {
     const uint64_t hash = hash_of(key);
-    return read(slots_[index_of(hash)], hash, site) || read(slots_[index_of(hash) ^ 1], hash, site);
+    return read(slots_[index_of(hash)], hash, code) || read(slots_[index_of(hash) ^ 1], hash, code);
   }
 
   // Return addresses recur, so they take a slot's first place. Interrupted instructions are many, and
   // each is seen seldom: they go second.
-  void insert(uint64_t key, const Site& site, bool recurs) {
+  void insert(uint64_t key, const CodeRule& code, bool recurs) {
     const uint64_t hash = hash_of(key);
     Slot& first = slots_[index_of(hash)];
     Slot& second = slots_[index_of(hash) ^ 1];
-    Site stale;
-    if (read(first, hash, stale)) return write(first, hash, site);
-    if (!recurs) return write(second, hash, site);
+    CodeRule stale;
+    if (read(first, hash, stale)) return write(first, hash, code);
+    if (!recurs) return write(second, hash, code);
     if (first[0].load(kRelaxed) != 0) {
       for (size_t at = 0; at < first.size(); ++at) second[at].store(first[at].load(kRelaxed), kRelaxed);
     }
-    write(first, hash, site);
+    write(first, hash, code);
   }
 
  private:
@@ -47,21 +47,21 @@ class RuleCache {
   static uint64_t hash_of(uint64_t key) { return key * 0x9E3779B97F4A7C15; }
   static size_t index_of(uint64_t hash) { return hash >> (64 - kIndexBits); }
 
-  static bool read(const Slot& slot, uint64_t hash, Site& site) {
+  static bool read(const Slot& slot, uint64_t hash, CodeRule& code) {
     const uint64_t kinds = slot[1].load(kRelaxed), offsets = slot[2].load(kRelaxed),
                    mapping = slot[3].load(kRelaxed);
-    site = {{static_cast<Rule::Kind>(kinds & 0xFF), (kinds & 0x100) != 0, static_cast<int32_t>(kinds >> 32),
+    code = {{static_cast<Rule::Kind>(kinds & 0xFF), (kinds & 0x100) != 0, static_cast<int32_t>(kinds >> 32),
              static_cast<int32_t>(offsets), static_cast<int32_t>(offsets >> 32)},
             reinterpret_cast<const Mapping*>(mapping)};
     return (slot[0].load(std::memory_order_acquire) ^ kinds ^ offsets ^ mapping) == hash && mapping != 0;
   }
 
-  static void write(Slot& slot, uint64_t hash, const Site& site) {
+  static void write(Slot& slot, uint64_t hash, const CodeRule& code) {
     const auto pair = [](uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; };
-    const Rule& rule = site.rule;
+    const Rule& rule = code.rule;
     const uint64_t kinds = pair(static_cast<uint8_t>(rule.kind) | rule.is_guess << 8, rule.cfa_offset);
     const uint64_t offsets = pair(rule.return_offset, rule.fp_offset);
-    const auto mapping = reinterpret_cast<uint64_t>(site.mapping);
+    const auto mapping = reinterpret_cast<uint64_t>(code.mapping);
     slot[1].store(kinds, kRelaxed);
     slot[2].store(offsets, kRelaxed);
     slot[3].store(mapping, kRelaxed);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/unwind/registers.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -12,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr size_t kFirstEntry = 12;
   constexpr size_t kEntries = 8;
   const auto start = reinterpret_cast<uintptr_t>(data);
-  const UnwindTables tables{start, {start, start + size}};
+  const UnwindTables tables{start, ByteCursor({data, size}, start)};
 
   // Every register and every slot of this stack points into it.
   static uintptr_t stack[1024];

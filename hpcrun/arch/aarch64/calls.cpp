@@ -9,7 +9,7 @@ constexpr unsigned kStep = Instruction::kSize;
 
 // Linkers put two kinds of stub in a call's way, both of which work in x16 and x17: the PLT's, and a
 // veneer where the target is out of a call's reach. A veneer may lead to the PLT.
-uintptr_t beyond_stubs(uintptr_t target, CheckedMemory& memory) {
+uintptr_t beyond_stubs(uintptr_t target, MemoryReader& memory) {
   constexpr uint32_t kLandingPad = 0xD503245F;  // bti c
   constexpr int kMostStubs = 2;
   for (int count = 0; count < kMostStubs; ++count) {
@@ -31,7 +31,7 @@ uintptr_t beyond_stubs(uintptr_t target, CheckedMemory& memory) {
 
 }  // namespace
 
-CallSite call_before(uintptr_t return_address, CheckedMemory& memory) {
+CallSite call_before(uintptr_t return_address, MemoryReader& memory) {
   const uintptr_t address = return_address - kStep;
   const Instruction call = Instruction::at(address, memory);
   if (!call.is_direct_call()) return {call.is_indirect_call()};
@@ -39,7 +39,7 @@ CallSite call_before(uintptr_t return_address, CheckedMemory& memory) {
   return memory.can_read(target, kStep) ? CallSite{true, beyond_stubs(target, memory)} : CallSite{};
 }
 
-bool is_signal_return(uintptr_t pc, CheckedMemory& memory) {
+bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
   constexpr uint32_t kLoadNumber = 0xD2800008 | SYS_rt_sigreturn << 5;  // mov x8, #SYS_rt_sigreturn
   const uint32_t word = Instruction::at(pc, memory).word;
   if (word == Instruction::kSystemCall) return Instruction::at(pc - kStep, memory).word == kLoadNumber;
@@ -68,7 +68,7 @@ void fail_system_call(ucontext_t& context, int error) {
   context.uc_mcontext.pc += kStep;
 }
 
-bool will_restart_system_call(const ucontext_t& context, CheckedMemory& memory) {
+bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory) {
   // The kernel has stepped back to the `svc`, and leaves no other sign. A signal that happens to arrive
   // just before one looks the same, but is rare.
   return Instruction::at(saved_pc(context), memory).word == Instruction::kSystemCall;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "hpcrun/base/checked_memory.hpp"
+#include "hpcrun/base/memory_reader.hpp"
 
 namespace plumbline::run::arch {
 
@@ -12,7 +12,7 @@ struct Instruction {
   static constexpr uint32_t kSystemCall = 0xD4000001;  // svc #0
 
   // Where there can be no code, it is the word 0, which is no instruction either.
-  static Instruction at(uintptr_t address, CheckedMemory& memory) {
+  static Instruction at(uintptr_t address, MemoryReader& memory) {
     Instruction instruction;
     if (address % kSize == 0) memory.read(address, instruction.word);
     return instruction;

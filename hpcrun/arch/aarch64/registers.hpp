@@ -17,6 +17,7 @@ inline constexpr uint16_t kMachine = EM_AARCH64;
 inline constexpr unsigned kFp = 29;
 inline constexpr unsigned kReturnAddress = 30;
 inline constexpr unsigned kSp = 31;
+inline constexpr unsigned kPc = 32;
 inline constexpr unsigned kRegisterCount = 32;
 
 // Whether a call leaves its return address in a register. A leaf may then have no frame, and any other
@@ -35,10 +36,9 @@ inline constexpr size_t kSmallestSignalStack = 5120;
 // Whether a thread's variables lie above its descriptor, at the end of its stack.
 inline constexpr bool kTlsIsAboveDescriptor = true;
 
-inline uintptr_t saved_pc(const ucontext_t& context) { return context.uc_mcontext.pc; }
-
-inline uintptr_t saved_register(const ucontext_t& context, unsigned number) {
-  return number == kSp ? context.uc_mcontext.sp : context.uc_mcontext.regs[number];
+// Where in a ucontext_t the kernel saves a register. The stack pointer and the pc follow x30.
+inline size_t place_of_register(unsigned number) {
+  return offsetof(ucontext_t, uc_mcontext.regs) + number * sizeof(uintptr_t);
 }
 
 // The bytes in an SVE register, or 0.

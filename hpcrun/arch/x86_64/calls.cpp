@@ -13,13 +13,13 @@ constexpr int kCallIndirect = 2;
 constexpr int kJumpIndirect = 4;
 constexpr unsigned kEndBranch = 0x0F1E;
 
-uintptr_t target_through_got(const Instruction& instruction, uintptr_t end, CheckedMemory& memory) {
+uintptr_t target_through_got(const Instruction& instruction, uintptr_t end, MemoryReader& memory) {
   uintptr_t target = 0;
   if (instruction.base == Instruction::kRip) memory.read(end + instruction.displacement, target);
   return target;
 }
 
-uintptr_t beyond_plt(uintptr_t target, CheckedMemory& memory) {
+uintptr_t beyond_plt(uintptr_t target, MemoryReader& memory) {
   uintptr_t stub = target;
   std::optional<Instruction> first = decode(stub, memory);
   if (first && first->opcode == kEndBranch) first = decode(stub += first->length, memory);
@@ -29,7 +29,7 @@ uintptr_t beyond_plt(uintptr_t target, CheckedMemory& memory) {
 
 }  // namespace
 
-CallSite call_before(uintptr_t return_address, CheckedMemory& memory) {
+CallSite call_before(uintptr_t return_address, MemoryReader& memory) {
   // Code cannot be decoded backwards, so each length that a call can have is tried.
   for (const unsigned length : {5, 6, 2, 3, 4, 7}) {
     uint8_t opcode = 0;
@@ -47,7 +47,7 @@ CallSite call_before(uintptr_t return_address, CheckedMemory& memory) {
   return {};
 }
 
-bool is_signal_return(uintptr_t pc, CheckedMemory& memory) {
+bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
   // mov $SYS_rt_sigreturn, %rax; syscall
   constexpr std::array<uint8_t, 9> kCode = {0x48, 0xC7, 0xC0, 0x0F, 0x00, 0x00, 0x00, 0x0F, 0x05};
   std::array<uint8_t, 9> code{};
@@ -75,7 +75,7 @@ void fail_system_call(ucontext_t& context, int error) {
   context.uc_mcontext.gregs[REG_RIP] += 2;
 }
 
-bool will_restart_system_call(const ucontext_t& context, CheckedMemory& memory) {
+bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory) {
   // `syscall` left the address after it in rcx, and the kernel has stepped back over it.
   constexpr uint16_t kSyscall = 0x050F;
   uint16_t code = 0;

@@ -103,7 +103,7 @@ struct StackState {
   }
 
   uintptr_t pc = 0;
-  CheckedMemory* memory = nullptr;
+  MemoryReader* memory = nullptr;
   Symbolic sp{Symbolic::kStartSp, 0};
   Symbolic fp{Symbolic::kStartFp, 0};
   Symbolic fp_place;
@@ -112,7 +112,7 @@ struct StackState {
 
 }  // namespace
 
-Rule rule_from_code(uintptr_t pc, CheckedMemory& memory, int& budget) {
+Rule rule_from_code(uintptr_t pc, MemoryReader& memory, int& budget) {
   return search_for_return(StackState{pc, &memory}, budget);
 }
 

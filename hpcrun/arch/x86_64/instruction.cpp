@@ -22,7 +22,7 @@ constexpr char kTwoByte[] =
 
 class Decoder {
  public:
-  Decoder(uintptr_t address, CheckedMemory& memory) : address_(address), memory_(memory) {}
+  Decoder(uintptr_t address, MemoryReader& memory) : address_(address), memory_(memory) {}
 
   std::optional<Instruction> decode() {
     const char operands = read_opcode();
@@ -38,9 +38,8 @@ class Decoder {
   int64_t take(unsigned size) {
     constexpr unsigned kLongest = 15;
     uint64_t bits = 0;
-    is_valid_ &= result_.length + size <= kLongest && memory_.can_read(address_ + result_.length, size);
+    is_valid_ &= result_.length + size <= kLongest && memory_.read(address_ + result_.length, bits, size);
     if (!is_valid_) return 0;
-    std::memcpy(&bits, reinterpret_cast<const void*>(address_ + result_.length), size);
     result_.length += size;
     return static_cast<int64_t>(bits << (64 - 8 * size)) >> (64 - 8 * size);
   }
@@ -120,7 +119,7 @@ class Decoder {
   }
 
   uintptr_t address_;
-  CheckedMemory& memory_;
+  MemoryReader& memory_;
   Instruction result_;
   uint8_t rex_ = 0;
   bool is_narrow_ = false;
@@ -129,7 +128,7 @@ class Decoder {
 
 }  // namespace
 
-std::optional<Instruction> decode(uintptr_t address, CheckedMemory& memory) {
+std::optional<Instruction> decode(uintptr_t address, MemoryReader& memory) {
   return Decoder(address, memory).decode();
 }
 

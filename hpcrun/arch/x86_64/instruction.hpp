@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "hpcrun/base/checked_memory.hpp"
+#include "hpcrun/base/memory_reader.hpp"
 
 namespace plumbline::run::arch {
 
@@ -28,6 +28,6 @@ struct Instruction {
   int64_t immediate = 0;
 };
 
-std::optional<Instruction> decode(uintptr_t address, CheckedMemory& memory);
+std::optional<Instruction> decode(uintptr_t address, MemoryReader& memory);
 
 }  // namespace plumbline::run::arch

@@ -15,6 +15,7 @@ inline constexpr uint16_t kMachine = EM_X86_64;
 inline constexpr unsigned kFp = 6;
 inline constexpr unsigned kSp = 7;
 inline constexpr unsigned kReturnAddress = 16;
+inline constexpr unsigned kPc = 16;
 inline constexpr unsigned kRegisterCount = 17;
 
 // Whether a call leaves its return address in a register, and so a leaf may have no frame.
@@ -32,13 +33,12 @@ inline constexpr size_t kSmallestSignalStack = 2048;
 // Whether a thread's variables lie above its descriptor, at the end of its stack.
 inline constexpr bool kTlsIsAboveDescriptor = false;
 
-inline uintptr_t saved_pc(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RIP]; }
-
-inline uintptr_t saved_register(const ucontext_t& context, unsigned number) {
+// Where in a ucontext_t the kernel saves a register.
+inline size_t place_of_register(unsigned number) {
   static constexpr uint8_t kPlace[kRegisterCount] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
                                                      REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
                                                      REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
-  return context.uc_mcontext.gregs[kPlace[number]];
+  return offsetof(ucontext_t, uc_mcontext.gregs) + kPlace[number] * sizeof(uintptr_t);
 }
 
 inline uintptr_t without_signature(uintptr_t return_address) { return return_address; }

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "hpcrun/arch/arch.hpp"
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/unwind/row.hpp"
 
 using namespace plumbline::run;
@@ -21,17 +22,19 @@ static bool agree(const Rule& one, const Rule& other) {
 static int compare(dl_phdr_info* object, size_t, void*) {
   if (!std::strstr(object->dlpi_name, "libc.so")) return 0;
   UnwindTables tables;
+  Range code;
   for (int index = 0; index < object->dlpi_phnum; ++index) {
     const Elf64_Phdr& segment = object->dlpi_phdr[index];
     const uintptr_t start = object->dlpi_addr + segment.p_vaddr;
     if (segment.p_type == PT_GNU_EH_FRAME) tables.header = start;
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
-      tables.readable = {start, start + segment.p_memsz};
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X)) code = {start, start + segment.p_memsz};
   }
+  tables.bytes =
+      ByteCursor({reinterpret_cast<const uint8_t*>(code.start), code.end - code.start}, code.start);
   CheckedMemory memory;
-  memory.trust(tables.readable);
+  memory.trust(code);
   long same = 0, equivalent = 0, different = 0, unknown = 0;
-  for (uintptr_t pc = tables.readable.start; pc < tables.readable.end; pc += 4) {
+  for (uintptr_t pc = code.start; pc < code.end; pc += 4) {
     const std::optional<Row> row = find_row(tables, pc);
     const Rule truth = row ? reduce(*row) : Rule{};
     if (truth.kind != Rule::Kind::kFromSp && truth.kind != Rule::Kind::kFromFp) continue;

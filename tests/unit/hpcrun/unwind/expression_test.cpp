@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/unwind/registers.hpp"
 
 namespace plumbline::run {
@@ -11,8 +12,7 @@ std::optional<uintptr_t> value_of(const std::vector<uint8_t>& code, uintptr_t fi
   Registers registers;
   registers.set(0, first_register);
   CheckedMemory memory;
-  const auto start = reinterpret_cast<uintptr_t>(code.data());
-  return evaluate(ByteCursor({start, start + code.size()}, start), {}, registers, memory);
+  return evaluate(ByteCursor(code), {}, registers, memory);
 }
 
 }  // namespace

@@ -1,48 +1,25 @@
+// How a Walker goes from frame to frame by the tables.
+#pragma once
+
 #include "hpcrun/unwind/walker.hpp"
 
-extern "C" void* __libc_stack_end;
-
 namespace plumbline::run {
-namespace {
 
-using Kind = Rule::Kind;
-
-RuleCache rule_cache;
-uintptr_t coroutine_root = 0;
-
-Registers registers_of(const Cursor& cursor) {
-  Registers registers;
-  for (unsigned number = 0; cursor.interrupted && number < arch::kRegisterCount; ++number) {
-    registers.set(number, arch::saved_register(*cursor.interrupted, number));
-  }
-  registers.pc = cursor.pc;
-  registers.set(arch::kSp, cursor.sp);
-  registers.set(arch::kFp, cursor.fp);
-  return registers;
-}
-
-// The loader's entry point, which runs the libraries' constructors, has no CFI to say that it is a root.
-// But it runs right on the stack that the kernel made.
-bool is_at_initial_stack(const Cursor& cursor) {
-  return reinterpret_cast<uintptr_t>(__libc_stack_end) + 32 - cursor.sp <= 64;
-}
-
-}  // namespace
-
-void Walker::learn_roots() { coroutine_root = arch::coroutine_return_address(); }
-
-void Walker::walk(const Cursor& innermost) {
+template <AddressSpace Space>
+void Walker<Space>::walk(const Cursor& innermost) {
   backtrace_.clear();
   backtrace_.end = follow(innermost);
   if (backtrace_.end == End::kLost && backtrace_.size > 0) backtrace_.end = recover(innermost);
   backtrace_.omit_middle();
 }
 
-void Walker::distrust() {
+template <AddressSpace Space>
+void Walker<Space>::distrust() {
   if (!pin_) pin_.emplace();
 }
 
-[[gnu::always_inline]] inline bool Walker::apply(const Rule& rule, Cursor& cursor) {
+template <AddressSpace Space>
+[[gnu::always_inline]] inline bool Walker<Space>::apply(const Rule& rule, Cursor& cursor) {
   uintptr_t cfa = (rule.kind == Kind::kFromSp ? cursor.sp : cursor.fp) + rule.cfa_offset;
   uintptr_t fp = cursor.fp;
   if (rule.kind == Kind::kRealigned) [[unlikely]] {
@@ -53,8 +30,8 @@ void Walker::distrust() {
   uintptr_t pc = 0;
   if (rule.return_offset != 0) [[likely]] {
     if (!memory_.read(cfa + rule.return_offset, pc)) return false;
-  } else if (arch::kHasLinkRegister && cursor.interrupted) {
-    pc = arch::saved_register(*cursor.interrupted, arch::kReturnAddress);
+  } else if (arch::kHasLinkRegister && cursor.saved_registers) {
+    pc = saved_register(cursor.saved_registers, arch::kReturnAddress);
   }
   if (cfa % sizeof(uintptr_t) != 0) return false;
   if (cfa <= cursor.sp && !may_go_down(cursor.is_exact && cfa == cursor.sp)) [[unlikely]] {
@@ -64,23 +41,24 @@ void Walker::distrust() {
   return true;
 }
 
-// The path of nearly every frame of every sample: a cached, plain rule, of a module that is known to be
-// there, within the thread's stack. It keeps all in registers, and leaves any other frame to `follow`. It
-// looks one step ahead, so that `follow` always has the frame before a doubtful one.
-[[gnu::noinline]] void Walker::take_quick_steps(Cursor& cursor) {
-  const Range stack = memory_.trusted();
+// The loop that takes nearly every frame of every sample: those with a cached, plain rule, in a module that
+// is known to be loaded, within the thread's stack. It leaves any other frame to `follow`, and with it the
+// frame before, from which recovery would start.
+template <AddressSpace Space>
+[[gnu::noinline]] void Walker<Space>::take_quick_steps(Cursor& cursor) {
+  const Range stack = in_use_;
   if (cursor.is_exact || !stack.contains(cursor.sp)) return;
   const uintptr_t end = stop_ >= cursor.sp ? std::min(stop_, stack.end) : stack.end;
   const Mapping* const checked = last_checked_;
-  const auto word_at = [](uintptr_t address) { return *reinterpret_cast<const uintptr_t*>(address); };
+  const RuleCache& rules = space_.rules();
 
   uintptr_t pc = cursor.pc, sp = cursor.sp, fp = cursor.fp;
   uintptr_t last_pc = pc, last_sp = sp, last_fp = fp;
   const size_t first = backtrace_.size;
   size_t size = first;
-  for (Site site; size < Backtrace::kCapacity && rule_cache.find(pc << 1, site); ++size) {
-    const Rule rule = site.rule;
-    const Mapping& mapping = *site.mapping;
+  for (CodeRule code; size < Backtrace::kCapacity && rules.find(pc << 1, code); ++size) {
+    const Rule rule = code.rule;
+    const Mapping& mapping = *code.mapping;
     if (rule.kind > Kind::kFromFp || rule.is_guess || !(mapping.is_permanent || &mapping == checked)) break;
     uintptr_t cfa = sp + rule.cfa_offset;
     if (rule.kind == Kind::kFromFp) cfa = fp + rule.cfa_offset;
@@ -91,8 +69,8 @@ void Walker::distrust() {
     backtrace_.frames[size] = Frame::code(mapping.module, pc - 1 - mapping.bias);
     backtrace_.stack_pointers[size] = sp;
     last_pc = pc, last_sp = sp, last_fp = fp;
-    pc = arch::without_signature(word_at(return_place));
-    if (rule.fp_offset != 0) fp = word_at(fp_place);
+    pc = arch::without_signature(memory_.word_at(return_place));
+    if (rule.fp_offset != 0) fp = memory_.word_at(fp_place);
     sp = cfa;
   }
   if (size == first) return;
@@ -101,7 +79,8 @@ void Walker::distrust() {
   backtrace_.effort += size - 1 - first;
 }
 
-Walker::End Walker::follow(Cursor cursor) {
+template <AddressSpace Space>
+Backtrace::End Walker<Space>::follow(Cursor cursor) {
   enter_stack(cursor);
   std::optional<Cursor> pushed;
   const auto lost = [&] {
@@ -112,13 +91,13 @@ Walker::End Walker::follow(Cursor cursor) {
   while (++backtrace_.effort < most_effort_) {
     take_quick_steps(cursor);
     const uint64_t key = cursor.pc << 1 | cursor.is_exact;
-    Site site;
-    if (!rule_cache.find(key, site) ||
-        !(site.mapping->is_permanent || may_enter(*site.mapping, cursor.site()))) [[unlikely]] {
-      site = learn(Cursor(cursor), key);
+    CodeRule code;
+    if (!space_.rules().find(key, code) ||
+        !(code.mapping->is_permanent || may_enter(*code.mapping, cursor.site()))) [[unlikely]] {
+      code = learn(Cursor(cursor), key);
     }
-    const Rule& rule = site.rule;
-    const Mapping* mapping = site.mapping;
+    const Rule& rule = code.rule;
+    const Mapping* mapping = code.mapping;
     const bool is_plain = rule.kind <= Kind::kRealigned && !rule.is_guess;
 
     if (!is_plain) [[unlikely]] {
@@ -136,7 +115,8 @@ Walker::End Walker::follow(Cursor cursor) {
     if (is_plain) [[likely]] {
       if (!apply(rule, cursor)) return lost();
     } else {
-      if (rule.kind == Kind::kRoot || is_at_initial_stack(cursor)) return End::kRoot;
+      const bool is_loaders_entry = space_.initial_stack_pointer() + 32 - cursor.sp <= 64;
+      if (rule.kind == Kind::kRoot || is_loaders_entry) return End::kRoot;
       Cursor caller = cursor;
       if (!step_rarely(rule, caller)) return lost();
       cursor = caller;
@@ -150,12 +130,14 @@ Walker::End Walker::follow(Cursor cursor) {
 
 // A caller's frame lies above its callee's, unless the callee has none or switched stacks. A few
 // exceptions are allowed, as long as the tables vouch for them.
-bool Walker::may_go_down(bool is_frameless_leaf) {
+template <AddressSpace Space>
+bool Walker<Space>::may_go_down(bool is_frameless_leaf) {
   constexpr int kMostSwitches = 16;
   return (is_frameless_leaf || !pin_) && ++stack_switches_ <= kMostSwitches;
 }
 
-bool Walker::step_rarely(const Rule& rule, Cursor& cursor) {
+template <AddressSpace Space>
+bool Walker<Space>::step_rarely(const Rule& rule, Cursor& cursor) {
   if (rule.kind == Kind::kGeneral) return apply_row(cursor);
   if (!first_guess_) first_guess_ = mark(cursor);
   distrust();
@@ -167,36 +149,41 @@ bool Walker::step_rarely(const Rule& rule, Cursor& cursor) {
   return apply_link_register(cursor) || apply_frame_pointer(cursor);
 }
 
-bool Walker::apply_guess(const Rule& rule, Cursor& cursor) {
+template <AddressSpace Space>
+bool Walker<Space>::apply_guess(const Rule& rule, Cursor& cursor) {
   return rule.is_guess && apply(rule, cursor) && is_return_address(cursor.pc);
 }
 
-bool Walker::is_return_address(uintptr_t pc) {
+template <AddressSpace Space>
+bool Walker<Space>::is_return_address(uintptr_t pc) {
   return arch::call_before(pc, memory_).is_call || arch::is_signal_return(pc, memory_) ||
-         pc == coroutine_root;
+         pc == space_.coroutine_return_address();
 }
 
-bool Walker::may_enter(const Mapping& mapping, uintptr_t address) {
+template <AddressSpace Space>
+bool Walker<Space>::may_enter(const Mapping& mapping, uintptr_t address) {
   if (&mapping == last_checked_) return true;
-  if ((pin_ && !pin_->holds()) || !loadmap::is_current(mapping, address, memory_)) return false;
+  if ((pin_ && !pin_->holds()) || !space_.is_current(mapping, address, memory_)) return false;
   last_checked_ = &mapping;
   return true;
 }
 
-Site Walker::learn(const Cursor& cursor, uint64_t key) {
+template <AddressSpace Space>
+CodeRule Walker<Space>::learn(const Cursor& cursor, uint64_t key) {
   constexpr size_t kEffortOfAMiss = 100;
   backtrace_.effort += kEffortOfAMiss;
-  const Mapping* mapping = loadmap::find(cursor.site(), memory_);
+  const Mapping* mapping = mapping_at(cursor.site());
   if (mapping && !mapping->is_permanent && !may_enter(*mapping, cursor.site()))
     return {{Kind::kNoFrame}, nullptr};
-  const Site site{find_rule(cursor, mapping), mapping};
+  const CodeRule code{find_rule(cursor, mapping), mapping};
   // With no instructions left, the answer says more about this walk than about the code.
-  if (mapping && instructions_left_ > 0) rule_cache.insert(key, site, !cursor.is_exact);
-  return site;
+  if (mapping && instructions_left_ > 0) space_.rules().insert(key, code, !cursor.is_exact);
+  return code;
 }
 
-Rule Walker::find_rule(const Cursor& cursor, const Mapping* mapping) {
-  if (cursor.pc == coroutine_root) return {Kind::kRoot};
+template <AddressSpace Space>
+Rule Walker<Space>::find_rule(const Cursor& cursor, const Mapping* mapping) {
+  if (cursor.pc == space_.coroutine_return_address()) return {Kind::kRoot};
   if (arch::is_signal_return(cursor.pc, memory_)) return {Kind::kSignal};
   const std::optional<Row> row = mapping ? find_row(mapping->tables, cursor.site()) : std::nullopt;
   const Rule rule = row ? reduce(*row) : Rule{};
@@ -207,7 +194,8 @@ Rule Walker::find_rule(const Cursor& cursor, const Mapping* mapping) {
   return row ? rule : read_code(cursor.pc, mapping ? 8000 : 400);
 }
 
-Rule Walker::read_code(uintptr_t pc, int most_instructions) {
+template <AddressSpace Space>
+Rule Walker<Space>::read_code(uintptr_t pc, int most_instructions) {
   const int granted = std::min(most_instructions, instructions_left_);
   int left = granted;
   const Rule rule = arch::rule_from_code(pc, memory_, left);
@@ -216,7 +204,20 @@ Rule Walker::read_code(uintptr_t pc, int most_instructions) {
   return rule;
 }
 
-bool Walker::apply_row(Cursor& cursor) {
+template <AddressSpace Space>
+Registers Walker<Space>::registers_of(const Cursor& cursor) const {
+  Registers registers;
+  for (unsigned number = 0; cursor.saved_registers && number < arch::kRegisterCount; ++number) {
+    registers.set(number, saved_register(cursor.saved_registers, number));
+  }
+  registers.pc = cursor.pc;
+  registers.set(arch::kSp, cursor.sp);
+  registers.set(arch::kFp, cursor.fp);
+  return registers;
+}
+
+template <AddressSpace Space>
+bool Walker<Space>::apply_row(Cursor& cursor) {
   std::optional<Registers> caller = step_all_registers(registers_of(cursor), cursor.is_exact);
   if (!caller && anchor_.sp < cursor.sp) {
     // The row needs a register that the quick steps did not keep, so they are done again in full.
@@ -232,34 +233,37 @@ bool Walker::apply_row(Cursor& cursor) {
   return true;
 }
 
-std::optional<Registers> Walker::step_all_registers(const Registers& registers, bool is_exact) {
+template <AddressSpace Space>
+std::optional<Registers> Walker<Space>::step_all_registers(const Registers& registers, bool is_exact) {
   constexpr size_t kEffortOfARow = 50;
   backtrace_.effort += kEffortOfARow;
   const uintptr_t site = is_exact ? registers.pc : registers.pc - 1;
-  const Mapping* mapping = loadmap::find(site, memory_);
+  const Mapping* mapping = mapping_at(site);
   const std::optional<Row> row = mapping ? find_row(mapping->tables, site) : std::nullopt;
   return row ? caller_of(registers, *row, memory_) : std::nullopt;
 }
 
-bool Walker::leave_signal_handler(Cursor& cursor) {
+template <AddressSpace Space>
+bool Walker<Space>::leave_signal_handler(Cursor& cursor) {
   constexpr size_t kMostNestedSignals = 1024;
-  const uintptr_t context = cursor.sp + arch::kSignalContextOffset;
-  if (backtrace_.interruptions >= kMostNestedSignals || context % alignof(ucontext_t) != 0 ||
-      !memory_.can_read(context,
-                        offsetof(ucontext_t, uc_mcontext) + (arch::kRegisterCount + 4) * sizeof(uintptr_t))) {
+  const uintptr_t saved = cursor.sp + arch::kSignalContextOffset;
+  if (backtrace_.interruptions >= kMostNestedSignals || saved % arch::kSignalContextAlignment != 0 ||
+      !memory_.can_read(saved, arch::place_of_register(arch::kPc) + sizeof(uintptr_t))) {
     return false;
   }
-  cursor = Cursor::from(*reinterpret_cast<const ucontext_t*>(context));
+  cursor = {saved_register(saved, arch::kPc), saved_register(saved, arch::kSp),
+            saved_register(saved, arch::kFp), true, saved};
   backtrace_.note_interruption(cursor.pc);
   enter_stack(cursor);
   return true;
 }
 
-void Walker::enter_stack(const Cursor& cursor) {
+template <AddressSpace Space>
+void Walker<Space>::enter_stack(const Cursor& cursor) {
   anchor_ = cursor;
   // After an overflow the stack pointer is in a guard page, which a runtime may have put anywhere.
   // Only a search of the stack would read there, and it checks for itself.
-  if (stack_.contains(cursor.sp)) memory_.trust({cursor.sp, stack_.end});
+  if (stack_.contains(cursor.sp)) memory_.trust(in_use_ = {cursor.sp, stack_.end});
 }
 
 }  // namespace plumbline::run

@@ -1,37 +1,36 @@
-// Where CFI is missing or wrong. A guess stands only if it follows a call and the walk then reaches a root.
+// How a Walker goes on where CFI is missing or wrong. A guess stands only if it follows a call, and the walk
+// then reaches a root.
+#pragma once
+
+#include "hpcrun/unwind/eh_frame.hpp"
 #include "hpcrun/unwind/walker.hpp"
 
 namespace plumbline::run {
-namespace {
 
-constexpr size_t kWord = sizeof(uintptr_t);
-constexpr size_t kSearchedBytes = 256 << 10;
-constexpr size_t kEffortOfRecovery = 200'000;
+inline constexpr size_t kWord = sizeof(uintptr_t);
+inline constexpr size_t kSearchedBytes = 256 << 10;
 
-// No function's code is longer.
-constexpr uintptr_t kLongestFunction = 1 << 20;
-
-}  // namespace
-
-// It comes before the frame pointer, which in a leaf is still the caller's. The register points into the
-// caller until the function makes a call of its own, and from then on into the function itself.
-bool Walker::apply_link_register(Cursor& cursor) {
-  if (!arch::kHasLinkRegister || !cursor.interrupted) return false;
+// The link register points into the caller until the function makes a call of its own, and from then on into
+// the function itself. It is tried before the frame pointer, which in a leaf is still the caller's.
+template <AddressSpace Space>
+bool Walker<Space>::apply_link_register(Cursor& cursor) {
+  if (!arch::kHasLinkRegister || !cursor.saved_registers) return false;
   const uintptr_t link =
-      arch::without_signature(arch::saved_register(*cursor.interrupted, arch::kReturnAddress));
+      arch::without_signature(saved_register(cursor.saved_registers, arch::kReturnAddress));
   if (!could_have_called(link, cursor)) return false;
   if (arch::call_before(link, memory_).target == 0) {
-    const Mapping* mapping = loadmap::find(link - 1, memory_);
+    const Mapping* mapping = mapping_at(link - 1);
     const std::optional<UnwindEntry> caller =
         mapping ? find_unwind_entry(mapping->tables, link - 1) : std::nullopt;
-    if (!caller || caller->code.contains(cursor.pc)) return false;
+    if (!caller || caller->fde.covers(cursor.pc)) return false;
   }
   cursor = {link, cursor.sp, cursor.fp};
   settle_stack_pointer(cursor);
   return true;
 }
 
-bool Walker::apply_frame_pointer(Cursor& cursor) {
+template <AddressSpace Space>
+bool Walker<Space>::apply_frame_pointer(Cursor& cursor) {
   uintptr_t record[2];  // The caller's frame pointer, and the return address.
   if (cursor.fp - cursor.sp > kSearchedBytes || cursor.fp % kWord != 0 || !memory_.read(cursor.fp, record)) {
     return false;
@@ -45,11 +44,12 @@ bool Walker::apply_frame_pointer(Cursor& cursor) {
 
 // With a link register, a return address is saved anywhere in the callee's frame, so its place tells only
 // the least that the caller's stack pointer can be. The true one is where the caller's own rule works.
-void Walker::settle_stack_pointer(Cursor& caller) {
+template <AddressSpace Space>
+void Walker<Space>::settle_stack_pointer(Cursor& caller) {
   if (!arch::kHasLinkRegister) return;
   constexpr size_t kAlignment = 16;
   if (arch::is_signal_return(caller.pc, memory_)) return;
-  const Rule rule = find_rule(caller, loadmap::find(caller.site(), memory_));
+  const Rule rule = find_rule(caller, mapping_at(caller.site()));
   if (rule.kind != Rule::Kind::kFromSp || rule.return_offset == 0) return;
 
   const auto settles_at = [&](uintptr_t sp) {
@@ -71,23 +71,27 @@ void Walker::settle_stack_pointer(Cursor& caller) {
 
 // Stacks are littered with the return addresses of calls that are over. Most give themselves away by
 // having called some other function.
-bool Walker::could_have_called(uintptr_t return_address, const Cursor& callee) {
+template <AddressSpace Space>
+bool Walker<Space>::could_have_called(uintptr_t return_address, const Cursor& callee) {
   constexpr size_t kEffortOfACandidate = 100;
+  constexpr uintptr_t kLongestFunction = 1 << 20;
   backtrace_.effort += kEffortOfACandidate;
   const arch::CallSite call = arch::call_before(return_address, memory_);
   if (!call.is_call) return is_return_address(return_address);
   if (call.target == 0) return true;
 
-  const Mapping* mapping = loadmap::find(callee.site(), memory_);
-  if (loadmap::find(call.target, memory_) != mapping) return false;
+  const Mapping* mapping = mapping_at(callee.site());
+  if (mapping_at(call.target) != mapping) return false;
   if (!mapping) return true;
   if (const std::optional<UnwindEntry> called = find_unwind_entry(mapping->tables, call.target)) {
-    return called->code.contains(callee.site());
+    return called->fde.covers(callee.site());
   }
   return callee.site() - call.target < kLongestFunction && !find_unwind_entry(mapping->tables, callee.site());
 }
 
-Walker::End Walker::recover(const Cursor& innermost) {
+template <AddressSpace Space>
+Backtrace::End Walker<Space>::recover(const Cursor& innermost) {
+  constexpr size_t kEffortOfRecovery = 200'000;
   const size_t effort_so_far = backtrace_.effort;
   distrust();
   most_effort_ = std::min(most_effort_, effort_so_far + kEffortOfRecovery);
@@ -113,7 +117,8 @@ Walker::End Walker::recover(const Cursor& innermost) {
   return End::kLost;
 }
 
-Walker::End Walker::retry_from(const Mark& mark) {
+template <AddressSpace Space>
+Backtrace::End Walker<Space>::retry_from(const Mark& mark) {
   End end = End::kLost;
   if (Cursor caller = mark.cursor; apply_guess(read_code(caller.pc, 4000), caller))
     end = try_caller(mark, caller);
@@ -124,7 +129,8 @@ Walker::End Walker::retry_from(const Mark& mark) {
   return end == End::kLost ? search_stack(mark) : end;
 }
 
-Walker::End Walker::search_stack(const Mark& mark) {
+template <AddressSpace Space>
+Backtrace::End Walker<Space>::search_stack(const Mark& mark) {
   // A prologue saves up to six registers below the return address, the frame pointer among them.
   constexpr size_t kSavedRegisters = 6;
   const Cursor& callee = mark.cursor;
@@ -132,14 +138,13 @@ Walker::End Walker::search_stack(const Mark& mark) {
   const uintptr_t end =
       stack_.contains(first) ? std::min(stack_.end, first + kSearchedBytes) : first + kSearchedBytes;
 
-  CheckedMemory words;
+  auto words = space_.memory();  // It trusts nothing: after an overflow, the search starts in a guard page.
   uintptr_t word = 0;
   for (uintptr_t slot = first; slot < end && ++backtrace_.effort < most_effort_ && words.read(slot, word);
        slot += kWord) {
     // Generated code has no name, so nothing is lost by passing over its frames.
     const uintptr_t pc = arch::without_signature(word);
-    if (pc < kSmallPage || stack_.contains(pc) || !loadmap::find(pc - 1, memory_) ||
-        !could_have_called(pc, callee)) {
+    if (pc < kSmallPage || stack_.contains(pc) || !mapping_at(pc - 1) || !could_have_called(pc, callee)) {
       continue;
     }
     for (size_t below = 0; below <= kSavedRegisters; ++below) {
@@ -155,7 +160,8 @@ Walker::End Walker::search_stack(const Mark& mark) {
   return End::kLost;
 }
 
-Walker::End Walker::try_caller(const Mark& mark, const Cursor& caller) {
+template <AddressSpace Space>
+Backtrace::End Walker<Space>::try_caller(const Mark& mark, const Cursor& caller) {
   // Once the middle is dropped, the frames up to a mark beyond it are gone.
   if (backtrace_.omitted != mark.omitted && mark.size > Backtrace::kKeptAtEachEnd) return End::kLost;
   backtrace_.size = mark.size;

@@ -8,7 +8,7 @@ namespace plumbline::run {
 struct Cursor {
   static Cursor from(const ucontext_t& context) {
     return {arch::saved_pc(context), arch::saved_register(context, arch::kSp),
-            arch::saved_register(context, arch::kFp), true, &context};
+            arch::saved_register(context, arch::kFp), true, reinterpret_cast<uintptr_t>(&context)};
   }
 
   // The caller of the function that this is inlined into. That must have no over-aligned variable, or gcc
@@ -25,8 +25,9 @@ struct Cursor {
   uintptr_t pc = 0;
   uintptr_t sp = 0;
   uintptr_t fp = 0;
-  bool is_exact = false;                    // Otherwise `pc` is a return address.
-  const ucontext_t* interrupted = nullptr;  // All its registers, if a signal stopped it.
+  bool is_exact = false;  // Otherwise `pc` is a return address.
+  // If a signal stopped it, the address at which the kernel saved all its registers.
+  uintptr_t saved_registers = 0;
 };
 
 }  // namespace plumbline::run
