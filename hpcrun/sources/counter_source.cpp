@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hpcrun/arch/arch.hpp"
+#include "hpcrun/base/checked_memory.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run {

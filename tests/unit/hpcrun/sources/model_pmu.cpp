@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hpcrun/arch/arch.hpp"
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/sources/perf_event.hpp"
 
 namespace plumbline::run {
@@ -50,7 +51,8 @@ std::vector<int> ModelPmu::step(std::initializer_list<double> amounts) {
 
 uint64_t now() { return pmu.time; }
 uint64_t tick_length() { return kSecond / pmu.hz; }
-bool arch::will_restart_system_call(const ucontext_t&, CheckedMemory&) { return false; }
+bool arch::will_restart_system_call(const ucontext_t&, MemoryReader&) { return false; }
+bool CheckedMemory::probe(uintptr_t, size_t) { return false; }
 
 int PerfDescriptor::open(const perf_event_attr& attributes, Need) {
   number_ = std::ranges::find(pmu.events, false, &ModelPmu::Event::is_open) - pmu.events.begin();
