@@ -16,13 +16,13 @@ namespace plumbline::run::arch {
 
 inline constexpr size_t kSignalContextAlignment = alignof(ucontext_t);
 
-inline uintptr_t saved_register(const ucontext_t& context, unsigned number) {
+inline uintptr_t saved_register(const ucontext_t& registers, unsigned number) {
   uintptr_t value = 0;
-  std::memcpy(&value, reinterpret_cast<const char*>(&context) + place_of_register(number), sizeof value);
+  std::memcpy(&value, reinterpret_cast<const char*>(&registers) + place_of_register(number), sizeof value);
   return value;
 }
 
-inline uintptr_t saved_pc(const ucontext_t& context) { return saved_register(context, kPc); }
+inline uintptr_t saved_pc(const ucontext_t& registers) { return saved_register(registers, kPc); }
 
 struct CallSite {
   bool is_call = false;
@@ -49,16 +49,16 @@ struct SystemCall {
 };
 
 // The call that these registers would make, if they were at the instruction for it.
-SystemCall system_call_in(const ucontext_t& context);
+SystemCall system_call_in(const ucontext_t& registers);
 
 // What a call would have returned, if these registers were just past one.
-long result_of_system_call(const ucontext_t& context);
+long result_of_system_call(const ucontext_t& registers);
 
 // Whether the signal broke off a system call that the kernel will now start again.
-bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory);
+bool will_restart_system_call(const ucontext_t& registers, MemoryReader& memory);
 
 // Makes that call return with `error` instead.
-void fail_system_call(ucontext_t& context, int error);
+void fail_system_call(ucontext_t& registers, int error);
 
 using Handler = void (*)(int, siginfo_t*, void*);
 
@@ -76,7 +76,7 @@ KernelAction kernel_action(Handler handler, unsigned long flags, SignalMask mask
 // Hands the signal that is being handled on to `handler`, as if the kernel had delivered it there: no
 // frame of ours stays, and the mask is `mask`. All signals must be blocked.
 // The kernel's frame, which ends at `frame_end`, is first moved to below `new_end`, unless that is 0.
-[[noreturn]] void enter_handler(Handler handler, int signal, siginfo_t* info, ucontext_t* context,
+[[noreturn]] void enter_handler(Handler handler, int signal, siginfo_t* info, ucontext_t* registers,
                                 SignalMask mask, uintptr_t frame_end, uintptr_t new_end);
 
 // Calls `function` with `count` pointer arguments, however many that is.

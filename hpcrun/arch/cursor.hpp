@@ -6,9 +6,9 @@ namespace plumbline::run {
 
 // A frame, by the three registers that nearly every step needs.
 struct Cursor {
-  static Cursor from(const ucontext_t& context) {
-    return {arch::saved_pc(context), arch::saved_register(context, arch::kSp),
-            arch::saved_register(context, arch::kFp), true, reinterpret_cast<uintptr_t>(&context)};
+  static Cursor from(const ucontext_t& registers) {
+    return {arch::saved_pc(registers), arch::saved_register(registers, arch::kSp),
+            arch::saved_register(registers, arch::kFp), true, reinterpret_cast<uintptr_t>(&registers)};
   }
 
   // The caller of the function that this is inlined into. That must have no over-aligned variable, or gcc

@@ -2,7 +2,7 @@
 // the calls that a handled signal cuts short even with SA_RESTART, by failing with EINTR or by doing only
 // part of the job. While one runs, those sources keep quiet.
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/runtime/services.hpp"
+#include "hpcrun/runtime/label.hpp"
 
 using namespace plumbline::run;
 
@@ -11,9 +11,8 @@ namespace {
 // None of these takes more than six arguments, or any that is not an integer or a pointer.
 using Call = long (*)(long, long, long, long, long, long);
 
-[[gnu::always_inline]] inline long wait_in(Call real, std::atomic<uint32_t>& label, const char* name, long a,
-                                           long b, long c, long d, long e, long f) {
-  if (label == 0) label = plumbline_services.label(name);
+[[gnu::always_inline]] inline long wait_in(Call real, LabelId label, long a, long b, long c, long d, long e,
+                                           long f) {
   plumbline_services.begin_wait(Cursor::caller(), label);
   const OpenCall outer = plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(&outer), label});
   const long result = real(a, b, c, d, e, f);
@@ -24,83 +23,83 @@ using Call = long (*)(long, long, long, long, long, long);
 
 }  // namespace
 
-#define PLUMBLINE_BLOCKING_AS(name, shown)                                             \
+#define BLOCKING_AS(name, shown, role)                                                 \
   PLUMBLINE_NEXT_AS(name, Call)                                                        \
   PLUMBLINE_EXPORT long wrapped_##name(long, long, long, long, long, long) asm(#name); \
   long wrapped_##name(long a, long b, long c, long d, long e, long f) {                \
-    static constinit std::atomic<uint32_t> label = 0;                                  \
-    return wait_in(real_##name(), label, #shown, a, b, c, d, e, f);                    \
+    static constinit Label label(#shown, plumbline::ContextRole::role);                \
+    return wait_in(real_##name(), label.id(), a, b, c, d, e, f);                       \
   }
-#define PLUMBLINE_BLOCKING(name) PLUMBLINE_BLOCKING_AS(name, name)
+#define BLOCKING(name, role) BLOCKING_AS(name, name, role)
 // With the variant that _FORTIFY_SOURCE calls.
-#define PLUMBLINE_BLOCKING_CHECKED(name) PLUMBLINE_BLOCKING(name) PLUMBLINE_BLOCKING_AS(__##name##_chk, name)
+#define BLOCKING_CHECKED(name, role) BLOCKING(name, role) BLOCKING_AS(__##name##_chk, name, role)
 
 // Sleeping.
-PLUMBLINE_BLOCKING(sleep)
-PLUMBLINE_BLOCKING(usleep)
-PLUMBLINE_BLOCKING(nanosleep)
-PLUMBLINE_BLOCKING(clock_nanosleep)
-PLUMBLINE_BLOCKING(thrd_sleep)
+BLOCKING(sleep, kSleep)
+BLOCKING(usleep, kSleep)
+BLOCKING(nanosleep, kSleep)
+BLOCKING(clock_nanosleep, kSleep)
+BLOCKING(thrd_sleep, kSleep)
 
 // Waiting for a signal.
-PLUMBLINE_BLOCKING(pause)
-PLUMBLINE_BLOCKING(sigsuspend)
-PLUMBLINE_BLOCKING(sigpause)
-PLUMBLINE_BLOCKING_AS(__xpg_sigpause, sigpause)
-PLUMBLINE_BLOCKING(sigtimedwait)
-PLUMBLINE_BLOCKING(sigwaitinfo)
+BLOCKING(pause, kWait)
+BLOCKING(sigsuspend, kWait)
+BLOCKING(sigpause, kWait)
+BLOCKING_AS(__xpg_sigpause, sigpause, kWait)
+BLOCKING(sigtimedwait, kWait)
+BLOCKING(sigwaitinfo, kWait)
 
 // Waiting for descriptors.
-PLUMBLINE_BLOCKING_CHECKED(poll)
-PLUMBLINE_BLOCKING_CHECKED(ppoll)
-PLUMBLINE_BLOCKING(select)
-PLUMBLINE_BLOCKING(pselect)
-PLUMBLINE_BLOCKING(epoll_wait)
-PLUMBLINE_BLOCKING(epoll_pwait)
-PLUMBLINE_BLOCKING(epoll_pwait2)
+BLOCKING_CHECKED(poll, kWait)
+BLOCKING_CHECKED(ppoll, kWait)
+BLOCKING(select, kWait)
+BLOCKING(pselect, kWait)
+BLOCKING(epoll_wait, kWait)
+BLOCKING(epoll_pwait, kWait)
+BLOCKING(epoll_pwait2, kWait)
 
 // Semaphores and queues.
-PLUMBLINE_BLOCKING(sem_timedwait)
-PLUMBLINE_BLOCKING(sem_clockwait)
-PLUMBLINE_BLOCKING(semop)
-PLUMBLINE_BLOCKING(semtimedop)
-PLUMBLINE_BLOCKING(msgrcv)
-PLUMBLINE_BLOCKING(msgsnd)
-PLUMBLINE_BLOCKING(aio_suspend)
-PLUMBLINE_BLOCKING_AS(aio_suspend64, aio_suspend)
-PLUMBLINE_BLOCKING(gai_suspend)
+BLOCKING(sem_timedwait, kWait)
+BLOCKING(sem_clockwait, kWait)
+BLOCKING(semop, kWait)
+BLOCKING(semtimedop, kWait)
+BLOCKING(msgrcv, kWait)
+BLOCKING(msgsnd, kPlain)
+BLOCKING(aio_suspend, kWait)
+BLOCKING_AS(aio_suspend64, aio_suspend, kWait)
+BLOCKING(gai_suspend, kWait)
 
 // Sockets with a timeout fail, and a large transfer to or from a pipe, socket or device stops halfway.
-PLUMBLINE_BLOCKING(accept)
-PLUMBLINE_BLOCKING(accept4)
-PLUMBLINE_BLOCKING(connect)
-PLUMBLINE_BLOCKING_CHECKED(recv)
-PLUMBLINE_BLOCKING_CHECKED(recvfrom)
-PLUMBLINE_BLOCKING(recvmsg)
-PLUMBLINE_BLOCKING(recvmmsg)
-PLUMBLINE_BLOCKING(send)
-PLUMBLINE_BLOCKING(sendto)
-PLUMBLINE_BLOCKING(sendmsg)
-PLUMBLINE_BLOCKING(sendmmsg)
-PLUMBLINE_BLOCKING_CHECKED(read)
-PLUMBLINE_BLOCKING(readv)
-PLUMBLINE_BLOCKING(preadv2)
-PLUMBLINE_BLOCKING_AS(preadv64v2, preadv2)
-PLUMBLINE_BLOCKING(write)
-PLUMBLINE_BLOCKING(writev)
-PLUMBLINE_BLOCKING(pwritev2)
-PLUMBLINE_BLOCKING_AS(pwritev64v2, pwritev2)
-PLUMBLINE_BLOCKING(sendfile)
-PLUMBLINE_BLOCKING_AS(sendfile64, sendfile)
-PLUMBLINE_BLOCKING(splice)
-PLUMBLINE_BLOCKING(vmsplice)
-PLUMBLINE_BLOCKING(copy_file_range)
-PLUMBLINE_BLOCKING(getrandom)
+BLOCKING(accept, kPlain)
+BLOCKING(accept4, kPlain)
+BLOCKING(connect, kPlain)
+BLOCKING_CHECKED(recv, kPlain)
+BLOCKING_CHECKED(recvfrom, kPlain)
+BLOCKING(recvmsg, kPlain)
+BLOCKING(recvmmsg, kPlain)
+BLOCKING(send, kPlain)
+BLOCKING(sendto, kPlain)
+BLOCKING(sendmsg, kPlain)
+BLOCKING(sendmmsg, kPlain)
+BLOCKING_CHECKED(read, kFileIo)
+BLOCKING(readv, kFileIo)
+BLOCKING(preadv2, kFileIo)
+BLOCKING_AS(preadv64v2, preadv2, kFileIo)
+BLOCKING(write, kFileIo)
+BLOCKING(writev, kFileIo)
+BLOCKING(pwritev2, kFileIo)
+BLOCKING_AS(pwritev64v2, pwritev2, kFileIo)
+BLOCKING(sendfile, kFileIo)
+BLOCKING_AS(sendfile64, sendfile, kFileIo)
+BLOCKING(splice, kFileIo)
+BLOCKING(vmsplice, kPlain)
+BLOCKING(copy_file_range, kFileIo)
+BLOCKING(getrandom, kPlain)
 
 // Whatever a driver or a file system makes of a signal.
-PLUMBLINE_BLOCKING(ioctl)
-PLUMBLINE_BLOCKING(tcdrain)
-PLUMBLINE_BLOCKING(fallocate)
-PLUMBLINE_BLOCKING_AS(fallocate64, fallocate)
-PLUMBLINE_BLOCKING(posix_fallocate)
-PLUMBLINE_BLOCKING_AS(posix_fallocate64, posix_fallocate)
+BLOCKING(ioctl, kPlain)
+BLOCKING(tcdrain, kPlain)
+BLOCKING(fallocate, kFileIo)
+BLOCKING_AS(fallocate64, fallocate, kFileIo)
+BLOCKING(posix_fallocate, kFileIo)
+BLOCKING_AS(posix_fallocate64, posix_fallocate, kFileIo)

@@ -5,25 +5,8 @@
 
 #include "hpcrun/base/memory.hpp"
 #include "hpcrun/base/system.hpp"
-#include "hpcrun/settings/preload_list.hpp"
 
 namespace plumbline::run {
-namespace {
-
-// Ours are preloaded, side by side. So this ends before it comes to any that could be unloaded.
-template <typename Test>
-bool any_of_ours(const Test& test) {
-  bool has_passed_self = false;
-  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) {
-    const bool is_ours = base_name(map->l_name).starts_with(kLibraryPrefix);
-    if (is_ours && test(*map)) return true;
-    if (!is_ours && has_passed_self) break;
-    has_passed_self |= map->l_ld == _DYNAMIC;
-  }
-  return false;
-}
-
-}  // namespace
 
 Library::Library(const dl_phdr_info& info, size_t place)
     : path_(info.dlpi_name),

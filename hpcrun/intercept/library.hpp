@@ -7,6 +7,8 @@
 #include <optional>
 #include <span>
 
+#include "hpcrun/settings/preload_list.hpp"
+
 namespace plumbline::run {
 
 class Library {
@@ -68,6 +70,19 @@ void* first_definition(const char* name);
 // Whether the address is in the code of one of our preloaded libraries, and whether one has this name.
 bool is_our_code(const void* address);
 bool is_our_export(const char* name);
+
+// Ours are preloaded side by side, so this stops before it comes to any library that could be unloaded.
+template <typename Test>
+bool any_of_ours(const Test& test) {
+  bool has_passed_self = false;
+  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) {
+    const bool is_ours = base_name(map->l_name).starts_with(kLibraryPrefix);
+    if (is_ours && test(*map)) return true;
+    if (!is_ours && has_passed_self) break;
+    has_passed_self |= map->l_ld == _DYNAMIC;
+  }
+  return false;
+}
 
 template <typename Test>
 std::optional<Library> Library::find(const Test& is_wanted) {

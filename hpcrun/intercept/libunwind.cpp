@@ -30,7 +30,7 @@ int (*search_table)(unw_addr_space_t, unw_word_t, unw_dyn_info_t*, unw_proc_info
 unw_addr_space_t address_space;
 
 struct Target {
-  const ucontext_t& context;
+  const ucontext_t& registers;
   CheckedMemory memory;
   bool had_tables = false;  // For the latest frame.
 };
@@ -69,18 +69,18 @@ int access_memory(unw_addr_space_t, unw_word_t address, unw_word_t* value, int w
 
 // libunwind numbers registers as DWARF does, with the program counter next.
 int access_register(unw_addr_space_t, unw_regnum_t number, unw_word_t* value, int writes, void* opaque) {
-  const ucontext_t& context = static_cast<Target*>(opaque)->context;
+  const ucontext_t& registers = static_cast<Target*>(opaque)->registers;
   if (writes || number < 0 || static_cast<unsigned>(number) > arch::kPc) return -UNW_EBADREG;
-  *value = arch::saved_register(context, number);
+  *value = arch::saved_register(registers, number);
   return 0;
 }
 
-void walk(const ucontext_t& context, Range stack, Backtrace& backtrace) {
+void walk(const ucontext_t& registers, Range stack, Backtrace& backtrace) {
   constexpr size_t kMostFrames = 100'000;
   constexpr size_t kEffortOfAStep = 300;
   const int saved_errno = errno;
-  Target target{context};
-  if (const uintptr_t sp = arch::saved_register(context, arch::kSp); stack.contains(sp))
+  Target target{registers};
+  if (const uintptr_t sp = arch::saved_register(registers, arch::kSp); stack.contains(sp))
     target.memory.trust({sp, stack.end});
   backtrace.clear();
   unw_cursor_t cursor;

@@ -17,12 +17,12 @@ namespace {
 constexpr int kIfLoaded = RTLD_NOLOAD | RTLD_LAZY;
 
 // A failed look-up must not become the program's `dlerror` or `errno`.
-class Unnoticed {
+class KeepErrors {
  public:
-  Unnoticed() = default;
-  Unnoticed(const Unnoticed&) = delete;
-  Unnoticed& operator=(const Unnoticed&) = delete;
-  ~Unnoticed() {
+  KeepErrors() = default;
+  KeepErrors(const KeepErrors&) = delete;
+  KeepErrors& operator=(const KeepErrors&) = delete;
+  ~KeepErrors() {
     dlerror();
     errno = error_;
   }
@@ -63,7 +63,7 @@ bool name_of_library(size_t place, Path& name) {
 }
 
 [[gnu::noinline]] void* find_in_any_library(const char* name) {
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   for (size_t index = 0;; ++index) {
     Path library;
     if (!name_of_library(index, library)) return nullptr;
@@ -96,12 +96,12 @@ void* find_next(const char* name) {
 void* find_next(const char* name, const char* version, const char* other_version) {
   // Asking by version passes over a tool that defines the name without one, as no caller would have.
   void* any = find_next(name);
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   return any == dlvsym(RTLD_NEXT, name, other_version) ? dlvsym(RTLD_NEXT, name, version) : any;
 }
 
 [[gnu::noinline]] void* find_in_group(const Library& library, const char* name) {
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   // Each dlopen that has asked for the library adds a group, in which all may use what any of them defines.
   for (size_t from = 0;;) {
     Path root;
@@ -122,13 +122,13 @@ void* find_for(const Library& library, const char* name) {
 }
 
 void* hold_library_at(const void* address) {
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   const std::optional<Library> owner = Library::at(address);
   return owner ? dlopen(owner->path(), kIfLoaded) : nullptr;
 }
 
 void* find_after_ours(const char* name) {
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   return keep_unless_ours(libc_dlsym()(RTLD_NEXT, name));
 }
 
@@ -146,7 +146,7 @@ void* find_or_die(const char* name) {
 const char* library_at(const void* address) { return owner_of(address).dli_fname; }
 
 void* find_beside(const void* address, const char* name) {
-  const Unnoticed unnoticed;
+  const KeepErrors kept;
   void* found = find_in(library_at(address), name);
   // A variable that the program refers to has been copied into it, and only the copy is used.
   void* global = found ? libc_dlsym()(RTLD_DEFAULT, name) : nullptr;

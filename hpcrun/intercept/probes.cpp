@@ -6,6 +6,7 @@
 
 #include "hpcrun/intercept/mpi/redirect.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/loadmap/loadmap.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 uint64_t libraries_checked = 0;
 void (*library_watcher)(const Library&) = nullptr;
 
-// These are no wrappers: they work by themselves, and are there to be found.
+// These exports wrap nothing, so the program may find them.
 bool stands_alone(std::string_view name) {
   return name.starts_with("plumbline_") || name.starts_with("hpctoolkit_") || name == "__gmon_start__" ||
          name == "__asan_default_options";
@@ -25,6 +26,16 @@ void clear_weak_references(const Library& library, bool came_with_program) {
     if (!(came_with_program ? find_next(import.name) : find_for(library, import.name)))
       library.rebind(import, nullptr);
   });
+}
+
+// By what it defines, whatever its file is called. LLVM's OpenMP runtime has GNU's entry points too.
+void tell_role(const Library& library) {
+  if (const void* mpi = library.definition(mpi::kSignOfMpi)) {
+    loadmap::tell_role(mpi, ModuleRole::kMpi);
+  } else if (const void* openmp = library.definition("GOMP_parallel");
+             openmp && library.definition("omp_get_wtick")) {
+    loadmap::tell_role(openmp, ModuleRole::kRuntime);
+  }
 }
 
 // Whether dlsym would find our wrapper where, but for us, it would find nothing.
@@ -50,23 +61,24 @@ void clear_weak_references(const Library& library, bool came_with_program) {
 }  // namespace
 
 void check_new_libraries() {
-  struct Census {
+  struct Counts {
     size_t loaded_now = 0;
     uint64_t loaded_ever = 0;
-  } census;
+  } counts;
   dl_iterate_phdr(
       [](dl_phdr_info* info, size_t, void* opaque) {
-        Census& sum = *static_cast<Census*>(opaque);
+        Counts& sum = *static_cast<Counts*>(opaque);
         sum = {sum.loaded_now + 1, info->dlpi_adds};
         return info->dlpi_adds == libraries_checked ? 1 : 0;
       },
-      &census);
-  const uint64_t before = std::exchange(libraries_checked, census.loaded_ever);
-  const size_t first = census.loaded_now - std::min<size_t>(census.loaded_now, census.loaded_ever - before);
-  for (size_t place = first; place < census.loaded_now; ++place) {
+      &counts);
+  const uint64_t before = std::exchange(libraries_checked, counts.loaded_ever);
+  const size_t first = counts.loaded_now - std::min<size_t>(counts.loaded_now, counts.loaded_ever - before);
+  for (size_t place = first; place < counts.loaded_now; ++place) {
     const std::optional<Library> library = Library::at_place(place);
     if (!library) break;
     clear_weak_references(*library, before == 0);
+    if (place > 0) tell_role(*library);
     mpi::redirect(*library);
     if (library_watcher) library_watcher(*library);
   }

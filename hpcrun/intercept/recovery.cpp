@@ -4,7 +4,7 @@
 #include <csetjmp>
 
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/runtime/crash.hpp"
+#include "hpcrun/runtime/thread.hpp"
 
 using namespace plumbline::run;
 

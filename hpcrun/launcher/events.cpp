@@ -147,17 +147,17 @@ void add_sampled(const Event& event, Settings& settings) {
   if (at == settings.event_count) ++settings.event_count;
 }
 
-void add_event(const Request& request, Settings& settings) {
+void add_event(const Request& request, Settings& settings, std::set<std::string>& counted) {
   const auto* built_in = std::ranges::find_if(kBuiltInEvents, [&](const BuiltInEvent& event) {
     return strcasecmp(event.name, request.name.c_str()) == 0;
   });
   if (built_in == std::end(kBuiltInEvents)) return add_sampled(counter_event(request), settings);
-  if (built_in->calls == 0) return add_sampled(time_event(*built_in, request), settings);
+  if (!built_in->counted) return add_sampled(time_event(*built_in, request), settings);
   if (request.period || request.rate) {
     throw Failure(request.name + " counts calls, and has no period or rate.",
                   "Write -e " + request.name + ".");
   }
-  settings.calls |= built_in->calls;
+  counted.insert(built_in->counted);
 }
 
 // A filter may answer a call by killing the caller, so a child makes it.
@@ -175,15 +175,18 @@ bool seccomp_lets_perf_pass() {
 
 }  // namespace
 
-void add_events(const std::vector<std::string>& requests, Settings& settings) {
-  for (const std::string& request : requests) add_event(Request(request), settings);
-  if (settings.event_count == 0) add_event(Request("CPUTIME"), settings);
+std::set<std::string> add_events(const std::vector<std::string>& requests, Settings& settings) {
+  std::set<std::string> counted;
+  for (const std::string& request : requests) add_event(Request(request), settings, counted);
+  settings.counts_mpi = counted.erase("mpi") > 0;  // Its wrappers are in the sampler itself.
+  if (settings.event_count == 0) add_event(Request("CPUTIME"), settings, counted);
   const bool is_above_tick = std::ranges::any_of(settings.sampled(), [](const Event& event) {
     return event.kind == Event::Kind::kCpuTime && event.period < tick_length();
   });
   settings.has_seccomp = prctl(PR_GET_SECCOMP) > 0;
   settings.forbids_perf = (is_above_tick || settings.has_seccomp) && !obstacle_to_high_rates().empty();
   settings.is_limited_to_tick = is_above_tick && settings.forbids_perf;
+  return counted;
 }
 
 std::string obstacle_to_high_rates() {

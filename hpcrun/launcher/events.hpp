@@ -1,6 +1,7 @@
 // From the words after -e to what the sampler measures.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,21 +13,21 @@ namespace plumbline::run {
 struct BuiltInEvent {
   const char* name;
   const char* description;  // Null for a second name.
-  uint8_t calls;            // 0 for a time.
+  const char* counted;      // For an event that counts calls, "mpi" or the name of its plug-in.
   Event::Kind kind = {};
 };
 
 inline constexpr BuiltInEvent kBuiltInEvents[] = {
-    {"CPUTIME", "user and system time of each thread", 0, Event::Kind::kCpuTime},
-    {"REALTIME", "wall time of each thread, blocked or not", 0, Event::Kind::kRealTime},
-    {"MPI", "exact MPI calls, time and bytes sent", kMpiCalls},
-    {"IO", "exact bytes read and written, and I/O time", kIoCalls},
-    {"MEMORY", "bytes allocated and leaked, and the peak", kMemoryCalls},
-    {"MEMLEAK", nullptr, kMemoryCalls},
+    {"CPUTIME", "user and system time of each thread", nullptr, Event::Kind::kCpuTime},
+    {"REALTIME", "wall time of each thread, blocked or not", nullptr, Event::Kind::kRealTime},
+    {"MPI", "exact MPI calls, time and bytes sent", "mpi"},
+    {"IO", "exact bytes read and written, and I/O time", "io"},
+    {"MEMORY", "bytes allocated and leaked, and the peak", "memory"},
+    {"MEMLEAK", nullptr, "memory"},
 };
 
-// Refuses any that is unknown, or cannot work here.
-void add_events(const std::vector<std::string>& requests, Settings& settings);
+// Returns the plug-ins that count calls for them. Refuses any event that is unknown, or cannot work here.
+std::set<std::string> add_events(const std::vector<std::string>& requests, Settings& settings);
 
 // Why CPUTIME cannot go above the kernel's tick, as a clause; empty if it can.
 std::string obstacle_to_high_rates();

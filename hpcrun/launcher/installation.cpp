@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <vector>
 
 #include "hpcrun/launcher/failure.hpp"
 #include "hpcrun/settings/preload_list.hpp"
@@ -38,23 +39,18 @@ std::string library_folder() {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
 }
 
-std::string preload_list(const Settings& settings) {
+std::string preload_list(const std::set<std::string>& plugins, const Settings& settings) {
   const std::string real_folder = library_folder();
   const std::string folder = loader_can_take(real_folder) ? real_folder : link_to(real_folder);
-  const std::pair<const char*, bool> libraries[] = {
-      {"-io", settings.calls & kIoCalls},
-      {"-memory", settings.calls & kMemoryCalls},
-      {"-blocking", settings.can_wake_threads()},
-      {"-libunwind", settings.unwinder != UnwinderChoice::kOwn},
-      {"", true},
-  };
+  std::vector<std::string> names(plugins.begin(), plugins.end());
+  if (settings.can_wake_threads()) names.emplace_back("blocking");
+  if (settings.unwinder != UnwinderChoice::kOwn) names.emplace_back("libunwind");
+  names.emplace_back();  // The sampler itself.
   std::string list;
-  for (const auto& [suffix, is_needed] : libraries) {
-    if (!is_needed) continue;
-    const std::string path = folder + "/" + kLibraryPrefix + suffix + ".so";
+  for (const std::string& name : names) {
+    const std::string path = folder + "/" + kLibraryPrefix + (name.empty() ? "" : "-") + name + ".so";
     if (access(path.c_str(), R_OK) != 0) {
-      if (std::string_view(suffix) != "-libunwind")
-        throw Failure(path + " is missing.", "Install Plumbline again.");
+      if (name != "libunwind") throw Failure(path + " is missing.", "Install Plumbline again.");
       throw Failure("This Plumbline was built without libunwind (libunwind-dev).", "Leave out --unwinder.");
     }
     list += (list.empty() ? "" : ":") + path;

@@ -1,6 +1,7 @@
 // Where our libraries are, and how to name them to the loader.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "hpcrun/settings/settings.hpp"
@@ -9,7 +10,7 @@ namespace plumbline::run {
 
 std::string library_folder();
 
-// LD_PRELOAD for these settings: our libraries, and then the user's own.
-std::string preload_list(const Settings& settings);
+// LD_PRELOAD for these plug-ins and settings: our libraries, and then the user's own.
+std::string preload_list(const std::set<std::string>& plugins, const Settings& settings);
 
 }  // namespace plumbline::run

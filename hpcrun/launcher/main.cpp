@@ -18,9 +18,9 @@ namespace {
 
 [[noreturn]] void become_program(Options& options) {
   Settings& settings = options.settings;
-  add_events(options.events, settings);
+  const std::set<std::string> plugins = add_events(options.events, settings);
   check_program(options.command[0]);
-  const std::string preload = with_sanitizer_first(options.command[0], preload_list(settings));
+  const std::string preload = with_sanitizer_first(options.command[0], preload_list(plugins, settings));
   const Placement placement = find_placement(environ);
   identify_launch(placement, settings);
 

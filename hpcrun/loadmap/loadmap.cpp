@@ -25,52 +25,41 @@ Dictionary* modules = nullptr;
 std::string_view vdso_name;
 std::string_view own_folder;
 std::atomic<const KnownMapping*> by_start[512];
-std::atomic<uint32_t> libc_module, libpthread_module, loader_module, vdso_module;
+std::atomic<ModuleId> libc_module, libpthread_module, loader_module, vdso_module;
 std::atomic<int> pins, unloads;
-std::atomic<bool> has_seen_mpi;
-
-void look_for_mpi(std::string_view path) {
-  if (base_name(path).starts_with("libmpi")) has_seen_mpi = true;
-}
 
 uint64_t hash_of(Range range) {
   return content_hash(reinterpret_cast<const void*>(range.start), range.end - range.start);
 }
 
 // Our libraries are preloaded, and so are permanent objects, whose names can be trusted.
-bool is_own(const loader::Object& object) {
+bool is_ours(const loader::Object& object) {
   if (!object.is_permanent || !object.name) return false;
   const std::string_view name = reinterpret_cast<const char*>(object.name);
   return folder_of(name) == own_folder && base_name(name).starts_with(kLibraryPrefix);
 }
 
-// Kept apart because its path takes 4 KiB of stack.
-[[gnu::noinline]] uint32_t define_module(const loader::Object& object, CheckedMemory& memory) {
+// Where the id of this part of the system is kept; null for any other module.
+std::atomic<ModuleId>* system_module(const loader::Object& object, const Identity& identity) {
+  const std::string_view name = object.is_permanent ? base_name(identity.path.view()) : "";
+  if (name.starts_with("libc.so") || name.starts_with("libc-2.")) return &libc_module;
+  if (name.starts_with("libpthread")) return &libpthread_module;
+  if (object.image.bias == _r_debug.r_ldbase) return &loader_module;
+  return identity.module.flags & measurement::kVdso ? &vdso_module : nullptr;
+}
+
+// Not inlined, because its path takes 4 KiB of stack.
+[[gnu::noinline]] ModuleId define_module(const loader::Object& object, ModuleRole role,
+                                         CheckedMemory& memory) {
   const Identity identity(object, vdso_name, memory);
-  const uint32_t module = modules->module(identity.module, identity.path.view());
-  const std::string_view name = base_name(identity.path.view());
-  if (object.is_permanent && (name.starts_with("libc.so") || name.starts_with("libc-2.")))
-    libc_module = module;
-  if (object.is_permanent && name.starts_with("libpthread")) libpthread_module = module;
-  if (object.image.bias == _r_debug.r_ldbase) loader_module = module;
-  if (identity.module.flags & measurement::kVdso) vdso_module = module;
-  look_for_mpi(name);
+  std::atomic<ModuleId>* system = system_module(object, identity);
+  const ModuleId module =
+      modules->module(identity.module, identity.path.view(), system ? ModuleRole::kRuntime : role);
+  if (system) *system = module;
   return module;
 }
 
-}  // namespace
-
-void start(Dictionary& dictionary, const Options& options) {
-  modules = &dictionary;
-  vdso_name = options.vdso_name;
-  loader::start(options.is_first, options.use_find_object);
-  for (const link_map* map = _r_debug.r_map; map; map = map->l_next) look_for_mpi(map->l_name);
-  CheckedMemory memory;
-  const std::optional<loader::Object> self = loader::find(reinterpret_cast<uintptr_t>(&start), memory);
-  if (self && self->name) own_folder = folder_of(reinterpret_cast<const char*>(self->name));
-}
-
-const Mapping* find(uintptr_t address, CheckedMemory& memory) {
+const Mapping* find_or_add(uintptr_t address, ModuleRole role, CheckedMemory& memory) {
   const std::optional<loader::Object> object = loader::find(address, memory);
   if (!object) return nullptr;
   const Image& image = object->image;
@@ -81,8 +70,8 @@ const Mapping* find(uintptr_t address, CheckedMemory& memory) {
 
   const Range fingerprint = image.fingerprint(memory);
   if (!memory.can_read(fingerprint.start, fingerprint.end - fingerprint.start)) return nullptr;
-  const uint32_t module = is_own(*object) ? Mapping::kOwnModule : define_module(*object, memory);
-  void* place = module != 0 ? allocate_forever(sizeof(KnownMapping)) : nullptr;
+  const ModuleId module = is_ours(*object) ? Mapping::kOwnModule : define_module(*object, role, memory);
+  void* place = module != kNoModule ? allocate_forever(sizeof(KnownMapping)) : nullptr;
   if (!place) return nullptr;
   auto* fresh =
       new (place) KnownMapping{{image.bias, module, object->is_permanent, image.start, image.tables},
@@ -91,6 +80,24 @@ const Mapping* find(uintptr_t address, CheckedMemory& memory) {
                                bucket};
   while (!bucket.compare_exchange_weak(fresh->next, fresh)) continue;
   return fresh;
+}
+
+}  // namespace
+
+void start(Dictionary& dictionary, const Options& options) {
+  modules = &dictionary;
+  vdso_name = options.vdso_name;
+  loader::start(options.is_first, options.use_find_object);
+  CheckedMemory memory;
+  const std::optional<loader::Object> self = loader::find(reinterpret_cast<uintptr_t>(&start), memory);
+  if (self && self->name) own_folder = folder_of(reinterpret_cast<const char*>(self->name));
+}
+
+const Mapping* find(uintptr_t address, CheckedMemory& memory) { return find_or_add(address, {}, memory); }
+
+void tell_role(const void* address, ModuleRole role) {
+  CheckedMemory memory;
+  find_or_add(reinterpret_cast<uintptr_t>(address), role, memory);
 }
 
 bool is_current(const Mapping& mapping, uintptr_t address, CheckedMemory& memory) {
@@ -103,15 +110,13 @@ bool is_current(const Mapping& mapping, uintptr_t address, CheckedMemory& memory
   return hash_of(fingerprint) == known.fingerprint_hash;
 }
 
-bool is_libc(uint32_t module) {
-  return module != 0 && (module == libc_module || module == libpthread_module);
+bool is_libc(ModuleId module) {
+  return module != kNoModule && (module == libc_module || module == libpthread_module);
 }
 
-bool is_system(uint32_t module) {
-  return is_libc(module) || (module != 0 && (module == loader_module || module == vdso_module));
+bool is_system(ModuleId module) {
+  return is_libc(module) || (module != kNoModule && (module == loader_module || module == vdso_module));
 }
-
-bool has_mpi() { return has_seen_mpi; }
 
 Pin::Pin() {
   ++pins;

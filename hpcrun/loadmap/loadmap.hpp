@@ -20,16 +20,16 @@ void start(Dictionary& dictionary, const Options& options);
 // Null for an address that is not code of a loaded file.
 const Mapping* find(uintptr_t address, CheckedMemory& memory);
 
+// Tells the role of a library that has just been loaded, and has code at `address`.
+void tell_role(const void* address, ModuleRole role);
+
 // Whether `mapping`, which once held `address`, still does.
 bool is_current(const Mapping& mapping, uintptr_t address, CheckedMemory& memory);
 
 // Whether this is the library that starts `main` and threads.
-bool is_libc(uint32_t module);
+bool is_libc(ModuleId module);
 // That, the loader or the vDSO.
-bool is_system(uint32_t module);
-
-// Whether an MPI library came with the program, or has been found since.
-bool has_mpi();
+bool is_system(ModuleId module);
 
 // A library with a true frame on the stack cannot be unloaded, but one that a guess leads into can.
 // While a Pin holds, dlclose waits. It does not hold if a dlclose is already under way.

@@ -17,22 +17,19 @@ std::atomic<SignalMask> routine_faults;
 // The thread that has called MPI_Abort. However MPI then ends the process, that call is the cause.
 std::atomic<const Thread*> aborting;
 
-void overwrite(Thread& thread, const Thread::Fault& fault) {
-  measurement::Thread& record = thread.profile.thread();
-  record.crash_signal = 0;
-  record.crash_node = fault.node;
-  record.crash_address = fault.address;
-  std::atomic_ref(record.crash_signal).store(fault.signal, std::memory_order_release);
+void overwrite(Thread& thread, const Fault& fault) {
+  const auto reason = fault.signal != 0 ? Snapshot::Reason::kCrash : Snapshot::Reason::kNone;
+  replace(thread.profile.crash(), {reason, fault.node, now(), {}, fault.signal, fault.address});
 }
 
-void write(Thread& thread, const Thread::Fault& fault) {
-  if (thread.state.has_profile && &thread != aborting) overwrite(thread, fault);
+void write(Thread& thread, const Fault& fault) {
+  if (thread.profile.is_open() && &thread != aborting) overwrite(thread, fault);
 }
 
 // Takes the fault out of the file, at once: the process may be killed before the next checkpoint.
 void withdraw(Thread& thread) {
-  routine_faults |= mask_of(thread.state.fault.signal);
-  if (!thread.state.has_profile || thread.profile.thread().crash_signal == 0) return;
+  routine_faults |= mask_of(thread.fault.signal);
+  if (!thread.profile.is_open() || thread.profile.crash().reason == Snapshot::Reason::kNone) return;
   write(thread, {});
   process.file.save();
 }
@@ -40,31 +37,31 @@ void withdraw(Thread& thread) {
 // The kernel blocks a signal while its handler runs. That much can be seen from another thread.
 bool is_in_handler(const Thread& thread) {
   constexpr std::string_view kField = "\nSigBlk:\t";
-  const auto status = start_of_file<4096>(Text<64>("/proc/self/task/", thread.state.tid, "/status").c_str());
+  const auto status = start_of_file<4096>(Text<64>("/proc/self/task/", thread.tid, "/status").c_str());
   const char* field = std::strstr(status.c_str(), kField.data());
   SignalMask blocked = 0;
   if (field) std::from_chars(field + kField.size(), status.view().end(), blocked, 16);
-  return blocked & mask_of(thread.state.fault.signal);
+  return blocked & mask_of(thread.fault.signal);
 }
 
-void settle_bystander(Thread& thread) {
-  const Thread::Fault& fault = thread.state.fault;
+void settle_other_thread(Thread& thread) {
+  const Fault& fault = thread.fault;
   if (fault.signal == 0) return;
   const bool has_crashed = !fault.is_being_mended && is_in_handler(thread);
-  write(thread, has_crashed || fault.is_fatal ? fault : Thread::Fault{});
+  write(thread, has_crashed || fault.is_fatal ? fault : Fault{});
 }
 
-// abort leaves the handler before it ends the process, and so does a fault whose handler returns after
-// restoring the default action.
-bool is_still_open(const Thread::Fault& fault, const Backtrace& stack, uintptr_t pc) {
+// The handler need not be on the stack any more. With abort, or a handler that restores the default action
+// and returns, the thread dies back at the place of the fault.
+bool is_still_open(const Fault& fault, const Backtrace& stack, uintptr_t pc) {
   return fault.pc == pc || stack.was_interrupted_at(fault.pc);
 }
 
-[[gnu::noinline]] void open_fault(Thread& thread, const siginfo_t& info, const ucontext_t& context) {
+[[gnu::noinline]] void open_fault(Thread& thread, const siginfo_t& info, const ucontext_t& registers) {
   if (!thread.ensure_profile()) return;
-  const CallPath path = path_of_interruption(thread, context);
-  Thread::Fault& fault = thread.state.fault;
-  const uintptr_t pc = arch::saved_pc(context);
+  const CallPath path = path_of_interruption(thread, registers);
+  Fault& fault = thread.fault;
+  const uintptr_t pc = arch::saved_pc(registers);
   const bool was_raised = info.si_code <= 0;
   const uintptr_t address = was_raised ? 0 : reinterpret_cast<uintptr_t>(info.si_addr);
   if (fault.signal != 0) {
@@ -75,7 +72,7 @@ bool is_still_open(const Thread::Fault& fault, const Backtrace& stack, uintptr_t
     // The very same fault again has not been recovered from.
     if (fault.pc != pc || fault.address != address) forget(thread);
   }
-  fault = {info.si_signo, pc, address, thread.profile.insert(path).node};
+  fault = {info.si_signo, pc, address, thread.profile.insert(path).id};
   if (routine_faults & mask_of(fault.signal)) return;
   write(thread, fault);
   process.file.save();
@@ -83,15 +80,15 @@ bool is_still_open(const Thread::Fault& fault, const Backtrace& stack, uintptr_t
 
 }  // namespace
 
-void on_fault(const siginfo_t& info, const ucontext_t& context) {
+void on_fault(const siginfo_t& info, const ucontext_t& registers) {
   // A fault signal that another process sent says nothing about this stack.
   if (info.si_code <= 0 && info.si_pid != process.pid) return;
-  const Inside thread(Thread::interrupted(context));
-  if (thread) with_room_on_stack(*thread, [&] { open_fault(*thread, info, context); });
+  const InProfiler thread(Thread::interrupted(registers));
+  if (thread) with_room_on_stack(*thread, [&] { open_fault(*thread, info, registers); });
 }
 
 void check_for_recovery(Thread& thread, const ucontext_t& interrupted) {
-  const Thread::Fault& fault = thread.state.fault;
+  const Fault& fault = thread.fault;
   // Where the walk was lost, the handler may lie beyond. It would then still have its signal blocked.
   const bool may_be_beyond = thread.backtrace.end == Backtrace::End::kLost &&
                              (interrupted.uc_sigmask.__val[0] & mask_of(fault.signal));
@@ -99,25 +96,23 @@ void check_for_recovery(Thread& thread, const ucontext_t& interrupted) {
 }
 
 void expect_recovery() {
-  const Inside thread;
-  if (!thread || thread->state.fault.signal == 0 || std::exchange(thread->state.fault.is_being_mended, true))
-    return;
+  const InProfiler thread;
+  if (!thread || thread->fault.signal == 0 || std::exchange(thread->fault.is_being_mended, true)) return;
   with_room_on_stack(*thread, [&] { withdraw(*thread); });
 }
 
-bool begin_mpi_abort(const Cursor& caller, uint32_t label, int code) {
-  const Inside thread;
+bool begin_mpi_abort(const Cursor& caller, LabelId label, int code) {
+  const InProfiler thread;
   const Thread* none = nullptr;
   if (!thread || !thread->ensure_profile() || !aborting.compare_exchange_strong(none, &*thread)) return false;
   with_room_on_stack(*thread, [&] {
     const CallPath path = path_of_call(*thread, caller, label);
     // A handler that reports a fault and then aborts the job is not a second crash.
-    if (Thread::Fault& fault = thread->state.fault;
-        fault.signal != 0 && thread->backtrace.was_interrupted_at(fault.pc)) {
+    if (Fault& fault = thread->fault; fault.signal != 0 && thread->backtrace.was_interrupted_at(fault.pc)) {
       overwrite(*thread, fault);
     } else {
       overwrite(*thread,
-                {measurement::kMpiAbort, 0, static_cast<uint32_t>(code), thread->profile.insert(path).node});
+                {measurement::kMpiAbort, 0, static_cast<uint32_t>(code), thread->profile.insert(path).id});
     }
     process.file.save();
   });
@@ -125,7 +120,7 @@ bool begin_mpi_abort(const Cursor& caller, uint32_t label, int code) {
 }
 
 void withdraw_mpi_abort() {
-  const Inside thread;
+  const InProfiler thread;
   aborting = nullptr;
   if (!thread) return;
   with_room_on_stack(*thread, [&] {
@@ -138,24 +133,24 @@ void settle(Thread* ending_thread, const Cursor& innermost, measurement::Ending 
   const bool has_succeeded = ending != measurement::Ending::kSignal && code == 0;
   if (has_succeeded) return Thread::for_each([](Thread& thread) { write(thread, {}); });
 
-  const Inside thread(ending_thread);
+  const InProfiler thread(ending_thread);
   if (!thread) return;
   with_room_on_stack(*thread, [&] {
-    if (Thread::Fault& fault = thread->state.fault; fault.signal != 0) {
-      Walker(ThisProcess{}, thread->backtrace, thread->state.stack).walk(innermost);
+    if (Fault& fault = thread->fault; fault.signal != 0) {
+      Walker(ThisProcess{}, thread->backtrace, thread->stack).walk(innermost);
       fault.is_fatal = is_still_open(fault, thread->backtrace, innermost.pc);
-      write(*thread, fault.is_fatal ? fault : Thread::Fault{});
+      write(*thread, fault.is_fatal ? fault : Fault{});
     }
     Thread::for_each([&](Thread& other) {
-      if (&other != ending_thread) settle_bystander(other);
+      if (&other != ending_thread) settle_other_thread(other);
     });
   });
 }
 
 void forget(Thread& thread) {
-  if (thread.state.fault.signal == 0) return;
+  if (thread.fault.signal == 0) return;
   withdraw(thread);
-  thread.state.fault = {};
+  thread.fault = {};
 }
 
 }  // namespace plumbline::run::crash

@@ -24,12 +24,12 @@ bool KnownPaths::is_worth_remembering(const Key& key) {
   return ++set.misses >= kFirstWait << std::min(set.attempts, kMostDoublings);
 }
 
-void KnownPaths::remember(const Key& key, const Cursor& caller, Range stack, const Context& context) {
+void KnownPaths::remember(const Key& key, const Cursor& caller, Range stack, const NodeRef& node) {
   Set& set = sets_[set_of(key)];
   set.misses = 0;
   Path& path = set.paths[set.attempts++ % kPathsInSet];
   path.key = {};
-  path.context = context;
+  path.node = node;
   if (path.read(caller, stack)) path.key = key;
 }
 

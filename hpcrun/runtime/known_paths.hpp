@@ -11,28 +11,28 @@ namespace plumbline::run {
 // It begins as zeros, and only what is used is touched.
 class KnownPaths {
  public:
-  // All that a context depends on besides the stack.
+  // All that a node depends on besides the stack.
   struct Key {
     bool operator==(const Key&) const = default;
 
     uintptr_t pc;
     uintptr_t sp;
     uint64_t profile;  // Differs between the threads and processes that use this memory in turn.
-    uint32_t label;
-    uint32_t region;
+    LabelId label;
+    RegionId region;
   };
 
   // Null if it is not known.
-  const Context* find(const Key& key, uintptr_t fp) const {
+  const NodeRef* find(const Key& key, uintptr_t fp) const {
     for (const Path& path : sets_[set_of(key)].paths) {
-      if (path.key == key && path.is_on_stack(fp)) return &path.context;
+      if (path.key == key && path.is_on_stack(fp)) return &path.node;
     }
     return nullptr;
   }
 
   // After `find` has failed. Remembering costs far more than a walk, so it is done only now and then.
   bool is_worth_remembering(const Key& key);
-  void remember(const Key& key, const Cursor& caller, Range stack, const Context& context);
+  void remember(const Key& key, const Cursor& caller, Range stack, const NodeRef& node);
 
  private:
   static constexpr size_t kSets = 64;
@@ -50,7 +50,7 @@ class KnownPaths {
     bool read(Cursor cursor, Range stack);
 
     Key key;
-    Context context;
+    NodeRef node;
     uintptr_t first_fp;
     bool needs_fp;
     uint32_t size;

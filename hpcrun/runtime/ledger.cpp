@@ -10,19 +10,19 @@ namespace {
 
 using measurement::kUnknownTime;
 
-// For less time off a core than this, a thread's end is not made to ask what it waited for.
+// Reading schedstat is slow. A thread that was off a core for less than this ends without it.
 constexpr uint64_t kWorthAsking = 10 * kMillisecond;
 
 uint64_t less(uint64_t time, uint64_t part) { return time - std::min(time, part); }
 
 }  // namespace
 
-void Ledger::start(uint64_t time, bool is_main_thread) {
-  tid_ = sys(SYS_gettid);
+void Ledger::start(long tid, uint64_t time) {
+  tid_ = tid;
   start_time_ = time;
   cpu_time_before_ = cpu_time();
-  // Only it can have waited in an earlier image.
-  if (is_main_thread) queued_before_ = time_queued();
+  // Only the main thread can have waited in an earlier image.
+  if (tid == process.pid) queued_before_ = time_queued();
   paused_before_ = process.pauses.total();
 }
 
@@ -43,15 +43,15 @@ uint64_t Ledger::time_queued() const {
   return less(queued, queued_before_);
 }
 
-void Ledger::write(bool asks_scheduler) {
+uint64_t Ledger::write(bool asks_scheduler) {
   measurement::Ledger* record = record_;
-  if (!record) return;
   const uint64_t cpu = cpu_time();
+  if (!record) return cpu;
   const uint64_t paused = less(process.pauses.total(), paused_before_);
   const uint64_t time = now();
   const uint64_t measured = less(time - start_time_, paused);
   const uint64_t running = std::min(less(cpu, paused_cpu_time_), measured);
-  const bool knows_running = paused == 0 || process.cpu_time_metric != 0;
+  const bool knows_running = paused == 0 || process.cpu_time_metric != kNoMetric;
 
   uint64_t queued =
       asks_scheduler && knows_running && measured - running > kWorthAsking ? time_queued() : kUnknownTime;
@@ -64,6 +64,7 @@ void Ledger::write(bool asks_scheduler) {
   record->running = knows_running ? running : kUnknownTime;
   record->queued = queued;
   std::atomic_ref(record->until).store(time, std::memory_order_release);
+  return cpu;
 }
 
 }  // namespace plumbline::run

@@ -12,10 +12,8 @@
 #include "hpcrun/base/descriptor.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/loadmap/this_process.hpp"
-#include "hpcrun/runtime/call_path.hpp"
-#include "hpcrun/runtime/crash.hpp"
+#include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/lost_threads.hpp"
-#include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/runtime/sample.hpp"
 #include "hpcrun/signals/actions.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
@@ -46,17 +44,13 @@ Range main_stack() {
   return {end + 2 * kSmallPage - std::min(resource_limit(RLIMIT_STACK), kLargest), end};
 }
 
-void on_death(int signal, const ucontext_t& context) {
-  end_process(Ending::kSignal, signal, Cursor::from(context));
-}
-
-void check_regions(const Thread& thread) {
-  if (thread.state.region_depth > 0) notice::region_left_open(dictionary.text(thread.state.region));
+void on_death(int signal, const ucontext_t& registers) {
+  end_process(Ending::kSignal, signal, Cursor::from(registers));
 }
 
 void before_thread_finishes(Thread& thread) {
-  check_regions(thread);
-  if (const Inside inside(&thread); inside) settle_costs(thread);
+  thread.regions.note_if_open();
+  if (const InProfiler entered(&thread); entered) settle_costs(thread);
   crash::forget(thread);
 }
 
@@ -74,7 +68,7 @@ void before_thread_finishes(Thread& thread) {
     signals::start_watching({crash::on_fault, on_death});
   }
   if (thread) {
-    thread->start_again_in_child();
+    thread->begin_measuring();
   } else if ((thread = Thread::acquire())) {
     thread->start(measurement::Entry::kMainThread, main_stack());
   }
@@ -84,12 +78,14 @@ void before_thread_finishes(Thread& thread) {
 [[gnu::noinline]] void end_image(Ending ending, int code, const Cursor& innermost) {
   Thread* thread = Thread::current();
   crash::settle(thread, innermost, ending, code);
-  if (const Inside inside(thread); inside) settle_costs(*thread, innermost);
+  if (const InProfiler entered(thread); entered) {
+    const SignalsBlocked blocked;
+    settle_costs(*thread, innermost);
+  }
   // A forked child ends within the regions that its parent had begun.
   if (ending == Ending::kExited && !(process.header().flags & measurement::kForked)) {
     Thread::for_each([&](const Thread& each) {
-      const bool is_idle_worker = each.state.last_team && each.state.work.address == 0;
-      if (&each == thread || is_idle_worker) check_regions(each);
+      if (&each == thread || each.openmp.is_waiting_worker()) each.regions.note_if_open();
     });
   }
   lost_threads::account();
@@ -118,7 +114,7 @@ void remember_command(int argc, char** argv) {
 
 }  // namespace
 
-void start_process(int argc, char** argv, char** environment) {
+void start_process(int argc, char** argv, char** environment, void (*define_metrics)(DefineMetric)) {
   const char* folder = find_variable(environment, kOutputVariable);
   const char* settings = find_variable(environment, kSettingsVariable);
   if (!folder || !settings || !decode(settings, process.settings)) return;
@@ -133,10 +129,13 @@ void start_process(int argc, char** argv, char** environment) {
   notice::remember_standard_error();
   use_fast_clock();
   // libc sets `environ` in its own constructor.
-  loadmap::start(dictionary,
+  loadmap::start(process.dictionary,
                  {process.settings.vdso_name, environ == nullptr, process.settings.uses_find_object});
   ThisProcess::learn_roots();
-  define_path_labels();
+  // Later the dictionary may be full.
+  for (Label* label : {&labels::omitted, &labels::unsampled, &labels::idle, &labels::barrier}) label->id();
+  process.define_sampled_metrics();
+  define_metrics([](const MetricDefinition& metric) { return process.metrics.define(metric); });
   constexpr uint32_t kGoBuildId = 4;
   if (CheckedMemory memory; !loader::executable(memory).image.note("Go", kGoBuildId, memory).empty()) {
     signals::keep_handlers_on_our_stack();
@@ -151,12 +150,12 @@ void start_process(int argc, char** argv, char** environment) {
 
 // The kernel starts a fork over when a signal arrives, so a large process could never finish one.
 void before_fork() {
-  if (const Inside thread; thread && process.settings.can_wake_threads())
-    begin_wait(*thread, Cursor::caller(), 0);
+  if (const InProfiler thread; thread && process.settings.can_wake_threads())
+    begin_wait(*thread, Cursor::caller(), kNoLabel);
 }
 
 void after_fork_in_parent() {
-  if (const Inside thread; thread) end_wait(*thread);
+  if (const InProfiler thread; thread) end_wait(*thread);
 }
 
 void after_fork_in_child() {
@@ -167,7 +166,7 @@ void after_fork_in_child() {
   *process.measured_flag = false;
   Thread* thread = Thread::forget_all();
   process.file.abandon();
-  dictionary.forget_what_was_written();
+  process.dictionary.forget_what_was_written();
   loadmap::after_fork_in_child();
   signals::after_fork_in_child();
   with_room_on_stack([&] { begin_image(thread, true); });
@@ -187,12 +186,14 @@ Exec::Exec() : is_measured_(process.is_measured_and_ours()) {
   if (!is_measured_) return;
   thread_ = Thread::current();
   end_process(Ending::kExec, 0, {});
+  const SignalsBlocked blocked;
   if (thread_) thread_->stop_sources();
 }
 
 Exec::~Exec() {
   if (!is_measured_) return;
   revoke_end();
+  const SignalsBlocked blocked;
   if (thread_) thread_->start_sources();
 }
 

@@ -5,8 +5,8 @@
 
 namespace plumbline::run {
 
-// What the loader gives every constructor.
-void start_process(int argc, char** argv, char** environment);
+// With what the loader gives every constructor. `define_metrics` adds those that are counted at calls.
+void start_process(int argc, char** argv, char** environment, void (*define_metrics)(DefineMetric));
 
 // libc calls these around fork. Other ways to copy the process have to call them themselves.
 void before_fork();

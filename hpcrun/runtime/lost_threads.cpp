@@ -1,27 +1,28 @@
 #include "hpcrun/runtime/lost_threads.hpp"
 
-#include "hpcrun/runtime/notice.hpp"
+#include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/thread.hpp"
 
 namespace plumbline::run::lost_threads {
 namespace {
 
-// What came before the image, and what has been accounted for: an exec can fail, and the image go on.
+// The CPU time from before this image, and what `account` has charged: it runs again if an exec fails.
 std::atomic<uint64_t> settled_cpu_time;
 
 void charge(uint64_t cpu_time) {
   Profile profile;
-  measurement::Thread thread{0, measurement::kStandIn, process.header().start_time};
-  thread.last_time = thread.end_time = now();
-  if (!profile.open(process.file, dictionary, Thread::take_number(), process.metric_count, thread)) return;
-  const Frame path[] = {Frame::label(dictionary.label(measurement::kUnsampledLabel)),
-                        Frame::entry(measurement::Entry::kApplicationThread)};
+  const uint64_t time = now();
+  if (!profile.open(process, Thread::take_number(),
+                    {0, ProfileRole::kStandIn, false, process.header().start_time, time, time}))
+    return;
+  const Frame path[] = {labels::unsampled.frame(), Frame::entry(measurement::Entry::kApplicationThread)};
   uint32_t metric = 0;
   for (const Event& event : process.settings.sampled()) {
     ++metric;
-    if (event.kind == Event::Kind::kCpuTime) profile.charge(profile.insert(path), metric, cpu_time, 0);
+    if (event.kind == Event::Kind::kCpuTime)
+      profile.charge(profile.insert(path), MetricId{metric}, cpu_time, 0);
   }
-  profile.release();
+  profile.close();
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ void print(std::string_view line) {
   if (result == -EPIPE || result == -EFBIG) discard_pending(mask_of(result == -EPIPE ? SIGPIPE : SIGXFSZ));
 }
 
-// The first process to make an empty file for the subject speaks. Even a full disk usually has room for it.
+// Only the process that creates an empty file for the subject prints. A full disk usually has room for that.
 bool is_first_to_tell(std::string_view subject) {
   const Settings& settings = process.settings;
   const uint64_t run = process.placement.ranks > 1 ? settings.job : settings.launch;
@@ -71,7 +71,7 @@ void source_failed(std::string_view event) {
   tell_once("source", text.view());
 }
 
-void source_fell_short(uint32_t metric, Weight::Loss loss) {
+void source_fell_short(MetricId metric, Weight::Loss loss) {
   // In the order of Weight::Loss.
   constexpr std::string_view kTexts[] = {
       "",
@@ -86,9 +86,9 @@ void source_fell_short(uint32_t metric, Weight::Loss loss) {
       "Raise "
       "the hard limit, `ulimit -Hn`."};
   const auto kind = static_cast<unsigned>(loss);
-  const uint64_t bit = uint64_t{1} << ((metric - 1) * std::size(kTexts) + kind);
+  const uint64_t bit = uint64_t{1} << ((index_of(metric) - 1) * std::size(kTexts) + kind);
   if ((noted_losses.load(std::memory_order_relaxed) & bit) || (noted_losses.fetch_or(bit) & bit)) return;
-  const std::string_view name = process.settings.events[metric - 1].name;
+  const std::string_view name = process.metrics[metric].name;
   note(Text<320>(name.substr(0, name.find(" (")), kTexts[kind]).view());
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "hpcrun/sources/source.hpp"
+#include "hpcrun/store/frame.hpp"
 
 namespace plumbline::run::notice {
 
@@ -19,7 +20,7 @@ void no_room();
 void source_failed(std::string_view event);
 
 // These add a sentence to the summary, once.
-void source_fell_short(uint32_t metric, Weight::Loss loss);
+void source_fell_short(MetricId metric, Weight::Loss loss);
 void stray_region_end();
 void region_left_open(std::string_view name);
 void too_many_regions();

@@ -14,24 +14,7 @@ namespace {
 using measurement::ChunkType;
 using measurement::Unit;
 
-struct CallMetricDescription {
-  uint8_t calls;
-  const char* name;
-  Unit unit;
-  uint32_t flags = 0;
-};
-
-// In the order of CallMetric.
-constexpr CallMetricDescription kCallMetrics[] = {
-    {kMpiCalls, "MPI calls", Unit::kCount},
-    {kMpiCalls, "MPI time (sec)", Unit::kNanoseconds},
-    {kMpiCalls, "MPI bytes sent", Unit::kBytes},
-    {kIoCalls, "IO bytes read", Unit::kBytes},
-    {kIoCalls, "IO bytes written", Unit::kBytes},
-    {kIoCalls, "IO time (sec)", Unit::kNanoseconds},
-    {kMemoryCalls, "Bytes allocated", Unit::kBytes},
-    {kMemoryCalls, "Bytes leaked", Unit::kBytes, measurement::kCanFall},
-};
+constinit Dictionary process_dictionary;
 
 uint64_t peak_memory() {
   rusage usage{};
@@ -49,7 +32,8 @@ std::optional<uint64_t> field_of(const Text<kCapacity>& text, const char* name) 
   return number;
 }
 
-// The file is in memory too, but is not the program's. It has had its size since the last call.
+// The measurement file is in memory too, and is left out. This is called before the file grows, so its size
+// has not changed since the last call.
 void raise_peak_memory(Process& self, uint64_t peak) {
   const uint64_t programs = peak - std::min(peak, self.file.bytes_in_memory());
   self.header().peak_resident_bytes = std::max(self.header().peak_resident_bytes, programs);
@@ -70,7 +54,7 @@ measurement::Header describe(const Process& self, bool is_forked) {
   header.flags = (is_forked ? measurement::kForked : 0) | (settings.traces ? measurement::kTraced : 0) |
                  (settings.unwinder == UnwinderChoice::kCheck ? measurement::kChecksUnwinder : 0) |
                  (self.placement.may_be_reordered ? measurement::kMayBeReordered : 0) |
-                 (loadmap::has_mpi() ? measurement::kHasMpi : 0);
+                 (self.has_mpi ? measurement::kHasMpi : 0);
   header.job = settings.job;
   header.launch = settings.launch;
   header.launch_time = settings.launch_time;
@@ -89,39 +73,24 @@ measurement::Header describe(const Process& self, bool is_forked) {
   return header;
 }
 
-measurement::Metric* add_metric(Process& self, const measurement::Metric& metric, std::string_view name) {
-  measurement::Chunk* chunk =
-      self.file.add(ChunkType::kMetric, ++self.metric_count, 0, bytes_of(metric), name, 1);
-  return chunk ? reinterpret_cast<measurement::Metric*>(chunk + 1) : nullptr;
-}
-
-bool add_metrics(Process& self) {
-  self.metric_count = self.traced_metric = 0;
-  for (const Event& event : self.settings.sampled()) {
-    const bool is_time = event.is_time();
-    measurement::Metric* metric = add_metric(
-        self, {is_time ? Unit::kNanoseconds : Unit::kCount, measurement::kSampled, event.period}, event.name);
-    if (!metric) return false;
-    self.sampled_metrics[self.metric_count - 1] = metric;
-    if (is_time && self.traced_metric == 0) self.traced_metric = self.metric_count;
-  }
-  self.cpu_time_metric = self.settings.metric_of(Event::Kind::kCpuTime);
-  self.real_time_metric = self.settings.metric_of(Event::Kind::kRealTime);
-  self.traced_metric = self.settings.traces ? std::max(self.traced_metric, 1U) : 0;
-
-  for (size_t index = 0; index < std::size(kCallMetrics); ++index) {
-    const CallMetricDescription& metric = kCallMetrics[index];
-    if (!(self.settings.calls & metric.calls)) continue;
-    if (!add_metric(self, {metric.unit, metric.flags, 0}, metric.name)) return false;
-    self.call_metrics[index] = self.metric_count;
-  }
-  return true;
-}
-
 }  // namespace
 
-constinit Process process;
-constinit Dictionary dictionary;
+constinit Process process{{process_dictionary}};
+
+void Process::define_sampled_metrics() {
+  for (const Event& event : settings.sampled()) {
+    const bool is_real_time = event.kind == Event::Kind::kRealTime;
+    const MetricRole role = !event.is_time() ? MetricRole::kUntold
+                            : is_real_time   ? MetricRole::kWallTime
+                                             : MetricRole::kCpuTime;
+    const MetricId metric = metrics.define(
+        {event.name,
+         role,
+         {event.is_time() ? Unit::kNanoseconds : Unit::kCount, measurement::kSampled, event.period}});
+    if (is_real_time) real_time_metric = metric;
+    if (event.kind == Event::Kind::kCpuTime && cpu_time_metric == kNoMetric) cpu_time_metric = metric;
+  }
+}
 
 int Process::open_file(bool is_forked) {
   const measurement::Header first = describe(*this, is_forked);
@@ -135,14 +104,14 @@ int Process::open_file(bool is_forked) {
                     settings.store, first, settings.file_mode);
   }
   if (error != 0) return error;
-  file.before_growth = [] { process.refresh_header(); };
-  if (!add_metrics(*this)) return ENOSPC;
+  file.before_growth = [] { process.update_peak_memory(); };
+  if (!metrics.write_to(file)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);
   return 0;
 }
 
 void Process::complete_header() {
-  refresh_header();
+  update_peak_memory();
   if (header().peak_resident_bytes == 0) {
     const auto status = start_of_file<2048>("/proc/thread-self/status");
     raise_peak_memory(*this, field_of(status, "\nVmHWM:").value_or(0) * 1024);
@@ -152,9 +121,14 @@ void Process::complete_header() {
     header().bytes_transferred_plus_one = field_of(io, "rchar:").value_or(0) + *written + 1;
 }
 
-void Process::refresh_header() {
+void Process::update_peak_memory() {
   if (const uint64_t peak = peak_memory(); peak > inherited_peak_memory) raise_peak_memory(*this, peak);
-  if (loadmap::has_mpi()) std::atomic_ref(header().flags) |= measurement::kHasMpi;
+}
+
+void Process::note_mpi_library() {
+  if (has_mpi.exchange(true) || !is_measured()) return;
+  std::atomic_ref(header().flags) |= measurement::kHasMpi;
+  file.save();
 }
 
 }  // namespace plumbline::run

@@ -10,7 +10,7 @@
 
 namespace plumbline::run {
 
-struct Process {
+struct Process : Store {
   static constexpr size_t kLongestCommand = 2048;
 
   // False in a child that was made without libc's knowledge, which shares its parent's file.
@@ -18,23 +18,20 @@ struct Process {
   // Also false in a child of vfork, but it takes a system call.
   bool is_measured_and_ours() const { return is_measured() && pid == sys(SYS_getpid); }
 
+  bool is_counting() const { return is_measured() && !pauses.is_paused(); }
+  bool counts_calls() const { return metrics.size() > settings.event_count; }
+
   measurement::Header& header() const { return file.header(); }
 
+  // Once, before any other metric is defined.
+  void define_sampled_metrics();
   // Creates this image's file, and describes the process and its metrics in it. Returns 0 or an error number.
   int open_file(bool is_forked);
 
-  // Brings the header up to date with what changes slowly.
-  void refresh_header();
-  // The same with what takes a descriptor to find, and so is for the end only.
+  void update_peak_memory();
+  // At the end only, since it takes a descriptor.
   void complete_header();
-
-  // The sampled event at `index` in the settings has the metric `index + 1`.
-  uint32_t metric_of(CallMetric metric) const { return call_metrics[static_cast<size_t>(metric)]; }
-  void mark_as_scaled(uint32_t metric) { sampled_metrics[metric - 1]->flags |= measurement::kMultiplexed; }
-  void note_period(uint32_t metric, uint64_t period) {
-    uint64_t& longest = sampled_metrics[metric - 1]->period;
-    longest = std::max(longest, period);
-  }
+  void note_mpi_library();
 
   Settings settings;
   Path folder;
@@ -48,16 +45,11 @@ struct Process {
   PauseClock pauses;
   std::atomic<OtherUnwinder> other_unwinder = nullptr;
 
-  MeasurementFile file;
-  uint32_t metric_count = 0;
-  uint32_t traced_metric = 0;
-  uint32_t cpu_time_metric = 0;  // These two are 0 if the event is not sampled.
-  uint32_t real_time_metric = 0;
-  uint32_t call_metrics[static_cast<size_t>(CallMetric::kCount)] = {};
-  measurement::Metric* sampled_metrics[Settings::kMaxEvents] = {};
+  std::atomic<bool> has_mpi = false;
+  MetricId cpu_time_metric{};  // These two are none if the event is not sampled.
+  MetricId real_time_metric{};
 };
 
 extern constinit Process process;
-extern constinit Dictionary dictionary;
 
 }  // namespace plumbline::run

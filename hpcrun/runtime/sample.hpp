@@ -1,24 +1,32 @@
 // The path of one sample, from the signal to the file.
 #pragma once
 
-#include "hpcrun/runtime/thread.hpp"
+#include "hpcrun/runtime/notice.hpp"
+#include "hpcrun/runtime/stack_room.hpp"
 
 namespace plumbline::run {
 
-void on_sample_signal(const siginfo_t& info, ucontext_t& context);
+void on_sample_signal(const siginfo_t& info, ucontext_t& interrupted);
 
-// These need the thread to be Inside.
+// Changes the calling thread's profile, and reports it if there was no room.
+template <typename Change>
+auto change_profile(const Change& change) {
+  const InProfiler thread;
+  decltype(change(thread->profile)) result{};
+  if (!thread) return result;
+  if (thread->ensure_profile()) result = change(thread->profile);
+  if (!result) with_room_on_stack(*thread, notice::drop_sample);
+  return result;
+}
 
-// The context in which cost arises at the end of `path`; false if there is no room.
-Context locate(Thread& thread, CallPath path);
+// The rest need the thread to be InProfiler.
 
-// The same for a wrapper's caller. It is safe on a stack that is nearly full.
-Context locate_call(Thread& thread, const Cursor& caller, uint32_t label);
+// The node of a wrapper's caller; false if there is no room. It is safe on a stack that is nearly full.
+NodeRef locate_call(Thread& thread, const Cursor& caller, LabelId label);
 
-void begin_wait(Thread& thread, const Cursor& caller, uint32_t label);
-void end_wait(Thread& thread);
+void record(Thread& thread, const NodeRef& node, MetricId metric, const Weight& weight, uint64_t time);
 
-// Charges all that is still open, as the thread or its process ends at `innermost`.
+// Charges all that is still open, as the thread or its process ends at `innermost`. Signals must be blocked.
 void settle_costs(Thread& thread, const Cursor& innermost = {});
 
 }  // namespace plumbline::run

@@ -11,7 +11,7 @@ namespace plumbline::run {
 inline constexpr size_t kRoomOnStack = 32 << 10;
 
 inline bool has_room_on_stack(const Thread& thread) {
-  const Range stack = thread.state.stack;
+  const Range stack = thread.stack;
   const auto sp = reinterpret_cast<uintptr_t>(&stack);
   return (stack.contains(sp) && sp - stack.start > kRoomOnStack) || thread.signal_stack.range().contains(sp);
 }

@@ -4,9 +4,8 @@
 #include <pthread.h>
 
 #include <climits>
-#include <new>
+#include <memory>
 
-#include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 
 namespace plumbline::run {
@@ -21,6 +20,8 @@ std::atomic<Thread*> next_to_try;
 std::atomic<uint32_t> living_threads;
 std::atomic<uint64_t> cpu_time_of_finished;
 size_t most_above_descriptor = 4096;
+
+void renew(auto&... parts) { (std::construct_at(&parts), ...); }
 
 // With what libc sets aside for libraries that come later.
 size_t size_of_static_tls() {
@@ -38,8 +39,8 @@ size_t size_of_static_tls() {
 
 }  // namespace
 
-Thread* Thread::interrupted(const ucontext_t& context) {
-  signals::SignalStack* stack = signals::SignalStack::of(context.uc_stack);
+Thread* Thread::interrupted(const ucontext_t& registers) {
+  signals::SignalStack* stack = signals::SignalStack::of(registers.uc_stack);
   return stack && process.is_measured() ? reinterpret_cast<Thread*>(stack) : current();
 }
 
@@ -75,8 +76,11 @@ void Thread::start_pthread(size_t stack_size) {
         {std::min(end, end + most_above_descriptor - stack_size), end});
 }
 
-void Thread::start(measurement::Entry entry, Range stack, bool has_own_storage) {
-  new (&state) State{entry, stack};
+void Thread::start(measurement::Entry its_entry, Range its_stack, bool has_own_storage) {
+  const SignalMask mask = change_signal_mask(SIG_BLOCK, kAllSignals);
+  entry = its_entry;
+  stack = its_stack;
+  renew(in_profiler_at, call, regions, openmp);
   has_own_storage_ = has_own_storage;
   if (has_own_storage) {
     current_ = this;
@@ -85,16 +89,16 @@ void Thread::start(measurement::Entry entry, Range stack, bool has_own_storage) 
   }
   signal_stack.install();
   begin_measuring();
-  change_signal_mask(SIG_UNBLOCK, mask_of(signals::kSampleSignal));
+  change_signal_mask(SIG_SETMASK, mask & ~mask_of(signals::kSampleSignal));
 }
 
 void Thread::begin_measuring() {
-  state.tid = sys(SYS_gettid);
-  const bool is_main = state.tid == process.pid;
-  state.flags = is_main ? measurement::kIsMainThread : birth.is_of_mpi ? measurement::kMpiThread : 0;
-  state.start_time = now();
-  new (&state.ledger) Ledger;
-  state.ledger.start(state.start_time, is_main);
+  renew(ledger, samples, unfinished, fault);
+  const long self = sys(SYS_gettid);
+  role_ = start_with.is_of_mpi ? ProfileRole::kOfMpi : ProfileRole::kPlain;
+  start_time = now();
+  ledger.start(self, start_time);
+  std::atomic_ref(tid).store(self, std::memory_order_release);
   number_ = take_number();
   process.file.reserve_ahead(++living_threads * kRoomPerThread);
   ensure_profile();
@@ -102,22 +106,19 @@ void Thread::begin_measuring() {
 }
 
 bool Thread::ensure_profile() {
-  if (!state.has_profile) {
-    state.has_profile = profile.open(process.file, dictionary, number_, process.metric_count,
-                                     {static_cast<uint32_t>(state.tid), state.flags, state.start_time});
-    if (state.has_profile) state.ledger.write_to(profile.accounts().ledger);
-  }
-  return state.has_profile;
+  if (profile.is_open()) return true;
+  if (!profile.open(process, number_, {static_cast<uint32_t>(tid), role_, tid == process.pid, start_time}))
+    return false;
+  ledger.write_to(profile.thread().ledger);
+  return true;
 }
 
 void Thread::become_worker() {
-  state.flags = (state.flags & ~measurement::kMpiThread) | measurement::kOpenMpWorker;
-  if (state.has_profile) profile.thread().flags = state.flags;
+  role_ = ProfileRole::kOpenMpWorker;
+  if (profile.is_open()) profile.thread().role = role_;
 }
 
 void Thread::start_sources() {
-  // A signal that came before a source knew its own timer would be taken for nobody's.
-  const SignalsBlocked blocked;
   for (size_t index = 0; index < process.settings.event_count; ++index) {
     const Event& event = process.settings.events[index];
     if (!sources_[index]) sources_[index] = make_source(event, process.settings);
@@ -126,10 +127,7 @@ void Thread::start_sources() {
 }
 
 void Thread::stop_sources() {
-  const SignalsBlocked blocked;
-  for (Source* source : sources()) {
-    if (source) source->stop();
-  }
+  for_each_source([](Source& source, MetricId) { source.stop(); });
   discard_pending(mask_of(signals::kSampleSignal));
 }
 
@@ -146,31 +144,27 @@ void Thread::on_exit(void* opaque) {
 }
 
 void Thread::finish() {
+  const SignalsBlocked blocked;
   before_finish(*this);
   stop_sources();
   if (has_own_storage_) current_ = nullptr;
   signal_stack.remove();
-  state.ledger.close();
-  if (state.has_profile) profile.thread().end_time = now();
-  state.has_profile = false;
-  profile.release();
-  cpu_time_of_finished += state.ledger.cpu_time();
-  state.tid = 0;
-  birth = {};
+  const uint64_t cpu_time = ledger.close();
+  if (profile.is_open()) profile.thread().end_time = now();
+  profile.close();
+  cpu_time_of_finished += cpu_time;
+  tid = 0;
+  start_with = {};
   --living_threads;
   give_back();
 }
 
 Thread* Thread::forget_all() {
   for_each([](Thread& thread) {
-    for (Source* source : thread.sources()) {
-      if (source) source->abandon();
-    }
-    // Another thread may have been halfway through growing its index, so that one is left alone.
-    if (&thread == current_) thread.profile.release();
-    thread.state.has_profile = false;
-    thread.state.tid = 0;
-    thread.birth = {};
+    thread.for_each_source([](Source& source, MetricId) { source.abandon(); });
+    // Another thread may have been halfway through growing its index, so that memory is not freed.
+    if (&thread == current_) thread.profile.close();
+    renew(thread.profile, thread.tid, thread.start_with);
     if (&thread != current_) thread.give_back();
   });
   started_ = living_threads = 0;
@@ -178,26 +172,15 @@ Thread* Thread::forget_all() {
   return current_;
 }
 
-void Thread::start_again_in_child() {
-  state.wait = {};
-  for (TimedCall& call : state.timed_calls) call = {};
-  state.fault = {};
-  state.resting_until = 0;
-  state.last_context = {};
-  for (auto& amount : state.owed) amount = 0;
-  for (auto& amount : state.unplaced) amount = 0;
-  begin_measuring();
-}
-
 uint64_t Thread::measured_cpu_time() {
   uint64_t total = cpu_time_of_finished;
-  for_each([&](const Thread& thread) { total += thread.state.tid ? thread.state.ledger.cpu_time() : 0; });
+  for_each([&](const Thread& thread) { total += thread.tid ? thread.ledger.cpu_time() : 0; });
   return total;
 }
 
 void Thread::close_ledgers() {
   for_each([](Thread& thread) {
-    if (thread.state.tid) thread.state.ledger.close();
+    if (thread.tid) thread.ledger.close();
   });
 }
 

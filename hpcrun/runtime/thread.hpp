@@ -1,83 +1,28 @@
 #pragma once
 
 #include <atomic>
+#include <utility>
 
+#include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/runtime/ledger.hpp"
-#include "hpcrun/runtime/origin.hpp"
-#include "hpcrun/runtime/process.hpp"
+#include "hpcrun/runtime/open_regions.hpp"
+#include "hpcrun/runtime/sample_state.hpp"
+#include "hpcrun/runtime/team.hpp"
+#include "hpcrun/runtime/unfinished_calls.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
-#include "hpcrun/sources/source.hpp"
 
 namespace plumbline::run {
 
 // All that we keep for one thread. It lies above the thread's signal stack, in memory that is used again
 // for later threads and never freed. Only the thread itself and its handlers change it.
 struct Thread {
-  static constexpr size_t kMostNestedTeams = 8;
-
-  // What `start` needs to know, from the thread's creator.
-  struct Birth {
+  // What a new thread gets from its creator.
+  struct StartWith {
     void* (*function)(void*);
     void* argument;
     size_t stack_size;
     std::atomic<int>* has_started;  // A futex to wake, or null.
     bool is_of_mpi;                 // MPI starts it for itself.
-  };
-
-  struct TimedCall {
-    Cursor caller;  // Its stack pointer is 0 if there is none.
-    uint32_t label = 0;
-  };
-
-  // A blocking call, during which the sources that could cut it short are held.
-  struct Wait {
-    Cursor caller;  // Its stack pointer is 0 if there is none.
-    Context context{};
-  };
-
-  // A fault that the thread may not have recovered from.
-  struct Fault {
-    int signal = 0;
-    uintptr_t pc = 0;
-    uintptr_t address = 0;
-    uint32_t node = 0;
-    bool is_being_mended = false;  // Its handler has made a call that handlers recover by.
-    bool is_fatal = false;
-  };
-
-  // All that begins anew with each thread.
-  struct State {
-    measurement::Entry entry{};
-    Range stack;
-    long tid = 0;
-    uint64_t start_time = 0;
-    uint32_t flags = 0;
-    bool has_profile = false;
-    Ledger ledger;
-
-    // While it is inside the profiler, the stack pointer where it went in. Samples must then wait.
-    std::atomic<uintptr_t> inside = 0;
-    std::atomic<bool> is_owed = false;
-    std::atomic<uint64_t> owed[Settings::kMaxEvents] = {};
-    std::atomic<uint64_t> unplaced[Settings::kMaxEvents] = {};
-
-    uint32_t signal_count = 0;
-    uint64_t walk_time = 0;      // How long the last walk took.
-    uint64_t resting_until = 0;  // After a long walk, samples go to `last_context` for a while.
-    Context last_context{};
-
-    uint32_t region = 0;
-    uint32_t region_depth = 0;     // Of those that this thread began. An OpenMP worker inherits the rest.
-    uint32_t unnamed_regions = 0;  // Begun within it, past our limits.
-    OpenCall call;
-    TimedCall timed_calls[measurement::kOpenCalls];
-    Wait wait;
-    Fault fault;
-
-    Work work;
-    size_t open_teams = 0;
-    Team* last_team = nullptr;  // Whose body it has finished, as a worker.
-    uint64_t last_team_serial = 0;
   };
 
   // Null if the calling thread is not measured.
@@ -90,7 +35,7 @@ struct Thread {
   void give_back() { is_in_use_.store(false, std::memory_order_release); }
 
   // The thread calls these. Without `has_own_storage`, it must call `finish` itself.
-  void start(measurement::Entry entry, Range stack, bool has_own_storage = true);
+  void start(measurement::Entry its_entry, Range its_stack, bool has_own_storage = true);
   void finish();
 
   // For the threads that libc makes. Their stacks end at their descriptors.
@@ -98,18 +43,34 @@ struct Thread {
 
   void become_worker();
 
+  // Returns the call that was open in the calling thread.
+  static OpenCall exchange_open_call(OpenCall call) {
+    Thread* thread = current();
+    return thread ? std::exchange(thread->call, call) : OpenCall{};
+  }
+
+  // Signals must be blocked, since a source cannot weigh one halfway through these.
   void start_sources();
   void stop_sources();
-  std::span<Source* const> sources() const { return {sources_, process.settings.event_count}; }
+
+  // The sampled events have the first metrics, in their order.
+  template <typename Visit>
+  void for_each_source(const Visit& visit) {
+    for (uint32_t at = 0; at < process.settings.event_count; ++at) {
+      if (sources_[at]) visit(*sources_[at], MetricId{at + 1});
+    }
+  }
 
   // Opens the profile if there was no room for it before. False if there still is none.
   bool ensure_profile();
 
   // Once, before any thread starts. Each will call `before_finish`.
   static void prepare_process(void (*before_finish)(Thread&));
-  // In a forked child, drops all that was the parent's. Returns the calling thread, to be started again.
+  // In a forked child, drops all that was the parent's. Returns the calling thread, which must then begin
+  // again.
   static Thread* forget_all();
-  void start_again_in_child();
+  // Signals must be blocked.
+  void begin_measuring();
 
   template <typename Visit>
   static void for_each(const Visit& visit) {
@@ -126,15 +87,30 @@ struct Thread {
   static uint32_t take_number() { return ++started_; }
 
   signals::SignalStack signal_stack;  // First, for `interrupted`.
-  State state;
+  StartWith start_with{};
+  measurement::Entry entry{};
+  Range stack;
+  long tid = 0;  // 0 unless the thread is being measured.
+  uint64_t start_time = 0;
+  // While the thread is in the profiler, the stack pointer where it went in. Samples are then deferred.
+  std::atomic<uintptr_t> in_profiler_at = 0;
+
+  // A forked child keeps these,
+  OpenCall call;
+  OpenRegions regions;
+  OpenMpState openmp;
+  // and begins these anew.
   Profile profile;
-  Birth birth{};
+  Ledger ledger;
+  SampleState samples;
+  UnfinishedCalls unfinished;
+  Fault fault;
+
   Backtrace* second_backtrace = nullptr;    // For `--unwinder check`.
   class KnownPaths* known_paths = nullptr;  // For the events that count calls.
 
  private:
   static void on_exit(void* thread);
-  void begin_measuring();
 
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Thread* current_ = nullptr;
   static inline std::atomic<Thread*> all_ = nullptr;
@@ -145,34 +121,35 @@ struct Thread {
   bool has_own_storage_ = false;
   int exit_rounds_ = 0;
   uint32_t number_ = 0;
+  ProfileRole role_{};
   Source* sources_[Settings::kMaxEvents] = {};
 
  public:
   // Last, and left as mapped, since most of their pages are never touched.
   union {
-    Team teams[kMostNestedTeams];
+    Team teams[Team::kMostNested];
   };
   Backtrace backtrace;
 
   Thread() {}
 };
 
-// Marks the calling thread as inside the profiler, where a sample would find its tree half changed. It is
-// false, and must not be used, if the thread is not measured or is inside already.
-class Inside {
+// Marks the calling thread as being in the profiler, where a sample would find its tree half changed. It is
+// false, and must not be used, if the thread is not measured or is in there already.
+class InProfiler {
  public:
-  explicit Inside(Thread* thread)
-      : thread_(thread && !thread->state.inside.load(kRelaxed) ? thread : nullptr) {
-    if (thread_) thread_->state.inside.store(reinterpret_cast<uintptr_t>(this), kRelaxed);
+  explicit InProfiler(Thread* thread)
+      : thread_(thread && !thread->in_profiler_at.load(kRelaxed) ? thread : nullptr) {
+    if (thread_) thread_->in_profiler_at.store(reinterpret_cast<uintptr_t>(this), kRelaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
-  Inside() : Inside(Thread::current()) {}
-  ~Inside() {
+  InProfiler() : InProfiler(Thread::current()) {}
+  ~InProfiler() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (thread_) thread_->state.inside.store(0, kRelaxed);
+    if (thread_) thread_->in_profiler_at.store(0, kRelaxed);
   }
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
+  InProfiler(const InProfiler&) = delete;
+  InProfiler& operator=(const InProfiler&) = delete;
 
   explicit operator bool() const { return thread_ != nullptr; }
   Thread& operator*() const { return *thread_; }

@@ -11,8 +11,8 @@ constexpr uint64_t kMostDescribed = 8;
 Text<160> describe(const Backtrace& stack, size_t at) {
   if (at >= stack.size) return Text<160>(stack.end == Backtrace::End::kLost ? "no way on" : "the root");
   const Frame& frame = stack.frames[at];
-  if (frame.module == Mapping::kOwnModule) return Text<160>("the profiler");
-  return Text<160>(base_name(dictionary.text(frame.module)), "+0x", Hex{frame.value});
+  if (is_own(frame)) return Text<160>("the profiler");
+  return Text<160>(base_name(process.dictionary.path(frame.module)), "+0x", Hex{frame.value});
 }
 
 void compare(const Backtrace& ours, const Backtrace& theirs) {
@@ -31,7 +31,7 @@ void compare(const Backtrace& ours, const Backtrace& theirs) {
 
 void cut_at(Backtrace& stack, uintptr_t stop) {
   for (size_t at = 0; at < stack.size; ++at) {
-    if (stack.frames[at].module != Mapping::kOwnModule || !stack.holds(at, stop)) continue;
+    if (!is_own(stack.frames[at]) || !stack.holds(at, stop)) continue;
     stack.size = at + 1;
     stack.end = Backtrace::End::kStop;
   }
@@ -39,19 +39,19 @@ void cut_at(Backtrace& stack, uintptr_t stop) {
 
 }  // namespace
 
-void walk_with_other_unwinder(Thread& thread, const ucontext_t& context, uintptr_t stop) {
+void walk_with_other_unwinder(Thread& thread, const ucontext_t& registers, uintptr_t stop) {
   const OtherUnwinder other = process.other_unwinder;
-  const Range stack = thread.state.stack;
+  const Range stack = thread.stack;
   if (process.settings.unwinder == UnwinderChoice::kCheck) {
     if (!thread.second_backtrace)
       thread.second_backtrace = static_cast<Backtrace*>(map_pages(sizeof(Backtrace)));
-    Walker(ThisProcess{}, thread.backtrace, stack).walk(Cursor::from(context));
+    Walker(ThisProcess{}, thread.backtrace, stack).walk(Cursor::from(registers));
     if (thread.second_backtrace) {
-      other(context, stack, *thread.second_backtrace);
+      other(registers, stack, *thread.second_backtrace);
       compare(thread.backtrace, *thread.second_backtrace);
     }
   } else {
-    other(context, stack, thread.backtrace);
+    other(registers, stack, thread.backtrace);
   }
   cut_at(thread.backtrace, stop);
 }

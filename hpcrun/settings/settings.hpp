@@ -48,11 +48,6 @@ struct Event {
 
 enum class UnwinderChoice : uint8_t { kOwn, kLibunwind, kCheck };
 
-// Bits of Settings::calls: what is counted at each call.
-inline constexpr uint8_t kMpiCalls = 1 << 0;
-inline constexpr uint8_t kIoCalls = 1 << 1;
-inline constexpr uint8_t kMemoryCalls = 1 << 2;
-
 struct Settings {
   static constexpr size_t kMaxEvents = 8;
   static constexpr uint64_t kBillion = 1'000'000'000;
@@ -70,12 +65,6 @@ struct Settings {
     return std::ranges::any_of(sampled(), [&](const Event& event) {
       return event.kind == Event::Kind::kCounter || (event.kind == Event::Kind::kCpuTime && !forbids_perf);
     });
-  }
-
-  // The metric of the first event of a kind; 0 if there is none.
-  uint32_t metric_of(Event::Kind kind) const {
-    const size_t index = std::ranges::find(sampled(), kind, &Event::kind) - sampled().begin();
-    return index < event_count ? index + 1 : 0;
   }
 
   uint32_t size = sizeof(Settings);  // Tells another version's settings from ours.
@@ -97,7 +86,8 @@ struct Settings {
   bool has_seccomp = false;         // prof-run ran under a filter of system calls, and has tried it.
   bool forbids_perf = false;        // As prof-run found. It tries only if it has a reason to.
   bool is_limited_to_tick = false;  // CPUTIME was asked for above the tick's rate, but perf is forbidden.
-  uint8_t calls = 0;
+  bool counts_mpi =
+      false;  // The other events that count calls are plug-ins, and count if they are preloaded.
   uint8_t event_count = 0;
   Event events[kMaxEvents] = {};
 };

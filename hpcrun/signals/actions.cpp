@@ -20,8 +20,8 @@ constexpr SignalMask kHarmless = mask_of(SIGCHLD) | mask_of(SIGCONT) | mask_of(S
                                  mask_of(SIGTTOU) | mask_of(SIGURG) | mask_of(SIGWINCH);
 
 // What the kernel does not know of the program's action. One word, so that a handler can read it whole.
-struct Hidden {
-  static Hidden of(uintptr_t handler, unsigned long flags) {
+struct HiddenAction {
+  static HiddenAction of(uintptr_t handler, unsigned long flags) {
     return {handler, (flags & SA_SIGINFO) != 0, (flags & SA_ONSTACK) != 0, (flags & SA_RESETHAND) != 0,
             (flags & kRestorerFlag) != 0};
   }
@@ -41,7 +41,7 @@ struct Hidden {
 
 Observers watchers;
 long owner = 0;
-std::atomic<Hidden> hidden_actions[kLastSignal + 1];
+std::atomic<HiddenAction> hidden_actions[kLastSignal + 1];
 
 void dispatch(int signal, siginfo_t* info, void* opaque);
 
@@ -51,7 +51,7 @@ bool can_hide(int signal) {
          owner == sys(SYS_getpid);
 }
 
-bool needs_dispatch(int signal, const Hidden& action) {
+bool needs_dispatch(int signal, const HiddenAction& action) {
   const bool is_fatal = !(mask_of(signal) & kHarmless);
   if (action.handler == reinterpret_cast<uintptr_t>(SIG_IGN)) return false;
   if (action.handler == reinterpret_cast<uintptr_t>(SIG_DFL)) return is_fatal;
@@ -61,7 +61,7 @@ bool needs_dispatch(int signal, const Hidden& action) {
 
 // Installs `action`, behind our dispatcher if need be.
 void hide(int signal, arch::KernelAction action) {
-  const Hidden hidden = Hidden::of(reinterpret_cast<uintptr_t>(action.handler), action.flags);
+  const HiddenAction hidden = HiddenAction::of(reinterpret_cast<uintptr_t>(action.handler), action.flags);
   if (!needs_dispatch(signal, hidden)) return;
   hidden_actions[signal] = hidden;
   const arch::KernelAction ours = arch::kernel_action(dispatch, action.flags | kOurFlags, action.mask);
@@ -70,7 +70,7 @@ void hide(int signal, arch::KernelAction action) {
 }
 
 // The kernel has gone back to the default, but with our flags.
-void hide_after_reset(int signal, const Hidden& hidden) {
+void hide_after_reset(int signal, const HiddenAction& hidden) {
   arch::KernelAction action = action_in_kernel(signal);
   if (action.handler != nullptr) return;
   action.flags = hidden.programs_flags(action.flags);
@@ -79,27 +79,27 @@ void hide_after_reset(int signal, const Hidden& hidden) {
 }
 
 // The signal comes again as we return, so that a core dump shows the program and not us.
-void take_default_action(int signal, siginfo_t& info, ucontext_t& context) {
+void take_default_action(int signal, siginfo_t& info, ucontext_t& registers) {
   const long pid = sys(SYS_getpid);
   // The kernel spares a container's first process all signals that were sent and that it does not handle.
   if (pid == 1 && (info.si_code <= 0 || !(mask_of(signal) & kFaults))) return;
-  if (pid == owner) watchers.on_death(signal, context);
+  if (pid == owner) watchers.on_death(signal, registers);
   const arch::KernelAction fatal{};
   sys(SYS_rt_sigaction, signal, &fatal, nullptr, sizeof(SignalMask));
   const long tid = sys(SYS_gettid);
   if (failed(sys(SYS_rt_tgsigqueueinfo, pid, tid, signal, &info))) sys(SYS_tgkill, pid, tid, signal);
-  interrupted_mask(context) = ~mask_of(signal);
+  interrupted_mask(registers) = ~mask_of(signal);
 }
 
 void dispatch(int signal, siginfo_t* info, void* opaque) {
   const SignalMask handlers_mask = change_signal_mask(SIG_BLOCK, kAllSignals);
-  ucontext_t& context = *static_cast<ucontext_t*>(opaque);
-  const Hidden action = hidden_actions[signal];
-  if ((mask_of(signal) & kFaults) && owner == sys(SYS_getpid)) watchers.on_fault(*info, context);
+  ucontext_t& registers = *static_cast<ucontext_t*>(opaque);
+  const HiddenAction action = hidden_actions[signal];
+  if ((mask_of(signal) & kFaults) && owner == sys(SYS_getpid)) watchers.on_fault(*info, registers);
   if (action.handler == reinterpret_cast<uintptr_t>(SIG_DFL))
-    return take_default_action(signal, *info, context);
+    return take_default_action(signal, *info, registers);
   if (action.runs_once) hide_after_reset(signal, action);
-  deliver(reinterpret_cast<arch::Handler>(action.handler), signal, *info, context,
+  deliver(reinterpret_cast<arch::Handler>(action.handler), signal, *info, registers,
           handlers_mask & ~mask_of(kSampleSignal), action.wants_alternate_stack);
 }
 
@@ -119,12 +119,12 @@ void after_fork_in_child() {
 
 int exchange_action(int signal, const struct sigaction* wanted, struct sigaction* before, Sigaction real) {
   if (signal < 1 || signal > kLastSignal) return real(signal, wanted, before);
-  Hidden old = hidden_actions[signal];
+  HiddenAction old = hidden_actions[signal];
   struct sigaction ours;
   if (wanted && can_hide(signal)) {
     // libc adds the restorer, where there is one.
-    const Hidden hidden =
-        Hidden::of(reinterpret_cast<uintptr_t>(wanted->sa_handler), wanted->sa_flags | kRestorerFlag);
+    const HiddenAction hidden =
+        HiddenAction::of(reinterpret_cast<uintptr_t>(wanted->sa_handler), wanted->sa_flags | kRestorerFlag);
     if (needs_dispatch(signal, hidden)) {
       old = hidden_actions[signal].exchange(hidden);
       ours = *wanted;

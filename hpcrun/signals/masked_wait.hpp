@@ -15,9 +15,9 @@ namespace plumbline::run::signals {
 // One such call.
 class MaskedWait {
  public:
-  static void on_sample(const ucontext_t& context) {
-    SignalStack* stack = SignalStack::of(context.uc_stack);
-    if (stack && arch::result_of_system_call(context) == -EINTR) ++stack->samples_at_failed_calls;
+  static void on_sample(const ucontext_t& registers) {
+    SignalStack* stack = SignalStack::of(registers.uc_stack);
+    if (stack && arch::result_of_system_call(registers) == -EINTR) ++stack->samples_at_failed_calls;
   }
 
   // `stack` is the calling thread's.

@@ -52,15 +52,15 @@ Waits waits(const arch::SystemCall& call) {
 
 }  // namespace
 
-void let_program_decide_on_restart(ucontext_t& context) {
-  const arch::SystemCall call = arch::system_call_in(context);
+void let_program_decide_on_restart(ucontext_t& registers) {
+  const arch::SystemCall call = arch::system_call_in(registers);
   const Waits kind = waits(call);
   if (kind == Waits::kNever) return;
-  if (CheckedMemory memory; !arch::will_restart_system_call(context, memory)) return;
-  const std::optional<arch::KernelAction> next = next_handler_among(~interrupted_mask(context));
+  if (CheckedMemory memory; !arch::will_restart_system_call(registers, memory)) return;
+  const std::optional<arch::KernelAction> next = next_handler_among(~interrupted_mask(registers));
   if (!next || (next->flags & SA_RESTART)) return;
   if (kind == Waits::kMaybe || !is_regular_file(static_cast<int>(call.first_argument)))
-    arch::fail_system_call(context, EINTR);
+    arch::fail_system_call(registers, EINTR);
 }
 
 }  // namespace plumbline::run::signals

@@ -8,6 +8,6 @@ namespace plumbline::run::signals {
 
 // Makes the call fail with EINTR after all, if the signal that waits behind ours would have. All signals
 // must be blocked.
-void let_program_decide_on_restart(ucontext_t& context);
+void let_program_decide_on_restart(ucontext_t& registers);
 
 }  // namespace plumbline::run::signals

@@ -13,13 +13,13 @@ void (*sample_handler)(const siginfo_t&, ucontext_t&) = nullptr;
 std::atomic<arch::Handler> cancel_handler = nullptr;
 
 void on_sample_signal(int signal, siginfo_t* info, void* opaque) {
-  ucontext_t& context = *static_cast<ucontext_t*>(opaque);
+  ucontext_t& registers = *static_cast<ucontext_t*>(opaque);
   if (info->si_code != SI_TKILL) {
-    sample_handler(*info, context);
-    MaskedWait::on_sample(context);
-    let_program_decide_on_restart(context);
+    sample_handler(*info, registers);
+    MaskedWait::on_sample(registers);
+    let_program_decide_on_restart(registers);
   } else if (const arch::Handler handler = cancel_handler) {
-    deliver(handler, signal, *info, context, interrupted_mask(context), false);
+    deliver(handler, signal, *info, registers, interrupted_mask(registers), false);
   }
 }
 

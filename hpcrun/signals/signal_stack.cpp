@@ -19,13 +19,14 @@ stack_t stack_of(Range range) {
 }
 
 // Where a handler's frame has to end, or 0 if the kernel has put it in a good place.
-uintptr_t end_of_frame(const ucontext_t& context, bool wants_alternate_stack) {
-  const Range kernels = range_of(context.uc_stack);
-  const uintptr_t sp = arch::saved_register(context, arch::kSp);
-  const bool has_switched = kernels.contains(reinterpret_cast<uintptr_t>(&context)) && !kernels.contains(sp);
+uintptr_t end_of_frame(const ucontext_t& registers, bool wants_alternate_stack) {
+  const Range kernels = range_of(registers.uc_stack);
+  const uintptr_t sp = arch::saved_register(registers, arch::kSp);
+  const bool has_switched =
+      kernels.contains(reinterpret_cast<uintptr_t>(&registers)) && !kernels.contains(sp);
   if (!has_switched) return 0;
   if (wants_alternate_stack) {
-    const SignalStack* ours = SignalStack::of(context.uc_stack);
+    const SignalStack* ours = SignalStack::of(registers.uc_stack);
     if (!ours || handlers_stay_on_our_stack) return 0;
     if (ours->programs().end != 0 && !ours->programs().contains(sp)) return ours->programs().end;
   }
@@ -41,10 +42,11 @@ void SignalStack::install() {
 }
 
 void SignalStack::remove() {
-  stack_t current{};
-  sys(SYS_sigaltstack, nullptr, &current);
   const stack_t programs = stack_of(programs_);
-  if (of(current) == this) sys(SYS_sigaltstack, &programs, nullptr);
+  stack_t before{};
+  // If the program has set a stack by a raw system call, that one is put back.
+  if (sys(SYS_sigaltstack, &programs, &before) == 0 && of(before) != this)
+    sys(SYS_sigaltstack, &before, nullptr);
 }
 
 int SignalStack::exchange(const stack_t* wanted, stack_t* before) {
@@ -73,12 +75,12 @@ int SignalStack::exchange(const stack_t* wanted, stack_t* before) {
   return 0;
 }
 
-void deliver(arch::Handler handler, int signal, siginfo_t& info, ucontext_t& context, SignalMask mask,
+void deliver(arch::Handler handler, int signal, siginfo_t& info, ucontext_t& registers, SignalMask mask,
              bool wants_alternate_stack) {
   // If there is no room there, the copy faults while SIGSEGV is blocked, and the process dies as it would
   // have.
-  arch::enter_handler(handler, signal, &info, &context, mask, range_of(context.uc_stack).end,
-                      end_of_frame(context, wants_alternate_stack));
+  arch::enter_handler(handler, signal, &info, &registers, mask, range_of(registers.uc_stack).end,
+                      end_of_frame(registers, wants_alternate_stack));
 }
 
 void keep_handlers_on_our_stack() { handlers_stay_on_our_stack = true; }

@@ -24,7 +24,7 @@ class SignalStack {
     return {reinterpret_cast<uintptr_t>(this) - kSize, reinterpret_cast<uintptr_t>(this)};
   }
 
-  // Both act on the calling thread.
+  // Both act on the calling thread, whose signals must be blocked.
   void install();
   void remove();
 
@@ -42,7 +42,7 @@ class SignalStack {
 
 // Runs a handler of the program's from one of ours, on the stack that the kernel would have chosen, and
 // does not come back. All signals must be blocked; the handler runs with `mask`.
-[[noreturn]] void deliver(arch::Handler handler, int signal, siginfo_t& info, ucontext_t& context,
+[[noreturn]] void deliver(arch::Handler handler, int signal, siginfo_t& info, ucontext_t& registers,
                           SignalMask mask, bool wants_alternate_stack);
 
 // Go asks the kernel itself for each thread's alternate stack, and insists on being called on that one.
@@ -54,6 +54,6 @@ inline arch::KernelAction action_in_kernel(int signal) {
   return action;
 }
 
-inline SignalMask& interrupted_mask(ucontext_t& context) { return context.uc_sigmask.__val[0]; }
+inline SignalMask& interrupted_mask(ucontext_t& registers) { return registers.uc_sigmask.__val[0]; }
 
 }  // namespace plumbline::run::signals

@@ -60,14 +60,14 @@ void CounterSource::abandon() {
   for (Term& term : terms()) term.event.abandon();
 }
 
-Weight CounterSource::on_signal(const siginfo_t& info, const ucontext_t& context) {
+Weight CounterSource::on_signal(const siginfo_t& info, const ucontext_t& registers) {
   for (Term& term : terms()) {
     if (!term.event.on_signal(info) || is_held_) continue;
     const uint64_t counted = count(term, term.first_period ? term.first_period : term.period.value());
     Weight weight = settle();
     term.first_period ? end_first_period(term, counted, weight) : adjust_period(term, weight);
     // We woke the thread, and it will go back to sleep. That switch is ours.
-    if (CheckedMemory memory; event_.happens_in_kernel && arch::will_restart_system_call(context, memory))
+    if (CheckedMemory memory; event_.happens_in_kernel && arch::will_restart_system_call(registers, memory))
       balance_ -= term.counter->weight;
     return weight;
   }

@@ -24,7 +24,7 @@ class CounterSource final : public Source {
   bool start() override;
   void stop() override;
   void abandon() override;
-  Weight on_signal(const siginfo_t& info, const ucontext_t& context) override;
+  Weight on_signal(const siginfo_t& info, const ucontext_t& registers) override;
   void hold() override;
   Weight release() override;
   Weight take_unsampled() override;

@@ -15,7 +15,7 @@ class RealTime final : public Source {
   bool start() override;
   void stop() override;
   void abandon() override;
-  Weight on_signal(const siginfo_t& info, const ucontext_t& context) override;
+  Weight on_signal(const siginfo_t& info, const ucontext_t& registers) override;
   void hold() override;
   Weight release() override;
   uint64_t charged_until() const override { return next_point_ - period_.value(); }

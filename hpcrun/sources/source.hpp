@@ -36,7 +36,7 @@ class Source {
   virtual void abandon() {}
 
   // Sees every sample signal of the thread, and weighs those that are its own.
-  virtual Weight on_signal(const siginfo_t& info, const ucontext_t& context) = 0;
+  virtual Weight on_signal(const siginfo_t& info, const ucontext_t& registers) = 0;
 
   // A source whose signal can wake a blocked thread keeps quiet from `hold` to `release`, which gives the
   // weight of that time.

@@ -23,17 +23,21 @@ struct Dictionary::Definition {
   std::atomic<bool> is_written;
 };
 
-uint32_t Dictionary::module(const measurement::Module& module, std::string_view path) {
-  return define(ChunkType::kModule, 0, bytes_of(module), path);
+ModuleId Dictionary::module(const measurement::Module& module, std::string_view path, ModuleRole role) {
+  return ModuleId{define(ChunkType::kModule, index_of(role), bytes_of(module), path)};
 }
 
-uint32_t Dictionary::label(std::string_view name) { return define(ChunkType::kLabel, 0, {}, name); }
-
-uint32_t Dictionary::region(uint32_t enclosing, std::string_view name) {
-  return define(ChunkType::kRegion, enclosing, {}, name);
+LabelId Dictionary::label(std::string_view name, ContextRole role) {
+  return LabelId{define(ChunkType::kLabel, index_of(role), {}, name)};
 }
 
-uint32_t Dictionary::enclosing_region(uint32_t region) const { return by_id_[region].load()->extra; }
+RegionId Dictionary::region(RegionId enclosing, std::string_view name) {
+  return RegionId{define(ChunkType::kRegion, index_of(enclosing), {}, name)};
+}
+
+RegionId Dictionary::enclosing_region(RegionId region) const {
+  return RegionId{by_id_[index_of(region)].load()->extra};
+}
 
 std::string_view Dictionary::text(uint32_t id) const { return id ? by_id_[id].load()->text() : ""; }
 
@@ -53,22 +57,22 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
   auto* fresh = new (memory) Definition{first, type, id, extra, head.size(), text.size(), false};
   std::ranges::copy(text, std::ranges::copy(head, reinterpret_cast<char*>(fresh + 1)).out);
   by_id_[id] = fresh;
-  // Two threads may define one thing together. It then has two numbers, which the analysis unifies.
+  // Two threads may define one thing together. It then has two ids, which the analysis unifies.
   while (!bucket.compare_exchange_weak(fresh->next, fresh)) continue;
   return id;
 }
 
 bool Dictionary::write_for(const Frame& frame, MeasurementFile& file) {
   const bool is_named = frame.kind == Frame::Kind::kLabel || frame.kind == Frame::Kind::kRegion;
-  // `extra` leads from a region to those around it, and is 0 for all else.
-  for (uint32_t id = is_named ? frame.value : frame.module; id != 0;) {
+  for (uint32_t id = is_named ? frame.value : index_of(frame.module); id != 0;) {
     Definition& definition = *by_id_[id];
     if (!definition.is_written.exchange(true) &&
         !file.add(definition.type, id, definition.extra, definition.head(), definition.text(), 1)) {
       definition.is_written = false;
       return false;
     }
-    id = definition.extra;
+    // A region needs those around it too.
+    id = definition.type == ChunkType::kRegion ? definition.extra : 0;
   }
   return true;
 }

@@ -15,17 +15,16 @@ using measurement::Chunk;
 using measurement::Header;
 using measurement::kUnit;
 
-// The right to use the backing. Growing by path cannot be done by two at once, since the shorter length
-// could come second. This is no lock: its holder blocks all signals and waits for nobody, and whoever
-// cannot have it within `patience` goes without.
-class MeasurementFile::Turn {
+// Only one thread may use the backing at a time: of two truncates, the shorter could come second. This cannot
+// deadlock. The holder blocks all signals and waits for nobody, and others give up after `patience`.
+class MeasurementFile::ExclusiveUse {
  public:
-  Turn(MeasurementFile& file, uint64_t patience) : in_use_(file.backing_in_use_) {
+  ExclusiveUse(MeasurementFile& file, uint64_t patience) : in_use_(file.backing_in_use_) {
     const timespec pause = to_timespec(kMillisecond / 20);
     const uint64_t give_up = now() + patience;
     while (!(held_ = !in_use_.exchange(true)) && now() < give_up) sys(SYS_nanosleep, &pause, nullptr);
   }
-  ~Turn() {
+  ~ExclusiveUse() {
     if (held_) in_use_ = false;
   }
   explicit operator bool() const { return held_; }
@@ -102,7 +101,7 @@ void MeasurementFile::reserve_ahead(size_t size) {
 
 bool MeasurementFile::grow(uint64_t needed, uint64_t wanted) {
   if (now() < next_attempt_to_grow_) return needed <= capacity_;
-  if (const Turn turn(*this, needed <= capacity_ ? 0 : kSecond); turn) {
+  if (const ExclusiveUse use(*this, needed <= capacity_ ? 0 : kSecond); use) {
     if (before_growth) before_growth();
     // Growing past `ulimit -f` would raise SIGXFSZ.
     const uint64_t limit = std::min(resource_limit(RLIMIT_FSIZE), Window::start(Window::kCount));
@@ -118,8 +117,8 @@ bool MeasurementFile::save() {
   // Often at first, so that a short run leaves something, then seldom, to spare the file servers.
   const uint64_t time = now();
   next_save_ = time + std::clamp((time - created_) / 8, kSecond / 2, 4 * kSecond);
-  const Turn turn(*this, 10 * kSecond);
-  return turn && backing_->save(std::atomic_ref(header().used));
+  const ExclusiveUse use(*this, 10 * kSecond);
+  return use && backing_->save(std::atomic_ref(header().used));
 }
 
 }  // namespace plumbline::run

@@ -57,7 +57,7 @@ class MeasurementFile {
   void (*before_growth)() = nullptr;
 
  private:
-  class Turn;
+  class ExclusiveUse;
 
   std::byte* claim(size_t size);
   bool grow(uint64_t needed, uint64_t wanted);

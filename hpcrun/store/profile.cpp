@@ -6,12 +6,12 @@
 namespace plumbline::run {
 namespace {
 
-// Where the hashes of the things in the index begin, so that they stay apart.
+// Paths, costs and peers share one index. Different seeds keep their hashes apart.
 constexpr uint64_t kPathSeed = 0x243F6A8885A308D3;
 constexpr uint64_t kCostSeed = 0x13198A2E03707344;
 constexpr uint64_t kPeerSeed = 0xA4093822299F31D0;
 
-// For records whose mark is not in their first word.
+// For records that are published by a field that is not their first.
 template <typename Record, typename Mark>
 bool publish_by(Mark Record::*mark, Record* place, Record value) {
   if (!place) return false;
@@ -23,91 +23,97 @@ bool publish_by(Mark Record::*mark, Record* place, Record value) {
 
 }  // namespace
 
-bool Profile::open(MeasurementFile& file, Dictionary& dictionary, uint32_t number, uint32_t metrics,
-                   const measurement::Thread& thread) {
+bool Profile::open(Store& store, uint32_t number, const measurement::ThreadRecord& thread) {
   *this = {};
-  measurement::Chunk* chunk = file.add(ChunkType::kThread, number, metrics, bytes_of(thread), {},
-                                       metrics * sizeof(measurement::Total) + sizeof(Accounts));
+  const uint32_t metrics = store.metrics.size();
+  const size_t spare =
+      metrics * sizeof(measurement::Total) + (1 + store.metrics.time_count()) * sizeof(Snapshot);
+  measurement::Chunk* chunk =
+      store.file.add(ChunkType::kThread, number, metrics, bytes_of(thread), {}, spare);
   if (!chunk) return false;
-  file_ = &file;
-  dictionary_ = &dictionary;
-  thread_ = reinterpret_cast<measurement::Thread*>(chunk + 1);
-  accounts_ = reinterpret_cast<Accounts*>(reinterpret_cast<measurement::Total*>(thread_ + 1) + metrics);
+  thread_ = reinterpret_cast<measurement::ThreadRecord*>(chunk + 1);
+  snapshots_ = reinterpret_cast<Snapshot*>(totals() + metrics);
   number_ = number;
+  // Another thread may write a snapshot as soon as the profile is open.
+  std::atomic_ref(store_).store(&store, std::memory_order_release);
   return true;
 }
 
-Context Profile::insert(CallPath path) {
+void Profile::close() {
+  store_ = nullptr;
+  index_.release();
+}
+
+NodeRef Profile::insert(CallPath path) {
   // A new path mostly differs from a known one in its last few frames, so their hashes are kept.
   constexpr size_t kKept = 8;
   uint64_t hashes[kKept];
   uint64_t hash = kPathSeed;
   for (size_t at = path.size(); at-- > 0;) hashes[at % kKept] = hash = path[at].hash_after(hash);
 
-  Context context{kPathSeed, 0, path.back() == Frame::entry(measurement::Entry::kUnknown)};
+  NodeRef node{kPathSeed, {}, path.back() == Frame::entry(measurement::Entry::kUnknown)};
   size_t remaining = path.size();
   for (size_t at = 0; at < std::min(kKept, path.size()); ++at) {
-    if (const uint64_t node = index_.find(hashes[at])) {
-      context = {hashes[at], static_cast<uint32_t>(node), context.is_partial};
+    if (const uint64_t id = index_.find(hashes[at])) {
+      node = {hashes[at], static_cast<NodeId>(id), node.is_partial};
       remaining = at;
       break;
     }
   }
-  while (remaining > 0 && (context = insert(context, path[--remaining]))) continue;
-  return context;
+  while (remaining > 0 && (node = insert(node, path[--remaining]))) continue;
+  return node;
 }
 
-Context Profile::insert(const Context& parent, const Frame& frame) {
+NodeRef Profile::insert(const NodeRef& parent, const Frame& frame) {
   const uint64_t hash = frame.hash_after(parent.hash);
-  if (const uint64_t node = index_.find(hash)) return {hash, static_cast<uint32_t>(node), parent.is_partial};
+  if (const uint64_t id = index_.find(hash)) return {hash, static_cast<NodeId>(id), parent.is_partial};
 
   const bool has_parent = parent || frame.kind == Frame::Kind::kEntry;
-  if (!has_parent || !index_.reserve() || !dictionary_->write_for(frame, *file_)) return {};
-  measurement::Node* place = nodes_.next(*file_, number_, node_count_ + 1);
+  if (!has_parent || !index_.reserve() || !store_->dictionary.write_for(frame, store_->file)) return {};
+  measurement::Node* place = nodes_.next(store_->file, number_, node_count_ + 1);
   if (!place) return {};
-  publish(place, {parent.node, frame.module, frame.kind, frame.value});
+  publish(place, measurement::Node{parent.id, frame.module, frame.kind, frame.value});
   index_.insert(hash, ++node_count_);
-  return {hash, node_count_, parent.is_partial};
+  return {hash, NodeId{node_count_}, parent.is_partial};
 }
 
 template <typename Record, measurement::ChunkType kType>
 Record* Profile::find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh) {
   if (const uint64_t known = index_.find(hash)) return reinterpret_cast<Record*>(known);
-  Record* place = index_.reserve() ? log.next(*file_, number_) : nullptr;
+  Record* place = index_.reserve() ? log.next(store_->file, number_) : nullptr;
   if (!place) return nullptr;
   publish(place, fresh);
   index_.insert(hash, reinterpret_cast<uint64_t>(place));
   return place;
 }
 
-measurement::Cost* Profile::charge(const Context& context, uint32_t metric, uint64_t amount, uint32_t samples,
-                                   bool is_shared) {
-  if (!context) return nullptr;
-  const uint64_t hash = hash_combine(kCostSeed, uint64_t{context.node} << 32 | metric);
-  measurement::Cost* cost = find_or_add(costs_, hash, {context.node, metric, 0});
-  if (!cost) return nullptr;
+SharedCost Profile::charge(const NodeRef& node, MetricId metric, uint64_t amount, uint32_t samples) {
+  if (!node) return {};
+  const uint64_t hash = hash_combine(kCostSeed, uint64_t{index_of(node.id)} << 32 | index_of(metric));
+  measurement::Cost* cost = find_or_add(costs_, hash, {node.id, metric, 0});
+  if (!cost) return {};
 
   measurement::Total& total = this->total(metric);
   total.amount += amount;
   if (samples <= UINT32_MAX - total.samples) {
     total.samples += samples;
-    total.partial_samples += context.is_partial ? samples : 0;
+    total.partial_samples += node.is_partial ? samples : 0;
   }
   // A locked addition waits for all earlier stores, such as those of a message that was just sent.
   const std::atomic_ref sum(cost->amount);
-  if (is_shared) {
+  if (store_->metrics[metric].record.flags & measurement::kCanFall) {
     sum.fetch_add(amount, std::memory_order_release);
   } else {
     sum.store(sum.load(std::memory_order_relaxed) + amount, std::memory_order_release);
   }
-  return cost;
+  return SharedCost(cost);
 }
 
-bool Profile::trace(uint64_t time, const Context& context) {
+bool Profile::trace(uint64_t time, const NodeRef& node) {
   if ((time - trace_start_) / 1000 > UINT32_MAX) trace_.end_chunk();
   if (trace_.is_full()) trace_start_ = time;
-  measurement::TraceSample* place = trace_.next(*file_, number_, 0, bytes_of(time));
-  if (place) publish(place, {static_cast<uint32_t>((time - trace_start_) / 1000), context.node});
+  measurement::TraceSample* place = trace_.next(store_->file, number_, 0, bytes_of(time));
+  if (place) publish(place, {static_cast<uint32_t>((time - trace_start_) / 1000), node.id});
   return place != nullptr;
 }
 
@@ -120,11 +126,11 @@ bool Profile::count_message(uint32_t peer, uint64_t bytes) {
 }
 
 bool Profile::log(const measurement::Call& call) {
-  return publish_by(&measurement::Call::node, calls_.next(*file_, number_), call);
+  return publish_by(&measurement::Call::node, calls_.next(store_->file, number_), call);
 }
 
 bool Profile::log(const measurement::Message& message) {
-  return publish_by(&measurement::Message::direction, messages_.next(*file_, number_), message);
+  return publish_by(&measurement::Message::direction, messages_.next(store_->file, number_), message);
 }
 
 }  // namespace plumbline::run

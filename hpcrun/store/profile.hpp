@@ -1,21 +1,53 @@
 #pragma once
 
 #include "hpcrun/store/dictionary.hpp"
-#include "hpcrun/store/frame.hpp"
 #include "hpcrun/store/hash_index.hpp"
-#include "hpcrun/store/measurement_file.hpp"
+#include "hpcrun/store/metric_table.hpp"
 #include "hpcrun/store/record_log.hpp"
 
 namespace plumbline::run {
 
-// A node of a thread's tree. It is false where the tree had no room for the path.
-struct Context {
-  explicit operator bool() const { return node != 0; }
+using measurement::Snapshot;
+
+// What all the profiles of a process image share.
+struct Store {
+  Dictionary& dictionary;
+  MeasurementFile file;
+  MetricTable metrics;
+};
+
+// A node of a thread's tree, for that thread alone. It is false if the tree had no room for the path.
+struct NodeRef {
+  explicit operator bool() const { return id != kNoNode; }
 
   uint64_t hash;  // Of the path from the entry to here.
-  uint32_t node;
+  NodeId id;
   bool is_partial;
 };
+
+// The cost of one call path in a metric that can fall. Any thread may keep it and change it later, until a
+// fork. It is false if there was no room.
+class SharedCost {
+ public:
+  SharedCost() = default;
+  explicit SharedCost(measurement::Cost* cost) : cost_(cost) {}
+
+  explicit operator bool() const { return cost_ != nullptr; }
+  uint64_t amount() const { return std::atomic_ref(cost_->amount).load(std::memory_order_relaxed); }
+  // Never raise it by more than it was lowered: the thread's total stays as it is.
+  void lower(uint64_t by) const { std::atomic_ref(cost_->amount) -= by; }
+  void raise(uint64_t by) const { std::atomic_ref(cost_->amount) += by; }
+
+ private:
+  measurement::Cost* cost_ = nullptr;
+};
+
+// Changes a snapshot so that a process that is killed meanwhile leaves the old one, the new one or none.
+inline void replace(Snapshot& place, const Snapshot& snapshot) {
+  std::atomic_ref(place.reason).store(Snapshot::Reason::kNone, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (snapshot.reason != Snapshot::Reason::kNone) publish(&place, snapshot);
+}
 
 // One thread's part of the file: a calling-context tree with its costs, and its logs. Only that thread
 // uses it, and not from two places at once.
@@ -24,35 +56,25 @@ struct Context {
 // frame. With a million paths in one thread, the chance that any two collide is 3 in 100 million.
 class Profile {
  public:
-  // What follows a thread's totals in the file.
-  struct Accounts {
-    measurement::Ledger ledger;
-    measurement::OpenCall open_calls[measurement::kOpenCalls];
-  };
-
   // `number` counts threads from 1. False when there is no room, and then nothing else may be called.
-  bool open(MeasurementFile& file, Dictionary& dictionary, uint32_t number, uint32_t metrics,
-            const measurement::Thread& thread);
+  bool open(Store& store, uint32_t number, const measurement::ThreadRecord& thread);
+  bool is_open() const { return store_ != nullptr; }
+  // Frees the memory. The file keeps everything.
+  void close();
 
-  // Frees the memory. The file keeps all.
-  void release() { index_.release(); }
+  measurement::ThreadRecord& thread() const { return *thread_; }
+  measurement::Total& total(MetricId metric) const { return totals()[index_of(metric) - 1]; }
+  Snapshot& crash() const { return snapshots_[0]; }
+  Snapshot& open_call(MetricId time) const { return snapshots_[1 + store_->metrics.times_before(time)]; }
 
-  measurement::Thread& thread() const { return *thread_; }
-  measurement::Total& total(uint32_t metric) const {
-    return reinterpret_cast<measurement::Total*>(thread_ + 1)[metric - 1];
-  }
-  Accounts& accounts() const { return *accounts_; }
+  NodeRef insert(CallPath path);
+  NodeRef insert(const NodeRef& parent, const Frame& frame);
 
-  Context insert(CallPath path);
-  Context insert(const Context& parent, const Frame& frame);
-
-  // Adds `amount`, and returns the cost that it went to; null when there is no room. Other threads may change
-  // that cost only if it `is_shared`.
-  measurement::Cost* charge(const Context& context, uint32_t metric, uint64_t amount, uint32_t samples = 1,
-                            bool is_shared = false);
+  // Adds `amount`. Keep the result only if the metric can fall.
+  SharedCost charge(const NodeRef& node, MetricId metric, uint64_t amount, uint32_t samples = 1);
 
   // Each is false when there is no room.
-  bool trace(uint64_t time, const Context& context);
+  bool trace(uint64_t time, const NodeRef& node);
   bool count_message(uint32_t peer, uint64_t bytes);
   bool log(const measurement::Call& call);
   bool log(const measurement::Message& message);
@@ -62,11 +84,11 @@ class Profile {
 
   template <typename Record, ChunkType kType>
   Record* find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh);
+  measurement::Total* totals() const { return reinterpret_cast<measurement::Total*>(thread_ + 1); }
 
-  MeasurementFile* file_ = nullptr;
-  Dictionary* dictionary_ = nullptr;
-  measurement::Thread* thread_ = nullptr;
-  Accounts* accounts_ = nullptr;
+  Store* store_ = nullptr;
+  measurement::ThreadRecord* thread_ = nullptr;
+  Snapshot* snapshots_ = nullptr;
   uint32_t number_ = 0;
   uint32_t node_count_ = 0;
   uint64_t trace_start_ = 0;

@@ -29,6 +29,13 @@ struct Backtrace {
     stack_pointers[size++] = sp;
   }
 
+  // For a finished walk, which leaves room. The stack pointers do not move.
+  void prepend(const Frame& frame) {
+    std::copy_backward(frames, frames + size, frames + size + 1);
+    frames[0] = frame;
+    ++size;
+  }
+
   void omit_middle() {
     if (size <= 2 * kKeptAtEachEnd) return;
     std::copy(frames + size - kKeptAtEachEnd, frames + size, frames + kKeptAtEachEnd);

@@ -18,14 +18,17 @@ struct UnwindTables {
 // One module at one address. It never changes and is never freed, but the module may be unloaded.
 struct Mapping {
   // Stands for the profiler's own libraries, whose frames are never stored.
-  static constexpr uint32_t kOwnModule = UINT32_MAX;
+  static constexpr ModuleId kOwnModule{UINT32_MAX};
 
   uintptr_t bias;  // From an ELF virtual address to one in memory.
-  uint32_t module;
+  ModuleId module;
   bool is_permanent;  // It is never unloaded.
   uintptr_t start;
   UnwindTables tables;
 };
+
+// A closure, so that loops over frames inline it.
+inline constexpr auto is_own = [](const Frame& frame) { return frame.module == Mapping::kOwnModule; };
 
 inline Frame frame_at(uintptr_t address, const Mapping* mapping) {
   return mapping ? Frame::code(mapping->module, address - mapping->bias) : Frame::code({}, address);

@@ -24,7 +24,7 @@ using SampledBinaries = std::map<Identity, std::set<std::string>>;
 
 std::vector<measurement::NamedModule> sampled_modules(const fs::path& file) {
   measurement::Reader reader(file);
-  std::set<uint32_t> ids;
+  std::set<measurement::ModuleId> ids;
   measurement::ThreadData thread;
   for (size_t index = 0; index < reader.thread_count(); ++index) {
     reader.read_thread(index, thread);

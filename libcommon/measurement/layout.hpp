@@ -2,7 +2,7 @@
 //
 // The file is a Header and then chunks. The sampler grows it in place from a signal handler and may be
 // killed between any two stores, so everything starts as zeros and is published by one last store to a
-// field that is then not zero. A reader skips chunk types and node kinds that it does not know.
+// field that is then not zero. A reader counts the records of kinds that it does not know, and reads on.
 //
 // Integers are little-endian. Times are nanoseconds of CLOCK_MONOTONIC unless stated. A text ends with
 // a zero byte and need not be UTF-8.
@@ -11,11 +11,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "libcommon/roles.hpp"
+
 namespace plumbline::measurement {
 
 inline constexpr char kMagic[8] = {'P', 'L', 'U', 'M', 'P', 'R', 'O', 'F'};
 inline constexpr char kSuffix[] = ".prof";
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
 // Chunks start at multiples of this, and are multiples of it long. A unit of zeros is padding, or a
 // chunk that was claimed and never published: the reader steps over it.
@@ -47,8 +49,8 @@ struct Header {
   uint32_t machine;  // ELF's e_machine.
   uint32_t flags;
 
-  // One start of prof-run is a launch, which all its descendants share. `job` hashes what the MPI
-  // launcher says of its job, and is 0 without one. It can repeat from run to run.
+  // A launch is one start of prof-run, with all its descendants. `job` is a hash of the MPI launcher's job
+  // id, and is 0 without a launcher. It can repeat from run to run.
   uint64_t job;
   uint64_t launch;          // Random.
   uint64_t launch_time;     // CLOCK_REALTIME.
@@ -86,16 +88,28 @@ struct Header {
 };
 static_assert(sizeof(Header) == 5 * kUnit);
 
+// Each kind of id counts from 1. Zero is none.
+enum class MetricId : uint32_t {};
+enum class ModuleId : uint32_t {};
+enum class LabelId : uint32_t {};
+enum class RegionId : uint32_t {};
+enum class NodeId : uint32_t {};  // Within one thread.
+inline constexpr MetricId kNoMetric{};
+inline constexpr ModuleId kNoModule{};
+inline constexpr LabelId kNoLabel{};
+inline constexpr RegionId kNoRegion{};
+inline constexpr NodeId kNoNode{};
+
 enum class ChunkType : uint16_t {
   // Of the process. `id` numbers those of one type from 1, with gaps and in any order.
   kCommand = 1,  // The arguments, as texts back to back; `extra` counts them.
-  kMetric = 2,   // A Metric, then its name.
-  kModule = 3,   // A Module, then its path.
-  kLabel = 4,    // A text.
+  kMetric = 2,   // A MetricRecord, then its name in the database. `extra` is its MetricRole.
+  kModule = 3,   // A Module, then its path. `extra` is its ModuleRole.
+  kLabel = 4,    // A text. `extra` is its ContextRole.
   kRegion = 5,   // A text. `extra` is the enclosing region, which has a lower id, or 0.
   kNote = 6,     // A sentence for the summary.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
-  kThread = 16,    // A Thread; `extra` Totals, that of metric m at m - 1; a Ledger; OpenCalls.
+  kThread = 16,    // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
   kNodes = 17,     // Nodes, numbered from `extra` on.
   kCosts = 18,     // Costs.
   kTrace = 19,     // A uint64_t time, then TraceSamples.
@@ -122,13 +136,19 @@ static_assert(sizeof(Chunk) == 16);
 
 enum class Unit : uint32_t { kCount = 0, kNanoseconds = 1, kBytes = 2 };
 
-// Bits of Metric::flags.
+// Bits of MetricRecord::flags.
 inline constexpr uint32_t kSampled = 1 << 0;      // Otherwise counted at each call.
 inline constexpr uint32_t kMultiplexed = 1 << 1;  // The counter ran part of the time, and was scaled up.
 inline constexpr uint32_t kCanFall = 1 << 2;      // Costs can shrink, so Total::amount only bounds their sum.
 
-// The name is that in the database, such as "CPUTIME (sec)".
-struct Metric {
+struct MetricRecord {
+  // Whether to trace this rather than `earlier`, which is the choice among the metrics before it, or null.
+  // The first sampled time is traced, or else the first sampled metric.
+  constexpr bool is_traced_rather_than(const MetricRecord* earlier) const {
+    return (flags & kSampled) && (!earlier || (is_time() && !earlier->is_time()));
+  }
+  constexpr bool is_time() const { return unit == Unit::kNanoseconds; }
+
   Unit unit;
   uint32_t flags;
   uint64_t period;  // The longest in use, in `unit`; 0 if a count was asked for by rate, or is exact.
@@ -151,30 +171,28 @@ struct Module {
   uint8_t identity[44];
 };
 
-// Bits of Thread::flags.
-inline constexpr uint32_t kIsMainThread = 1 << 0;
-inline constexpr uint32_t kOpenMpWorker = 1 << 1;
-inline constexpr uint32_t kMpiThread = 1 << 2;  // MPI started it for itself.
-inline constexpr uint32_t kStandIn = 1 << 3;    // No thread: it holds the CPU time that none accounts for.
+inline constexpr uint64_t kUnknownTime = UINT64_MAX;
 
-// A Thread::crash_signal: the thread called MPI_Abort, and `crash_address` is the error code.
-inline constexpr int32_t kMpiAbort = 1000;
+// How a thread spent its wall time, from its start to `until`. If `queued` is known, the thread was blocked
+// for the time that is left.
+struct Ledger {
+  uint64_t until;    // 0 if there is no ledger.
+  uint64_t paused;   // While measuring was paused. The entries below leave that time out.
+  uint64_t running;  // On a core, or kUnknownTime.
+  uint64_t queued;   // Waiting for a core, or kUnknownTime.
+  // The weight of the samples that were dropped for want of room.
+  uint64_t dropped_cpu_time;
+  uint64_t dropped_real_time;
+};
 
-struct Thread {
+struct ThreadRecord {
   uint32_t tid;
-  uint32_t flags;
+  ProfileRole role;
+  uint16_t is_main;
   uint64_t start_time;
   uint64_t last_time;  // Of its latest sample.
   uint64_t end_time;   // 0 if its end was not seen.
-  // A fault or abort that the thread has not been seen to recover from; 0 if there is none.
-  int32_t crash_signal;
-  uint32_t crash_node;
-  uint64_t crash_address;
-  // A blocking call that has not returned, in which REALTIME cannot interrupt the thread; 0 if there is
-  // none. The time from `waiting_since` to the end of the process is owed to it, and is in no total.
-  uint32_t waiting_node;
-  uint32_t waiting_metric;
-  uint64_t waiting_since;
+  Ledger ledger;
 };
 
 // A total grows before the cost does. So a thread's costs never add up to more than its total, if that
@@ -185,30 +203,26 @@ struct Total {
   uint32_t partial_samples;  // Those of `samples` under the unknown entry.
 };
 
-inline constexpr uint64_t kUnknownTime = UINT64_MAX;
+// A Snapshot::signal: the thread called MPI_Abort, and `address` is the error code.
+inline constexpr int32_t kMpiAbort = 1000;
 
-// What became of a thread's wall time, from its start to `until`. If `queued` is known, the thread was
-// blocked for the time that is left.
-struct Ledger {
-  uint64_t until;    // 0 if there is no ledger.
-  uint64_t paused;   // While measuring was paused. The entries below are of the rest.
-  uint64_t running;  // On a core, or kUnknownTime.
-  uint64_t queued;   // Waiting for a core, or kUnknownTime.
-  // What the samples weighed that were dropped for want of room.
-  uint64_t dropped_cpu_time;
-  uint64_t dropped_real_time;
+// Where a thread was at one time, and why that matters. It is withdrawn when the reason no longer holds.
+struct Snapshot {
+  enum class Reason : uint32_t {
+    kNone = 0,
+    kCrash = 1,  // `signal` came for `address`, and the thread has not been seen to recover.
+    // A call has not returned. The time from `time` to the end of the process is its cost in `metric`, and
+    // is in no total.
+    kOpenCall = 2,
+  };
+
+  Reason reason;
+  NodeId node;  // The eight bytes up to here are published last.
+  uint64_t time;
+  MetricId metric;
+  int32_t signal;
+  uint64_t address;
 };
-
-// A call that is being timed. If it never returns, the time from `since` to the end of the process is owed to
-// it, and is in no total.
-struct OpenCall {
-  uint32_t node;  // Published last; 0 if there is no such call.
-  uint32_t metric;
-  uint64_t since;
-};
-
-// One for MPI and one for I/O, since the first can make the second.
-inline constexpr size_t kOpenCalls = 2;
 
 enum class Entry : uint64_t { kUnknown = 0, kMainThread = 1, kApplicationThread = 2 };
 
@@ -218,24 +232,24 @@ enum class NodeKind : uint8_t {
   // `value` is an ELF virtual address in `module`: that of the interrupted instruction, or of the last
   // byte of a call. Module 0 is code that belongs to no file, and `value` is then its address in memory.
   kFrame = 2,
-  // A frame that has only a name, the label `value`: a measured call such as MPI_Send, or one of the
-  // texts below. Frames may lie under it.
+  // A frame that has only a name, the label `value`: a measured call such as MPI_Send, or a remark
+  // such as "<omp idle>". Frames may lie under it.
   kLabel = 3,
-  // The rest are leaves, or have only each other below them. They are no contexts: they sort the cost of
-  // the context above them into classes.
+  // The rest are not frames. They divide the cost of the frame above them into classes, and have no frames
+  // below them.
   kRegion = 4,     // The cost arose with `value` as the innermost open region.
   kSizeClass = 5,  // The cost is of MPI calls whose bytes sent need `value` bits.
 };
 
-inline constexpr char kOmittedLabel[] = "<frames omitted>";
 inline constexpr char kUnsampledLabel[] = "<not sampled>";
-inline constexpr char kIdleLabel[] = "<omp idle>";
-inline constexpr char kBarrierLabel[] = "<omp barrier wait>";
 
-// A thread's nodes are numbered from 1, and a parent's number is lower than its child's.
+// A parent's id is lower than its child's.
 struct Node {
-  uint32_t parent;  // 0 for an entry.
-  uint32_t module : 24;
+  LabelId label() const { return static_cast<LabelId>(value); }
+  RegionId region() const { return static_cast<RegionId>(value); }
+
+  NodeId parent;  // None for an entry.
+  ModuleId module : 24;
   NodeKind kind : 8;  // The eight bytes up to here are published last.
   uint64_t value;
 };
@@ -243,15 +257,15 @@ static_assert(sizeof(Node) == 16);
 
 // The exclusive cost of a node. There is at most one for each node and metric.
 struct Cost {
-  uint32_t node;
-  uint32_t metric;  // The eight bytes up to here are published last.
+  NodeId node;
+  MetricId metric;  // The eight bytes up to here are published last.
   uint64_t amount;
 };
 
-// With -t: one sample of the first sampled metric that is a time, or else of the first sampled metric.
+// With -t: one sample of the traced metric.
 struct TraceSample {
   uint32_t microseconds;  // Since the chunk's time.
-  uint32_t node;
+  NodeId node;
 };
 
 // With -e MPI: what a thread sent to one rank of MPI_COMM_WORLD. A rank may have several records.
@@ -265,7 +279,8 @@ struct Peer {
 struct Call {
   uint64_t start_time;
   uint64_t end_time;
-  uint64_t node;  // Published last.
+  NodeId node;  // Published last.
+  uint32_t reserved;
 };
 
 enum class Direction : uint32_t { kSent = 1, kReceived = 2 };

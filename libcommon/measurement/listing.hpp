@@ -25,7 +25,7 @@ struct Listing {
 // by side. Throws an Error if the folder cannot be read.
 Listing list_files(const std::filesystem::path& folder);
 
-// Whether the sampler could have given a file this name. If not, and it has no header, it is a stray.
+// Whether the sampler could have given a file this name. Other files without a header are not ours.
 bool has_sampler_name(const std::filesystem::path& file);
 
 // Nothing if the header is absent or damaged. Throws an Error if the file is of a newer version.

@@ -24,7 +24,11 @@ Reader::Reader(const std::filesystem::path& path, uint64_t begin, uint64_t end) 
   scan(begin, end);
 
   for (auto& [id, region] : process_.regions) {
-    if (region.parent >= id || !process_.regions.contains(region.parent)) region.parent = 0;
+    if (region.parent >= id || !process_.regions.contains(region.parent)) region.parent = kNoRegion;
+  }
+  const MetricRecord* traced = nullptr;
+  for (const auto& [id, metric] : process_.metrics) {
+    if (metric.is_traced_rather_than(traced)) traced = &metric, process_.traced_metric = id;
   }
 }
 
@@ -49,13 +53,13 @@ void Reader::scan(uint64_t begin, uint64_t end) {
     }
     is_in_torn_chunk = false;
 
-    if (chunk.type < ChunkType::kThread) {
-      add_process_chunk(chunk, payload_of(place));
+    const bool is_ours = begin <= offset && offset < end;
+    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kMessages) {
+      if (!add_process_chunk(chunk, payload_of(place)) && is_ours) ++unknown_records_;
     } else if (chunk.type == ChunkType::kThread) {
-      const bool is_ours = begin <= offset && offset < end;
       thread_indices[chunk.id] = is_ours ? threads_.size() : kNotOurs;
       if (is_ours) threads_.push_back({place});
-    } else if (chunk.type <= ChunkType::kMessages) {
+    } else {
       const auto thread = thread_indices.find(chunk.id);
       if (thread == thread_indices.end()) {
         if (process_.header.ending != Ending::kNone) damage_ |= kBadRecords;
@@ -70,7 +74,8 @@ void Reader::scan(uint64_t begin, uint64_t end) {
   if (is_blank && process_.header.ending != Ending::kNone) damage_ |= kBadRecords;
 }
 
-void Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
+// False if its type is unknown.
+bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
   switch (chunk.type) {
     case ChunkType::kCommand:
       for (uint32_t i = 0; i < chunk.extra && !payload.empty(); ++i) {
@@ -78,20 +83,25 @@ void Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
       }
       break;
     case ChunkType::kMetric:
-      if (Metric metric{}; take(payload, metric) && chunk.id <= kMaxMetrics && metric.unit <= Unit::kBytes) {
-        process_.metrics[chunk.id] = {metric, take_text(payload)};
+      if (MetricRecord metric{}; take(payload, metric) && chunk.id - 1 < kMaxMetrics) {
+        if (metric.unit > Unit::kBytes) return false;
+        process_.metrics[MetricId{chunk.id}] = {metric, MetricRole(chunk.extra), take_text(payload)};
       }
       break;
     case ChunkType::kModule:
-      if (Module module{}; take(payload, module)) process_.modules[chunk.id] = {module, take_text(payload)};
+      if (Module module{}; take(payload, module))
+        process_.modules[ModuleId{chunk.id}] = {module, ModuleRole(chunk.extra), take_text(payload)};
       break;
-    case ChunkType::kLabel: process_.labels[chunk.id] = take_text(payload); break;
+    case ChunkType::kLabel:
+      process_.labels[LabelId{chunk.id}] = {ContextRole(chunk.extra), take_text(payload)};
+      break;
     case ChunkType::kRegion:
-      if (chunk.id != 0) process_.regions[chunk.id] = {chunk.extra, take_text(payload)};
+      if (chunk.id != 0) process_.regions[RegionId{chunk.id}] = {RegionId{chunk.extra}, take_text(payload)};
       break;
     case ChunkType::kNote: process_.notes.push_back(take_text(payload)); break;
-    default: break;
+    default: return false;
   }
+  return true;
 }
 
 Bytes Reader::payload_of(const Place& place) {

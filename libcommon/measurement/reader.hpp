@@ -2,7 +2,6 @@
 // growing: what is sound is returned, every reference in that is valid, and what was wrong is in damage().
 #pragma once
 
-#include <array>
 #include <boost/container/flat_map.hpp>
 #include <filesystem>
 #include <span>
@@ -10,51 +9,57 @@
 #include <vector>
 
 #include "libcommon/measurement/layout.hpp"
+#include "libcommon/support/id.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::measurement {
 
-template <class T>
-using ById = boost::container::flat_map<uint32_t, T>;
+template <class Id, class T>
+using ById = boost::container::flat_map<Id, T>;
 
-struct NamedMetric : Metric {
+// A role is kUntold if the sampler did not know it. It may also be one that only a later release defines.
+struct NamedMetric : MetricRecord {
+  MetricRole role{};
   std::string name;
 };
 
 struct NamedModule : Module {
+  ModuleRole role{};
   std::string path;
 };
 
+struct Label {
+  ContextRole role{};
+  std::string name;
+};
+
 struct Region {
-  uint32_t parent = 0;
+  RegionId parent{};
   std::string name;
 };
 
 struct ProcessData {
   Header header{};
   std::vector<std::string> command;
-  ById<NamedMetric> metrics;  // Their ids are at most kMaxMetrics.
-  ById<NamedModule> modules;
-  ById<std::string> labels;
-  ById<Region> regions;
+  ById<MetricId, NamedMetric> metrics;  // Their ids are at most kMaxMetrics.
+  MetricId traced_metric{};             // With or without -t. None if nothing is sampled.
+  ById<ModuleId, NamedModule> modules;
+  ById<LabelId, Label> labels;
+  ById<RegionId, Region> regions;
   std::vector<std::string> notes;
 };
 
 struct TimedSample {
   uint64_t time;
-  uint32_t node;
+  NodeId node;
 };
 
 struct ThreadData {
-  Thread thread{};
-  Ledger ledger{};
-  // Those that never returned, the last being the wait that `thread` names. A node of 0 is none.
-  std::array<OpenCall, kOpenCalls + 1> open_calls{};
-  // That of metric m is at m, with the sum of `costs` as its amount.
-  std::vector<Total> totals;
-  // By number, so the first is unused. A node that is lost stands as an unknown entry, and one of a kind that
-  // we do not know is left as it is.
-  std::vector<Node> nodes;
+  ThreadRecord thread{};
+  std::vector<Snapshot> snapshots;
+  IdVector<MetricId, Total> totals;  // Each amount is the sum of `costs`.
+  // The first is unused. A lost node becomes an unknown entry, and one of an unknown kind is left as it is.
+  IdVector<NodeId, Node> nodes;
   std::vector<Cost> costs;         // None is zero.
   std::vector<TimedSample> trace;  // By time.
   std::vector<Peer> peers;
@@ -79,8 +84,10 @@ class Reader {
   // Threads are in the order in which they started. Pass the same `data` again to save its allocations.
   void read_thread(size_t index, ThreadData& data);
 
-  // Of what has been read so far.
+  // These are of what has been read so far, within this reader's stretch.
   uint32_t damage() const { return damage_; }
+  // The chunks, nodes and snapshots of kinds that only a later release knows.
+  uint64_t unknown_records() const { return unknown_records_; }
 
  private:
   struct Place {
@@ -89,17 +96,17 @@ class Reader {
   };
 
   void scan(uint64_t begin, uint64_t end);
-  void add_process_chunk(const Chunk& chunk, std::span<const std::byte> payload);
+  bool add_process_chunk(const Chunk& chunk, std::span<const std::byte> payload);
   std::span<const std::byte> payload_of(const Place& place);
   std::span<const std::byte> fetch(uint64_t offset, uint64_t size, uint64_t read_ahead);
 
-  void read_totals(const Place& place, ThreadData& data);
+  void read_thread_chunk(const Place& place, ThreadData& data);
   void read_nodes(const Place& place, ThreadData& data);
   void read_trace(const Place& place, ThreadData& data);
   void check_nodes(ThreadData& data);
   void check_costs(ThreadData& data);
   void check_events(ThreadData& data);
-  void check_accounts(ThreadData& data);
+  void check_snapshots(ThreadData& data);
 
   OpenFile file_;
   ProcessData process_;
@@ -108,7 +115,8 @@ class Reader {
   std::vector<std::byte> window_;            // The bytes of the file from `window_offset_` on.
   uint64_t window_offset_ = 0;
   uint32_t damage_ = 0;
-  bool is_settled_ = false;  // Of the thread being read.
+  uint64_t unknown_records_ = 0;
+  bool is_settled_ = false;  // The thread being read had ended, and so had its process.
 };
 
 }  // namespace plumbline::measurement

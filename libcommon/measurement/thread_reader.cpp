@@ -4,11 +4,12 @@
 #include "libcommon/measurement/bytes.hpp"
 #include "libcommon/measurement/listing.hpp"
 #include "libcommon/measurement/reader.hpp"
+#include "libcommon/measurement/version1.hpp"
 
 namespace plumbline::measurement {
 namespace {
 
-constexpr Node kLostNode{0, 0, NodeKind::kEntry, static_cast<uint64_t>(Entry::kUnknown)};
+constexpr Node kLostNode{{}, {}, NodeKind::kEntry, static_cast<uint64_t>(Entry::kUnknown)};
 
 template <class Record, class Field>
 void append_published(Bytes payload, Field Record::*published, std::vector<Record>& records) {
@@ -17,22 +18,20 @@ void append_published(Bytes payload, Field Record::*published, std::vector<Recor
 
 // A checkpoint that was cut short leaves costs that are newer than their total, by an eighth of the run
 // or half a second. So does reading or copying a file while it grows.
-uint64_t lead_of_costs(const Metric& metric, uint64_t total) {
-  return total / 4 + (metric.unit == Unit::kNanoseconds
-                          ? 600'000'000
-                          : std::min(metric.period, kImplausible >> 8) * 128 + 65536);
+uint64_t lead_of_costs(const MetricRecord& metric, uint64_t total) {
+  return total / 4 +
+         (metric.is_time() ? 600'000'000 : std::min(metric.period, kImplausible >> 8) * 128 + 65536);
 }
 
 bool is_wild_time(uint64_t time, const Header& header) {
   return time - header.start_time + 1'000'000'000 >= kImplausible;
 }
 
-bool is_known(const Node& node, const ProcessData& process) {
-  const auto id = static_cast<uint32_t>(node.value);
+bool has_valid_reference(const Node& node, const ProcessData& process) {
   switch (node.kind) {
-    case NodeKind::kFrame: return node.module == 0 || process.modules.contains(node.module);
-    case NodeKind::kLabel: return id == node.value && process.labels.contains(id);
-    case NodeKind::kRegion: return id == node.value && process.regions.contains(id);
+    case NodeKind::kFrame: return node.module == kNoModule || process.modules.contains(node.module);
+    case NodeKind::kLabel: return node.value <= UINT32_MAX && process.labels.contains(node.label());
+    case NodeKind::kRegion: return node.value <= UINT32_MAX && process.regions.contains(node.region());
     case NodeKind::kSizeClass: return node.value <= 64;
     default: return node.kind != NodeKind{};
   }
@@ -62,29 +61,28 @@ void Reader::read_thread(size_t index, ThreadData& data) {
       default: break;
     }
   }
-  read_totals(places.front(), data);
+  read_thread_chunk(places.front(), data);
   // Only then are the thread's records known to have stood still while they were saved and read.
   is_settled_ = data.thread.end_time != 0 && process_.header.ending != Ending::kNone;
   check_nodes(data);
   check_costs(data);
   check_events(data);
-  check_accounts(data);
+  check_snapshots(data);
 }
 
-void Reader::read_totals(const Place& place, ThreadData& data) {
+void Reader::read_thread_chunk(const Place& place, ThreadData& data) {
   Bytes payload = payload_of(place);
+  const bool is_version_1 = process_.header.version == 1;
+  version1::Thread old{};
   data.thread = {};
-  take(payload, data.thread);
+  is_version_1 ? take(payload, old) : take(payload, data.thread);
   data.totals.assign(kMaxMetrics + 1, Total{});
   for (uint32_t metric = 1; metric <= std::min<size_t>(place.chunk.extra, kMaxMetrics); ++metric) {
-    take(payload, data.totals[metric]);
+    take(payload, data.totals[MetricId{metric}]);
   }
-  data.ledger = {};
-  data.open_calls = {};
-  if (take(payload, data.ledger)) {
-    for (OpenCall& call : std::span(data.open_calls).first(kOpenCalls)) take(payload, call);
-  }
-  data.open_calls.back() = {data.thread.waiting_node, data.thread.waiting_metric, data.thread.waiting_since};
+  data.snapshots.clear();
+  if (is_version_1) return version1::migrate(old, payload, data);
+  for (Snapshot snapshot{}; take(payload, snapshot);) data.snapshots.push_back(snapshot);
 }
 
 void Reader::read_nodes(const Place& place, ThreadData& data) {
@@ -102,19 +100,20 @@ void Reader::read_trace(const Place& place, ThreadData& data) {
   Bytes payload = payload_of(place);
   uint64_t base = 0;
   take(payload, base);
-  for (TraceSample sample{}; take(payload, sample) && sample.node != 0;) {
+  for (TraceSample sample{}; take(payload, sample) && sample.node != kNoNode;) {
     data.trace.push_back({base + sample.microseconds * uint64_t{1000}, sample.node});
   }
 }
 
 void Reader::check_nodes(ThreadData& data) {
-  for (uint32_t number = 1; number < data.nodes.size(); ++number) {
-    Node& node = data.nodes[number];
+  for (const NodeId id : data.nodes.ids(1)) {
+    Node& node = data.nodes[id];
+    unknown_records_ += node.kind > NodeKind::kSizeClass;
     const bool is_entry = node.kind == NodeKind::kEntry;
-    if (!is_known(node, process_)) {
+    if (!has_valid_reference(node, process_)) {
       if (is_settled_) damage_ |= kBadRecords;
       node = kLostNode;
-    } else if (node.parent >= number || is_entry != (node.parent == 0) ||
+    } else if (node.parent >= id || is_entry != (node.parent == kNoNode) ||
                (is_entry && node.value > static_cast<uint64_t>(Entry::kApplicationThread))) {
       damage_ |= kBadRecords;
       node = kLostNode;
@@ -122,33 +121,29 @@ void Reader::check_nodes(ThreadData& data) {
   }
 
   // Whatever names a node that is not there gets this one.
-  const auto lost = static_cast<uint32_t>(data.nodes.size());
-  data.nodes.push_back(kLostNode);
-  const auto check = [&](auto& number) {
-    if (number != 0 && number < lost) return;
+  const NodeId lost = data.nodes.add(kLostNode);
+  const auto check = [&](NodeId& id) {
+    if (id != kNoNode && id < lost) return;
     if (is_settled_) damage_ |= kBadRecords;
-    number = lost;
+    id = lost;
   };
   for (Cost& cost : data.costs) check(cost.node);
   for (TimedSample& sample : data.trace) check(sample.node);
   for (Call& call : data.calls) check(call.node);
-  if (data.thread.crash_node >= lost) data.thread.crash_node = 0;
-  for (OpenCall& call : data.open_calls) {
-    if (call.node >= lost || !process_.metrics.contains(call.metric)) call = {};
-  }
 }
 
 void Reader::check_costs(ThreadData& data) {
   std::array<uint64_t, kMaxMetrics + 1> bounds{};
   for (const auto& [id, metric] : process_.metrics) {
     const uint64_t total = std::min(data.totals[id].amount, kImplausible);
-    bounds[id] = is_settled_ ? total : total + lead_of_costs(metric, total);
+    bounds[index_of(id)] = is_settled_ ? total : total + lead_of_costs(metric, total);
   }
   std::array<uint64_t, kMaxMetrics + 1> sums{};
   std::erase_if(data.costs, [&](const Cost& cost) {
-    const bool is_sound = cost.metric <= kMaxMetrics && cost.amount <= bounds[cost.metric] &&
-                          sums[cost.metric] + cost.amount < kImplausible;
-    if (is_sound) sums[cost.metric] += cost.amount;
+    const size_t at = index_of(cost.metric);
+    const bool is_sound =
+        at <= kMaxMetrics && cost.amount <= bounds[at] && sums[at] + cost.amount < kImplausible;
+    if (is_sound) sums[at] += cost.amount;
     if (!is_sound) damage_ |= kBadCosts;
     return !is_sound || cost.amount == 0;
   });
@@ -156,8 +151,9 @@ void Reader::check_costs(ThreadData& data) {
   for (const auto& [id, metric] : process_.metrics) {
     Total& total = data.totals[id];
     const bool must_agree = is_settled_ && !(metric.flags & kCanFall);
-    if (sums[id] > bounds[id] || (must_agree && sums[id] != total.amount)) damage_ |= kBadCosts;
-    total.amount = sums[id];
+    const uint64_t sum = sums[index_of(id)];
+    if (sum > bounds[index_of(id)] || (must_agree && sum != total.amount)) damage_ |= kBadCosts;
+    total.amount = sum;
     total.partial_samples = std::min(total.partial_samples, total.samples);
   }
 }
@@ -174,24 +170,31 @@ void Reader::check_events(ThreadData& data) {
   removed += std::erase_if(data.peers, [&](const Peer& peer) {
     return peer.rank_plus_one > kMaxRanks || std::max(peer.bytes, peer.messages) >= kImplausible;
   });
-  Thread& thread = data.thread;
+  ThreadRecord& thread = data.thread;
   for (uint64_t* time : {&thread.start_time, &thread.last_time, &thread.end_time}) {
     if (is_wild(*time)) *time = 0;
   }
+  Ledger& ledger = thread.ledger;
+  const uint64_t most = std::max({ledger.paused, ledger.dropped_cpu_time, ledger.dropped_real_time});
+  if (ledger.until == 0 || is_wild(ledger.until) || most >= kImplausible) ledger = {};
   if (removed > 0) damage_ |= kBadRecords;
   if (!std::ranges::is_sorted(data.trace, {}, &TimedSample::time)) {
     std::ranges::stable_sort(data.trace, {}, &TimedSample::time);
   }
 }
 
-void Reader::check_accounts(ThreadData& data) {
-  for (OpenCall& call : data.open_calls) {
-    if (call.node == 0 || call.since == 0 || is_wild_time(call.since, process_.header)) call = {};
-    call.since = call.node ? std::max(call.since, data.thread.start_time) : 0;
+void Reader::check_snapshots(ThreadData& data) {
+  for (Snapshot& snapshot : data.snapshots) {
+    if (index_of(snapshot.node) + size_t{1} >= data.nodes.size()) snapshot.node = kNoNode;
+    const bool is_sound_call = snapshot.node != kNoNode && process_.metrics.contains(snapshot.metric) &&
+                               snapshot.time != 0 && !is_wild_time(snapshot.time, process_.header);
+    if (snapshot.reason == Snapshot::Reason::kOpenCall && !is_sound_call) snapshot = {};
+    if (snapshot.reason == Snapshot::Reason::kCrash) snapshot.metric = kNoMetric;
+    if (snapshot.reason > Snapshot::Reason::kOpenCall) snapshot = {}, ++unknown_records_;
+    if (snapshot.time < data.thread.start_time || is_wild_time(snapshot.time, process_.header))
+      snapshot.time = data.thread.start_time;
   }
-  Ledger& ledger = data.ledger;
-  const uint64_t most = std::max({ledger.paused, ledger.dropped_cpu_time, ledger.dropped_real_time});
-  if (ledger.until == 0 || is_wild_time(ledger.until, process_.header) || most >= kImplausible) ledger = {};
+  std::erase_if(data.snapshots, [](const Snapshot& each) { return each.reason == Snapshot::Reason::kNone; });
 }
 
 }  // namespace plumbline::measurement

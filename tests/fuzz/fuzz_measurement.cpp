@@ -11,12 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     measurement::ThreadData thread;
     for (size_t index = 0; index < reader.thread_count(); ++index) {
       reader.read_thread(index, thread);
-      const size_t nodes = thread.nodes.size();
-      for (size_t node = 1; node < nodes; ++node) fuzz::require(thread.nodes[node].parent < node);
+      const measurement::NodeId nodes = thread.nodes.next_id();
+      for (const auto node : thread.nodes.ids(1)) fuzz::require(thread.nodes[node].parent < node);
       for (const measurement::Cost& cost : thread.costs) {
         fuzz::require(cost.node < nodes && reader.process().metrics.contains(cost.metric));
       }
       for (const measurement::TimedSample& sample : thread.trace) fuzz::require(sample.node < nodes);
+      for (const measurement::Snapshot& snapshot : thread.snapshots) fuzz::require(snapshot.node < nodes);
       for (const measurement::Call& call : thread.calls) fuzz::require(call.node < nodes);
     }
   } catch (const Error&) {

@@ -73,7 +73,7 @@ class Forge:
         return self.thread(main=True)
 
     def thread(self, main: bool = False) -> Forge:
-        return self.say("thread", struct.pack("<IIQQQ", len(self.lines), main, self.booted, self.booted, self.end))
+        return self.say("thread", struct.pack("<I2xHQQQ", len(self.lines), main, self.booted, self.booted, self.end))
 
     def path(self, *frames: Frame, entry: int = MAIN_THREAD) -> Forge:
         """The call path, outermost frame first, of the calls that follow."""

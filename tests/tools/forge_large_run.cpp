@@ -28,7 +28,8 @@ struct TreeNode {
 
 // Each node hangs under a random earlier one, which makes paths of about 12 frames. Like the frames that one
 // call site leads to in a real program, the children of a node lie in one function.
-std::vector<TreeNode> grow_tree(const structure::Structure& binary, uint32_t module, std::mt19937& random) {
+std::vector<TreeNode> grow_tree(const structure::Structure& binary, run::ModuleId module,
+                                std::mt19937& random) {
   std::vector<std::vector<structure::Address>> functions(binary.scopes.size());
   for (const structure::Span& span : binary.spans) {
     for (uint32_t at = 0; at < span.size; at += 4)
@@ -51,20 +52,20 @@ std::vector<TreeNode> grow_tree(const structure::Structure& binary, uint32_t mod
 
 void fill_thread(const std::vector<TreeNode>& tree, uint32_t samples, std::mt19937& random) {
   std::vector<run::Frame> path;
-  std::vector<run::Context> contexts;
+  std::vector<run::NodeRef> leaves;
   for (uint32_t frames = 0; frames < kFramesInThread;) {
     path.clear();
     for (uint32_t node = 1 + random() % (kTreeSize - 1); node != 0; node = tree[node].parent)
       path.push_back(tree[node].frame);
     path.push_back(tree[0].frame);
-    const run::Context context = generated.profile().insert(path);
-    if (!generated.profile().charge(context, 1, kPeriod + random() % (20 * kPeriod)))
+    const run::NodeRef leaf = generated.profile().insert(path);
+    if (!generated.profile().charge(leaf, run::MetricId{1}, kPeriod + random() % (20 * kPeriod)))
       throw Error("The disk is full.");
-    frames = std::max(frames, context.node);
-    contexts.push_back(context);
+    frames = std::max(frames, index_of(leaf.id));
+    leaves.push_back(leaf);
   }
   for (uint32_t sample = 0; sample < samples; ++sample)
-    generated.profile().trace(kStart + sample * kPeriod, contexts[random() % contexts.size()]);
+    generated.profile().trace(kStart + sample * kPeriod, leaves[random() % leaves.size()]);
 }
 
 void forge_run(const std::string& folder, const std::string& binary, uint32_t ranks, uint32_t threads,
@@ -95,8 +96,8 @@ void forge_run(const std::string& folder, const std::string& binary, uint32_t ra
     generated.add_text(measurement::ChunkType::kCommand, "large-run");
     generated.add_metric("CPUTIME (sec)", {measurement::Unit::kNanoseconds, measurement::kSampled, kPeriod});
     for (uint32_t thread = 0; thread < threads; ++thread) {
-      generated.begin_thread(
-          {thread + 1, thread ? measurement::kOpenMpWorker : measurement::kIsMainThread, kStart, kEnd, kEnd});
+      generated.begin_thread({thread + 1, thread ? ProfileRole::kOpenMpWorker : ProfileRole::kPlain,
+                              thread == 0, kStart, kEnd, kEnd});
       fill_thread(tree, samples, random);
     }
   }

@@ -37,14 +37,14 @@ class Words {
   std::istringstream stream_;
 };
 
-run::Context insert_path(Words& words) {
+run::NodeRef insert_path(Words& words) {
   std::vector<Frame> path{Frame::entry(static_cast<measurement::Entry>(words.number()))};
-  uint32_t region = 0;
+  run::RegionId region{};
   for (std::string kind = words.text(); !kind.empty(); kind = words.text()) {
     if (kind == "code") {
       const std::string binary = words.text();
-      const uint32_t module = scripted.module(binary, boost::algorithm::unhex(words.text()));
-      path.push_back(Frame::code(binary.empty() ? 0 : module, words.number()));
+      const run::ModuleId module = scripted.module(binary, boost::algorithm::unhex(words.text()));
+      path.push_back(Frame::code(binary.empty() ? run::kNoModule : module, words.number()));
     } else if (kind == "label") {
       path.push_back(Frame::label(scripted.dictionary().label(words.text())));
     } else if (kind == "size") {
@@ -53,13 +53,13 @@ run::Context insert_path(Words& words) {
       region = scripted.dictionary().region(region, words.text());
     }
   }
-  if (region != 0) path.push_back(Frame::region(region));
+  if (region != run::kNoRegion) path.push_back(Frame::region(region));
   std::ranges::reverse(path);
   return scripted.profile().insert(path);
 }
 
 // Those that name no path concern the last one.
-void obey(Words words, run::Context& context) {
+void obey(Words words, run::NodeRef& leaf) {
   run::Profile& profile = scripted.profile();
   const std::string verb = words.text();
   if (verb == "file") {
@@ -70,25 +70,27 @@ void obey(Words words, run::Context& context) {
                       words.text());
   } else if (verb == "metric") {
     const std::string name = words.text();
-    scripted.add_metric(name, words.record<measurement::Metric>());
+    scripted.add_metric(name, words.record<measurement::MetricRecord>());
   } else if (verb == "thread") {
-    scripted.begin_thread(words.record<measurement::Thread>());
+    scripted.begin_thread(words.record<measurement::ThreadRecord>());
   } else if (verb == "path") {
-    context = insert_path(words);
+    leaf = insert_path(words);
   } else if (verb == "charge") {
-    const auto metric = static_cast<uint32_t>(words.number());
-    profile.charge(context, metric, words.number());
+    const auto metric = static_cast<run::MetricId>(words.number());
+    profile.charge(leaf, metric, words.number());
   } else if (verb == "trace") {
-    profile.trace(words.number(), context);
+    profile.trace(words.number(), leaf);
   } else if (verb == "crash") {
-    profile.thread().crash_signal = static_cast<int32_t>(words.number());
-    profile.thread().crash_node = context.node;
+    profile.crash() = {run::Snapshot::Reason::kCrash,
+                       leaf.id,
+                       profile.thread().start_time,
+                       {},
+                       static_cast<int32_t>(words.number())};
   } else if (verb == "wait") {
-    profile.thread().waiting_node = context.node;
-    profile.thread().waiting_metric = words.number();
-    profile.thread().waiting_since = words.number();
+    const auto metric = static_cast<run::MetricId>(words.number());
+    profile.open_call(metric) = {run::Snapshot::Reason::kOpenCall, leaf.id, words.number(), metric};
   } else if (verb == "call") {
-    profile.log(measurement::Call{words.number(), words.number(), context.node});
+    profile.log(measurement::Call{words.number(), words.number(), leaf.id});
   } else if (verb == "message") {
     const auto message = words.record<measurement::Message>();
     profile.log(message);
@@ -105,8 +107,8 @@ void obey(Words words, run::Context& context) {
 int main() {
   using namespace plumbline::tests;
   return plumbline::run_command("forge-script", [] {
-    plumbline::run::Context context{};
-    for (std::string line; std::getline(std::cin, line);) obey(Words(line), context);
+    plumbline::run::NodeRef leaf{};
+    for (std::string line; std::getline(std::cin, line);) obey(Words(line), leaf);
     scripted.end_file();
   });
 }

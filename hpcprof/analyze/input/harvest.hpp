@@ -45,9 +45,8 @@ struct ImageFacts {
 
 // Times are on the clock of the process, and paths and metrics numbered as in the stash.
 struct HarvestedProfile {
-  measurement::Thread thread{};
-  measurement::Ledger ledger{};
-  std::vector<measurement::OpenCall> open_calls;
+  measurement::ThreadRecord thread{};
+  std::vector<measurement::Snapshot> snapshots;
   Stashed stashed;
   uint32_t image = 0;
 };

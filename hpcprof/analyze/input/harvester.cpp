@@ -9,23 +9,16 @@
 namespace plumbline::analyze {
 namespace {
 
+using measurement::NodeId;
 using measurement::NodeKind;
 using measurement::ProcessData;
 
 // Zeros must not hash to zero, which is the root.
 constexpr uint64_t kHashSeed = 0x243F6A8885A308D3;
 
-uint32_t leading_metric(const ProcessData& process) {
-  uint32_t first = 0;
-  for (const auto& [id, metric] : process.metrics) {
-    if (!(metric.flags & measurement::kSampled)) continue;
-    if (metric.unit == measurement::Unit::kNanoseconds) return id;
-    if (first == 0) first = id;
-  }
-  return first;
+bool is_generated(const measurement::Node& node) {
+  return node.kind == NodeKind::kFrame && node.module == measurement::kNoModule;
 }
-
-bool is_generated(const measurement::Node& node) { return node.kind == NodeKind::kFrame && node.module == 0; }
 
 ImageFacts facts_of(const measurement::Header& header, const InputFile& file) {
   return {.flags = header.flags,
@@ -67,14 +60,15 @@ ImageFacts Harvester::read(const InputFile& file, const Piece& piece,
     place_nodes();
     list_costs(process);
     list_events(process, file.first_rank);
-    profiles.push_back(
-        {renumbered_thread(), data_.ledger, renumbered_calls(), stash_.add(lists_), piece.file});
+    profiles.push_back({data_.thread, renumbered_snapshots(), stash_.add(lists_), piece.file});
     image.cost += data_.totals[leading_metric_].amount;
     image.last_time =
-        std::max({image.last_time, data_.thread.last_time, data_.thread.end_time, data_.ledger.until});
-    for (const measurement::OpenCall& call : data_.open_calls)
-      image.last_time = std::max(image.last_time, call.since);
+        std::max({image.last_time, data_.thread.last_time, data_.thread.end_time, data_.thread.ledger.until});
+    for (const measurement::Snapshot& snapshot : data_.snapshots)
+      image.last_time = std::max(image.last_time, snapshot.time);
   }
+  if (reader.unknown_records() > 0)
+    catalog_.notes["Some records were written by a later release of Plumbline, and are left out."] = 1;
   image.file = piece.file;
   image.profiles = reader.thread_count();
   image.damage = reader.damage();
@@ -90,24 +84,25 @@ void Harvester::learn_names(const ProcessData& process) {
   label_keys_.clear();
   region_numbers_.clear();
   for (const auto& [id, module] : process.modules) module_keys_[id] = catalog_.add_module(module);
-  for (const auto& [id, label] : process.labels) label_keys_[id] = catalog_.add_text(label);
+  for (const auto& [id, label] : process.labels) label_keys_[id] = catalog_.add_text(label.name);
   for (const auto& [id, metric] : process.metrics)
-    metric_numbers_[id] = metrics_.number(catalog_.add_metric(id, metric));
+    metric_numbers_[id] = metrics_.number(catalog_.add_metric(index_of(id), metric));
   for (const auto& [id, region] : process.regions) {
-    const Key parent = region.parent ? regions_.items()[region_numbers_[region.parent]] : 0;
+    const Key parent =
+        region.parent != measurement::kNoRegion ? regions_.items()[region_numbers_[region.parent]] : 0;
     region_numbers_[id] = regions_.number(catalog_.add_region(parent, region.name));
   }
-  leading_metric_ = leading_metric(process);
+  leading_metric_ = process.traced_metric;
 }
 
 void Harvester::place_nodes() {
-  const std::vector<measurement::Node>& nodes = data_.nodes;
+  const auto& nodes = data_.nodes;
   places_.resize(nodes.size());
-  for (uint32_t i = 1; i < nodes.size(); ++i) {
+  for (const NodeId i : nodes.ids(1)) {
     const measurement::Node& node = nodes[i];
     Place place = places_[node.parent];
     if (node.kind == NodeKind::kRegion) {
-      place.region = region_numbers_[node.value];
+      place.region = region_numbers_[node.region()];
     } else if (node.kind == NodeKind::kSizeClass) {
       place.size_bits = node.value;
     } else if (node.kind <= NodeKind::kLabel && !(is_generated(node) && is_generated(nodes[place.frame]))) {
@@ -121,16 +116,16 @@ void Harvester::place_nodes() {
 
 Site Harvester::site_of(const measurement::Node& node) const {
   if (node.kind == NodeKind::kEntry) return {Site::kEntry, node.value};
-  if (node.kind == NodeKind::kLabel) return {Site::kLabel, label_keys_.at(node.value)};
+  if (node.kind == NodeKind::kLabel) return {Site::kLabel, label_keys_.at(node.label())};
   // The addresses of generated code mean nothing once the process is gone.
   if (is_generated(node)) return {Site::kGenerated, 0};
   return {module_keys_.at(node.module), node.value};
 }
 
 // Only the nodes that something refers to become paths.
-uint32_t Harvester::path_of(uint32_t node) {
+uint32_t Harvester::path_of(NodeId node) {
   new_frames_.clear();
-  uint32_t frame = places_[node].frame;
+  NodeId frame = places_[node].frame;
   auto known = paths_by_hash_.find(places_[frame].hash);
   for (; known == paths_by_hash_.end(); known = paths_by_hash_.find(places_[frame].hash)) {
     new_frames_.push_back(frame);
@@ -166,7 +161,7 @@ void Harvester::list_costs(const ProcessData& process) {
 
   for (const auto& [id, metric] : process.metrics) {
     const measurement::Total& total = data_.totals[id];
-    const bool is_owed = std::ranges::count(data_.open_calls, id, &measurement::OpenCall::metric) > 0;
+    const bool is_owed = std::ranges::count(data_.snapshots, id, &measurement::Snapshot::metric) > 0;
     if (total.amount == 0 && total.samples == 0 && !is_owed) continue;
     list<database::TotalRecord>().push_back(
         {metric_numbers_[id], total.amount, total.samples, total.partial_samples});
@@ -198,7 +193,7 @@ void Harvester::list_events(const ProcessData& process, uint32_t first_rank) {
   std::ranges::stable_sort(list<Send>(), {}, &Send::peer);
 
   if (data_.trace.empty()) return;
-  for (measurement::TimedSample& sample : data_.trace) sample.node = path_of(sample.node);
+  for (measurement::TimedSample& sample : data_.trace) sample.node = NodeId{path_of(sample.node)};
   const auto metric = process.metrics.find(leading_metric_);
   const bool is_time =
       metric != process.metrics.end() && metric->second.unit == measurement::Unit::kNanoseconds;
@@ -210,18 +205,12 @@ void Harvester::list_events(const ProcessData& process, uint32_t first_rank) {
   mark_idle(data_.trace, period, list<database::v4::TracePoint>());
 }
 
-measurement::Thread Harvester::renumbered_thread() {
-  measurement::Thread thread = data_.thread;
-  thread.crash_node = thread.crash_signal ? path_of(thread.crash_node) : 0;
-  return thread;
-}
-
-std::vector<measurement::OpenCall> Harvester::renumbered_calls() {
-  std::vector<measurement::OpenCall> calls;
-  for (const measurement::OpenCall& call : data_.open_calls) {
-    if (call.node != 0) calls.push_back({path_of(call.node), metric_numbers_[call.metric], call.since});
+std::vector<measurement::Snapshot> Harvester::renumbered_snapshots() {
+  for (measurement::Snapshot& snapshot : data_.snapshots) {
+    snapshot.node = NodeId{path_of(snapshot.node)};
+    snapshot.metric = measurement::MetricId{metric_numbers_[snapshot.metric]};
   }
-  return calls;
+  return data_.snapshots;
 }
 
 void Harvester::finish(Harvest& all) {

@@ -1,8 +1,6 @@
 // One thread's work in the first pass.
 #pragma once
 
-#include <array>
-
 #include "hpcprof/analyze/input/harvest.hpp"
 
 namespace plumbline::analyze {
@@ -28,7 +26,7 @@ class alignas(64) Harvester {
   struct Place {
     static constexpr uint32_t kNone = UINT32_MAX;
 
-    uint32_t frame = 0;  // The node at which its call path ends.
+    measurement::NodeId frame{};  // The node at which its call path ends.
     uint32_t region = kNone;
     uint32_t size_bits = kNone;
     uint64_t hash = 0;  // Of that path.
@@ -42,11 +40,10 @@ class alignas(64) Harvester {
   void learn_names(const measurement::ProcessData& process);
   void place_nodes();
   Site site_of(const measurement::Node& node) const;
-  uint32_t path_of(uint32_t node);
+  uint32_t path_of(measurement::NodeId node);
   void list_costs(const measurement::ProcessData& process);
   void list_events(const measurement::ProcessData& process, uint32_t first_rank);
-  measurement::Thread renumbered_thread();
-  std::vector<measurement::OpenCall> renumbered_calls();
+  std::vector<measurement::Snapshot> renumbered_snapshots();
 
   StashWriter stash_;
   Catalog catalog_;
@@ -59,16 +56,16 @@ class alignas(64) Harvester {
   Numbering<Key> regions_;
 
   // Our numbers and keys for the ids of the file being read.
-  measurement::ById<Key> module_keys_;
-  measurement::ById<Key> label_keys_;
-  measurement::ById<uint32_t> region_numbers_;
-  std::array<uint32_t, measurement::kMaxMetrics + 1> metric_numbers_{};
-  uint32_t leading_metric_ = 0;  // The one that is traced; 0 if none is sampled.
+  measurement::ById<measurement::ModuleId, Key> module_keys_;
+  measurement::ById<measurement::LabelId, Key> label_keys_;
+  measurement::ById<measurement::RegionId, uint32_t> region_numbers_;
+  measurement::ById<measurement::MetricId, uint32_t> metric_numbers_;
+  measurement::MetricId leading_metric_{};
 
   // Of the thread being read.
   measurement::ThreadData data_;
-  std::vector<Place> places_;
-  std::vector<uint32_t> new_frames_;
+  IdVector<measurement::NodeId, Place> places_;
+  std::vector<measurement::NodeId> new_frames_;
   ProfileLists lists_;
 };
 

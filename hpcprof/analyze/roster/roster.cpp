@@ -59,10 +59,8 @@ void name_commands(const Harvest& harvest, std::span<ProcessRecord> processes, d
   run.command = run.commands[first.command];
 }
 
-ProfileRole role_of(const measurement::Thread& thread) {
-  if (thread.flags & measurement::kOpenMpWorker) return ProfileRole::kOpenMpWorker;
-  if (thread.flags & measurement::kMpiThread) return ProfileRole::kOfMpi;
-  return thread.flags & measurement::kStandIn ? ProfileRole::kStandIn : ProfileRole::kPlain;
+bool is_open_call(const measurement::Snapshot& snapshot) {
+  return snapshot.reason == measurement::Snapshot::Reason::kOpenCall;
 }
 
 // `kept` is the part of the thread's `wall` time that its ledger covers.
@@ -109,7 +107,7 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
 
   std::vector<PathCost> owed;
   roster.profiles.reserve(harvest.profiles.size());
-  for (const auto& [thread, ledger, open_calls, stashed, image] : harvest.profiles) {
+  for (const auto& [thread, snapshots, stashed, image] : harvest.profiles) {
     const auto index = static_cast<uint32_t>(harvest.share.first + roster.profiles.size());
     const ProcessRecord& process = roster.processes[image];
     const Translation& translation = unified.translations[stashed.thread];
@@ -119,24 +117,24 @@ Roster make_roster(const Harvest& harvest, std::span<const uint64_t> clock_offse
     // A process that left no word of its end is taken to have lived as long as any.
     const bool is_lost = process.ending == Ending::kKilled || process.ending == Ending::kUnknown;
     const uint64_t end =
-        aligned(thread.end_time, !open_calls.empty() && is_lost ? run.end_time : process.end_time);
+        aligned(thread.end_time,
+                std::ranges::any_of(snapshots, is_open_call) && is_lost ? run.end_time : process.end_time);
     const uint64_t start = aligned(thread.start_time, process.start_time);
-    roster.profiles.push_back({image, thread.tid, 0, (thread.flags & measurement::kIsMainThread) != 0,
-                               role_of(thread), start, end});
+    roster.profiles.push_back({image, thread.tid, 0, thread.is_main != 0, thread.role, start, end});
     const auto since_start = [&](uint64_t time) { return time - std::min(time, start); };
-    roster.ledgers.push_back(balance(ledger, since_start(aligned(ledger.until, start)), since_start(end)));
+    roster.ledgers.push_back(
+        balance(thread.ledger, since_start(aligned(thread.ledger.until, start)), since_start(end)));
 
-    for (const measurement::OpenCall& call : open_calls) {
-      const uint64_t since = aligned(call.since, end);
-      if (since >= end) continue;
-      owed.push_back({unified.context_of_path[call.node], translation.metrics[call.metric], end - since});
-      roster.unfinished_calls.emplace(index, owed.back());
-    }
     // A program that goes on to succeed has recovered, in some way that the sampler could not see.
     const bool has_succeeded = process.ending == Ending::kExited && process.end_code == 0;
-    if (thread.crash_signal == measurement::kMpiAbort || (thread.crash_signal != 0 && !has_succeeded)) {
-      run.crashes.push_back(
-          {thread.crash_signal, thread.crash_address, unified.context_of_path[thread.crash_node], index});
+    for (const measurement::Snapshot& snapshot : snapshots) {
+      const auto context = unified.context_of_path[index_of(snapshot.node)];
+      if (const uint64_t since = aligned(snapshot.time, end); is_open_call(snapshot) && since < end) {
+        owed.push_back({context, translation.metrics[index_of(snapshot.metric)], end - since});
+        roster.unfinished_calls.emplace(index, owed.back());
+      } else if (!is_open_call(snapshot) && (snapshot.signal == measurement::kMpiAbort || !has_succeeded)) {
+        run.crashes.push_back({snapshot.signal, snapshot.address, context, index});
+      }
     }
   }
   team.gather(roster.profiles);

@@ -19,7 +19,7 @@ void mark_idle(std::span<const measurement::TimedSample> samples, uint64_t perio
   constexpr uint64_t kPeriodsUntilIdle = 3;
   period = std::clamp<uint64_t>(period, 1'000, 3'600'000'000'000);
   for (size_t i = 0; i < samples.size(); ++i) {
-    points.push_back({samples[i].time, samples[i].node});
+    points.push_back({samples[i].time, index_of(samples[i].node)});
     if (i + 1 == samples.size() || samples[i + 1].time - samples[i].time > kPeriodsUntilIdle * period) {
       points.push_back({samples[i].time + period, 0});
     }

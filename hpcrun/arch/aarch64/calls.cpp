@@ -48,30 +48,30 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
 
 uintptr_t coroutine_return_address() {
   uintptr_t stack[32];
-  ucontext_t context{};
-  context.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
+  ucontext_t registers{};
+  registers.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
   makecontext(
-      &context, [] {}, 0);
-  return saved_register(context, kReturnAddress);
+      &registers, [] {}, 0);
+  return saved_register(registers, kReturnAddress);
 }
 
-SystemCall system_call_in(const ucontext_t& context) {
-  return {saved_register(context, 8), saved_register(context, 0), saved_register(context, 1)};
+SystemCall system_call_in(const ucontext_t& registers) {
+  return {saved_register(registers, 8), saved_register(registers, 0), saved_register(registers, 1)};
 }
 
-long result_of_system_call(const ucontext_t& context) {
-  return static_cast<long>(saved_register(context, 0));
+long result_of_system_call(const ucontext_t& registers) {
+  return static_cast<long>(saved_register(registers, 0));
 }
 
-void fail_system_call(ucontext_t& context, int error) {
-  context.uc_mcontext.regs[0] = -error;
-  context.uc_mcontext.pc += kStep;
+void fail_system_call(ucontext_t& registers, int error) {
+  registers.uc_mcontext.regs[0] = -error;
+  registers.uc_mcontext.pc += kStep;
 }
 
-bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory) {
+bool will_restart_system_call(const ucontext_t& registers, MemoryReader& memory) {
   // The kernel has stepped back to the `svc`, and leaves no other sign. A signal that happens to arrive
   // just before one looks the same, but is rare.
-  return Instruction::at(saved_pc(context), memory).word == Instruction::kSystemCall;
+  return Instruction::at(saved_pc(registers), memory).word == Instruction::kSystemCall;
 }
 
 }  // namespace plumbline::run::arch

@@ -6,7 +6,7 @@
 
 namespace plumbline::run::arch {
 
-extern "C" [[noreturn]] void plumbline_jump_to_handler(int signal, uintptr_t info, uintptr_t context,
+extern "C" [[noreturn]] void plumbline_jump_to_handler(int signal, uintptr_t info, uintptr_t registers,
                                                        Handler handler, SignalMask mask, uintptr_t fp,
                                                        uintptr_t return_address);
 
@@ -27,8 +27,8 @@ FrameRecord registers_at_entry(uintptr_t frame) {
 }
 
 // Long vectors overflow the context. One block then has the address of the rest, which the kernel checks.
-void shift_extra_block(ucontext_t& context, uintptr_t shift) {
-  unsigned char* place = context.uc_mcontext.__reserved;
+void shift_extra_block(ucontext_t& registers, uintptr_t shift) {
+  unsigned char* place = registers.uc_mcontext.__reserved;
   for (_aarch64_ctx* block; (block = reinterpret_cast<_aarch64_ctx*>(place))->magic != 0;
        place += block->size) {
     if (block->magic == EXTRA_MAGIC) reinterpret_cast<extra_context*>(block)->datap += shift;
@@ -42,14 +42,14 @@ KernelAction kernel_action(Handler handler, unsigned long flags, SignalMask mask
   return {handler, flags, nullptr, mask};
 }
 
-void enter_handler(Handler handler, int signal, siginfo_t* info, ucontext_t* context, SignalMask mask,
+void enter_handler(Handler handler, int signal, siginfo_t* info, ucontext_t* registers, SignalMask mask,
                    uintptr_t frame_end, uintptr_t new_end) {
   constexpr size_t kAlignment = 16;
   const auto frame = reinterpret_cast<uintptr_t>(info);
   const FrameRecord entry = registers_at_entry(frame);
   const uintptr_t shift = new_end ? round_down(new_end - frame_end, kAlignment) : 0;
   if (new_end) {
-    shift_extra_block(*context, shift);
+    shift_extra_block(*registers, shift);
     std::memcpy(reinterpret_cast<void*>(frame + shift), info, frame_end - frame);
   }
   plumbline_jump_to_handler(signal, frame + shift, frame + shift + kSignalContextOffset, handler, mask,

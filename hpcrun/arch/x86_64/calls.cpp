@@ -56,31 +56,31 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
 
 uintptr_t coroutine_return_address() {
   uintptr_t stack[32];
-  ucontext_t context{};
-  context.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
+  ucontext_t registers{};
+  registers.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
   makecontext(
-      &context, [] {}, 0);
-  return *reinterpret_cast<const uintptr_t*>(saved_register(context, kSp));
+      &registers, [] {}, 0);
+  return *reinterpret_cast<const uintptr_t*>(saved_register(registers, kSp));
 }
 
-SystemCall system_call_in(const ucontext_t& context) {
-  const auto value = [&](int place) { return static_cast<uintptr_t>(context.uc_mcontext.gregs[place]); };
+SystemCall system_call_in(const ucontext_t& registers) {
+  const auto value = [&](int place) { return static_cast<uintptr_t>(registers.uc_mcontext.gregs[place]); };
   return {value(REG_RAX), value(REG_RDI), value(REG_RSI)};
 }
 
-long result_of_system_call(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RAX]; }
+long result_of_system_call(const ucontext_t& registers) { return registers.uc_mcontext.gregs[REG_RAX]; }
 
-void fail_system_call(ucontext_t& context, int error) {
-  context.uc_mcontext.gregs[REG_RAX] = -error;
-  context.uc_mcontext.gregs[REG_RIP] += 2;
+void fail_system_call(ucontext_t& registers, int error) {
+  registers.uc_mcontext.gregs[REG_RAX] = -error;
+  registers.uc_mcontext.gregs[REG_RIP] += 2;
 }
 
-bool will_restart_system_call(const ucontext_t& context, MemoryReader& memory) {
+bool will_restart_system_call(const ucontext_t& registers, MemoryReader& memory) {
   // `syscall` left the address after it in rcx, and the kernel has stepped back over it.
   constexpr uint16_t kSyscall = 0x050F;
   uint16_t code = 0;
-  const uintptr_t pc = saved_pc(context);
-  return static_cast<uintptr_t>(context.uc_mcontext.gregs[REG_RCX]) == pc + 2 && memory.read(pc, code) &&
+  const uintptr_t pc = saved_pc(registers);
+  return static_cast<uintptr_t>(registers.uc_mcontext.gregs[REG_RCX]) == pc + 2 && memory.read(pc, code) &&
          code == kSyscall;
 }
 

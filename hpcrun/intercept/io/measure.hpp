@@ -1,8 +1,8 @@
 // What the wrappers of POSIX and stdio calls share.
 #pragma once
 
-#include "hpcrun/intercept/counting/label.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/runtime/label.hpp"
 
 namespace plumbline::run::io {
 
@@ -11,6 +11,9 @@ using Function = long (*)(long, long, long, long, long, long);
 
 // For a call that names no descriptor, such as `open`.
 inline constexpr int kNoDescriptor = -1;
+
+// A call on a stream is counted only if the stream is a file.
+inline constexpr ContextRole kRole = ContextRole::kFileIo;
 
 struct Moved {
   uint64_t read = 0;
@@ -25,13 +28,13 @@ constexpr Moved written(long bytes) { return {0, read(bytes).read}; }
 bool is_counted(int descriptor);
 
 // One call. It has no destructor, since a thread may be cancelled within it.
-class Measurement {
+class CountedCall {
  public:
-  Measurement(const Cursor& caller, Label& label);
+  CountedCall(const Cursor& caller, Label& label);
   void finish(const Moved& moved) const;
 
  private:
-  Context context_;  // Found before the call, which may never return.
+  NodeRef node_;  // Found before the call, which may never return.
   OpenCall outer_;
   uint64_t start_time_;
 };

@@ -22,10 +22,10 @@ long queued(long result, long address) {
 #define POSIX_AS(name, shown, descriptor, moved)                                               \
   PLUMBLINE_IO_WRAPPER(name) {                                                                 \
     if (!io::is_counted(static_cast<int>(descriptor))) return real_##name()(a, b, c, d, e, f); \
-    static constinit Label label(#shown);                                                      \
-    const io::Measurement measurement(Cursor::caller(), label);                                \
+    static constinit Label label(#shown, io::kRole);                                           \
+    const io::CountedCall counted(Cursor::caller(), label);                                    \
     const long result = real_##name()(a, b, c, d, e, f);                                       \
-    measurement.finish(moved);                                                                 \
+    counted.finish(moved);                                                                     \
     return result;                                                                             \
   }
 #define POSIX(name, descriptor, moved) POSIX_AS(name, name, descriptor, moved)

@@ -33,13 +33,13 @@ io::Moved watching(const Stream& stream, const io::Moved& moved) {
 }  // namespace
 
 // The body of a wrapper that returns what `call` does. `moved` is an expression of `result` and `stream`.
-#define MEASURE(shown, its_file, call, moved)                 \
-  const Stream stream(its_file);                              \
-  if (!stream.is_counted()) return call;                      \
-  static constinit Label label(#shown);                       \
-  const io::Measurement measurement(Cursor::caller(), label); \
-  const long result = call;                                   \
-  measurement.finish(stream.settle(moved));                   \
+#define MEASURE(shown, its_file, call, moved)             \
+  const Stream stream(its_file);                          \
+  if (!stream.is_counted()) return call;                  \
+  static constinit Label label(#shown, io::kRole);        \
+  const io::CountedCall counted(Cursor::caller(), label); \
+  const long result = call;                               \
+  counted.finish(stream.settle(moved));                   \
   return result;
 
 #define STDIO_AS(name, shown, its_file, moved) \
@@ -88,10 +88,10 @@ PLUMBLINE_IO_WRAPPER(fclose) {
   const bool is_counted = stream.is_counted();
   stream.forget();
   if (!is_counted) return real_fclose()(a, b, c, d, e, f);
-  static constinit Label label("fclose");
-  const io::Measurement measurement(Cursor::caller(), label);
+  static constinit Label label("fclose", io::kRole);
+  const io::CountedCall counted(Cursor::caller(), label);
   const long result = real_fclose()(a, b, c, d, e, f);
-  measurement.finish(stream.settle({}));
+  counted.finish(stream.settle({}));
   return result;
 }
 

@@ -25,7 +25,7 @@ struct CloneStart {
 int run_cloned_thread(void* opaque) {
   Thread& thread = *static_cast<Thread*>(opaque);
   thread.start(plumbline::measurement::Entry::kApplicationThread, {}, false);
-  const void* status = thread.birth.function(thread.birth.argument);
+  const void* status = thread.start_with.function(thread.start_with.argument);
   thread.finish();
   return static_cast<int>(reinterpret_cast<intptr_t>(status));
 }
@@ -71,7 +71,8 @@ PLUMBLINE_EXPORT int clone(int (*function)(void*), void* stack, int flags, void*
   Thread* thread =
       is_followed && (flags & CLONE_THREAD) && (flags & CLONE_FILES) ? Thread::acquire() : nullptr;
   if (thread) {
-    thread->birth = {reinterpret_cast<void* (*)(void*)>(reinterpret_cast<void (*)()>(function)), argument};
+    thread->start_with = {reinterpret_cast<void* (*)(void*)>(reinterpret_cast<void (*)()>(function)),
+                          argument};
     const int tid = real_clone()(run_cloned_thread, stack, flags, thread, parent_tid, storage, child_tid);
     if (tid < 0) thread->give_back();
     return tid;

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "hpcrun/intercept/libc/preload.hpp"
+#include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/intercept/probes.hpp"
 #include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
-#include "hpcrun/runtime/notice.hpp"
 
 extern "C" void* __libc_stack_end;
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __sanitizer_set_death_callback(void (*callback)());
@@ -30,12 +30,21 @@ void on_sanitizer_exit() {
   if (process.is_measured_and_ours()) notice::note("A sanitizer ended a process, after its report.");
 }
 
+void define_counted_metrics(DefineMetric define) {
+  if (process.settings.counts_mpi) mpi::define_metrics(define);
+  any_of_ours([&](const link_map& plugin) {
+    void* function = Library(plugin).definition("plumbline_define_metrics");
+    if (function) reinterpret_cast<decltype(&plumbline_define_metrics)>(function)(define);
+    return false;
+  });
+}
+
 // We are linked with -z initfirst, so that the constructors of the program's libraries are measured too.
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
   if (std::exchange(has_started, true)) return;
   preload::remember_libraries();
   preload::tidy_environment(environment);
-  start_process(argc, argv, environment);
+  start_process(argc, argv, environment, define_counted_metrics);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
   if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_exit);
   check_new_libraries();

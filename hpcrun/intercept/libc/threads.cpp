@@ -37,9 +37,9 @@ size_t stack_size_of(const pthread_attr_t* attributes) {
 }
 
 [[gnu::noinline]] void begin(Thread& thread) {
-  plumbline_mpi_activity.is_own_thread = thread.birth.is_of_mpi;
-  thread.start_pthread(thread.birth.stack_size);
-  if (std::atomic<int>* has_started = thread.birth.has_started) {
+  plumbline_mpi_activity.is_own_thread = thread.start_with.is_of_mpi;
+  thread.start_pthread(thread.start_with.stack_size);
+  if (std::atomic<int>* has_started = thread.start_with.has_started) {
     *has_started = 1;
     sys(SYS_futex, has_started, FUTEX_WAKE_PRIVATE, 1);
   }
@@ -49,7 +49,7 @@ size_t stack_size_of(const pthread_attr_t* attributes) {
 void* run_thread(void* opaque) {
   Thread& thread = *static_cast<Thread*>(opaque);
   begin(thread);
-  return thread.birth.function(thread.birth.argument);
+  return thread.start_with.function(thread.start_with.argument);
 }
 
 // `create(function, argument)` starts the thread, and returns 0 if it did.
@@ -57,11 +57,12 @@ template <typename Create>
 int create_measured(void* (*function)(void*), void* argument, size_t stack_size, const Create& create) {
   Thread* thread = process.is_measured() && !is_creating_timer ? Thread::acquire() : nullptr;
   if (!thread) return create(function, argument);
-  // A perf event has the lowest free descriptor for a moment, which the creator must not notice.
+  // The new thread's perf event has the lowest free descriptor for a moment. Unless the creator waits, its
+  // next `open` could get another number than without us.
   const bool waits = process.settings.opens_descriptors();
   std::atomic<int> has_started = 0;
-  thread->birth = {function, argument, stack_size, waits ? &has_started : nullptr,
-                   plumbline_mpi_activity.is_at_work()};
+  thread->start_with = {function, argument, stack_size, waits ? &has_started : nullptr,
+                        plumbline_mpi_activity.is_at_work()};
   const int error = create(run_thread, thread);
   if (error != 0) thread->give_back();
   while (error == 0 && waits && !has_started) sys(SYS_futex, &has_started, FUTEX_WAIT_PRIVATE, 0, nullptr);
@@ -69,10 +70,10 @@ int create_measured(void* (*function)(void*), void* argument, size_t stack_size,
 }
 
 // libc starts the threads of SIGEV_THREAD itself, and their one argument is the program's. So each
-// distinct function gets a stand-in of its own, for as long as they last.
+// distinct function gets a trampoline of its own, for as long as they last.
 using Notification = void (*)(sigval);
-constexpr size_t kStandIns = 32;
-std::atomic<Notification> notifications[kStandIns];
+constexpr size_t kTrampolines = 32;
+std::atomic<Notification> notifications[kTrampolines];
 
 [[gnu::noinline]] void begin_notification_thread() {
   // Its stack's size is not known here, so every page of it is checked before it is read.
@@ -81,20 +82,20 @@ std::atomic<Notification> notifications[kStandIns];
 }
 
 template <size_t kIndex>
-void stand_in(sigval value) {
+void trampoline(sigval value) {
   begin_notification_thread();
   notifications[kIndex].load()(value);
 }
 
 template <size_t... kIndices>
-constexpr std::array<Notification, kStandIns> make_stand_ins(std::index_sequence<kIndices...>) {
-  return {stand_in<kIndices>...};
+constexpr std::array<Notification, kTrampolines> make_trampolines(std::index_sequence<kIndices...>) {
+  return {trampoline<kIndices>...};
 }
 
-sigevent with_stand_in(sigevent event) {
-  static constexpr std::array<Notification, kStandIns> kFunctions =
-      make_stand_ins(std::make_index_sequence<kStandIns>());
-  for (size_t index = 0; event.sigev_notify == SIGEV_THREAD && index < kStandIns; ++index) {
+sigevent with_trampoline(sigevent event) {
+  static constexpr std::array<Notification, kTrampolines> kFunctions =
+      make_trampolines(std::make_index_sequence<kTrampolines>());
+  for (size_t index = 0; event.sigev_notify == SIGEV_THREAD && index < kTrampolines; ++index) {
     Notification known = nullptr;
     if (notifications[index].compare_exchange_strong(known, event.sigev_notify_function) ||
         known == event.sigev_notify_function) {
@@ -107,7 +108,7 @@ sigevent with_stand_in(sigevent event) {
 
 int create_timer(int (*real)(clockid_t, sigevent*, void*), clockid_t clock, sigevent* event, void* timer) {
   if (!event) return real(clock, event, timer);
-  sigevent ours = with_stand_in(*event);
+  sigevent ours = with_trampoline(*event);
   is_creating_timer = true;
   const int result = real(clock, &ours, timer);
   is_creating_timer = false;
@@ -147,7 +148,7 @@ int versioned_moved_timer_create(clockid_t clock, sigevent* event, void* timer) 
 
 PLUMBLINE_EXPORT int mq_notify(mqd_t queue, const sigevent* event) noexcept {
   if (!event) return real_mq_notify()(queue, event);
-  const sigevent ours = with_stand_in(*event);
+  const sigevent ours = with_trampoline(*event);
   return real_mq_notify()(queue, &ours);
 }
 

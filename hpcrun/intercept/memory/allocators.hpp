@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "hpcrun/intercept/counting/label.hpp"
+#include "hpcrun/runtime/label.hpp"
 
 namespace plumbline::run::heap {
 

@@ -3,10 +3,10 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-#include "hpcrun/settings/settings.hpp"
-
 namespace plumbline::run::heap {
 namespace {
+
+MetricId bytes_allocated, bytes_leaked;
 
 // Keeps out a signal handler that allocates, which would wait for ever for a lock that its thread holds.
 template <typename Use>
@@ -21,7 +21,7 @@ auto use_table(const Use& use) {
 }
 
 void lower(const Block& block) {
-  std::atomic_ref(block.leaked->amount) -= block.weight;
+  block.leaked.lower(block.weight);
   of_process.live_bytes -= block.weight;
 }
 
@@ -32,13 +32,13 @@ void keep(const void* address, const Block& block) {
 
 // Returns what the call path has not freed.
 uint64_t charge(const void* address, uint64_t weight, Label& label, const Cursor& caller) {
-  const Context context = plumbline_services.locate(caller, label.id());
-  if (!context) return 0;
-  plumbline_services.charge(context, CallMetric::kBytesAllocated, weight);
-  measurement::Cost* leaked = plumbline_services.charge(context, CallMetric::kBytesLeaked, weight);
+  const NodeRef node = plumbline_services.locate(caller, label.id());
+  if (!node) return 0;
+  plumbline_services.charge(node, bytes_allocated, weight);
+  const SharedCost leaked = plumbline_services.charge(node, bytes_leaked, weight);
   if (!leaked) return 0;
   keep(address, {weight, leaked});
-  return std::atomic_ref(leaked->amount).load(std::memory_order_relaxed);
+  return leaked.amount();
 }
 
 void advise(int advice) { sys(SYS_madvise, &of_process, sizeof of_process, advice); }
@@ -55,11 +55,16 @@ void advise(int advice) { sys(SYS_madvise, &of_process, sizeof of_process, advic
 constinit ProcessState of_process;
 constinit thread_local ThreadState of_thread;
 
-void record(const void* address, size_t size, Site& site, uint32_t chance, Label& label,
+extern "C" void plumbline_define_metrics(DefineMetric define) {
+  using measurement::Unit;
+  bytes_allocated = define({"Bytes allocated", MetricRole::kPlain, {Unit::kBytes}});
+  bytes_leaked = define({"Bytes leaked", MetricRole::kPlain, {Unit::kBytes, measurement::kCanFall}});
+}
+
+void record(const void* address, size_t size, CallSite& site, uint32_t chance, Label& label,
             const Cursor& caller) {
   const uint64_t weight = of_thread.sampler.weigh(chance, size);
-  const bool is_counted = weight > 0 && !of_thread.is_in_profiler &&
-                          (plumbline_services.counted_calls() & kMemoryCalls) &&
+  const bool is_counted = weight > 0 && !of_thread.is_in_profiler && plumbline_services.is_counting() &&
                           !plumbline_mpi_activity.is_at_work();
   site.adapt(size, is_counted ? charge(address, weight, label, caller) : 0);
 }
@@ -71,7 +76,7 @@ std::optional<Block> release(const void* address) {
 }
 
 void retain(const void* address, const Block& block) {
-  std::atomic_ref(block.leaked->amount) += block.weight;
+  block.leaked.raise(block.weight);
   keep(address, block);
 }
 

@@ -4,16 +4,16 @@
 
 #include <utility>
 
-#include "hpcrun/intercept/counting/label.hpp"
 #include "hpcrun/intercept/memory/live_blocks.hpp"
 #include "hpcrun/intercept/memory/sampling.hpp"
+#include "hpcrun/runtime/label.hpp"
 
 namespace plumbline::run::heap {
 
 // In pages of their own, which a forked child gets as zeros: its parent's blocks are not its leaks.
 struct alignas(1 << 16) ProcessState {
   LiveBlocks blocks;
-  Site sites[Site::kCount] = {};
+  CallSite sites[CallSite::kCount] = {};
   std::atomic<uint64_t> live_bytes = 0;
 };
 
@@ -27,7 +27,7 @@ struct ThreadState {
 [[gnu::visibility("hidden")]] extern constinit ProcessState of_process;
 [[gnu::visibility("hidden")]] extern constinit thread_local ThreadState of_thread;
 
-void record(const void* address, size_t size, Site& site, uint32_t chance, Label& label,
+void record(const void* address, size_t size, CallSite& site, uint32_t chance, Label& label,
             const Cursor& caller);
 
 // Takes a block off the leaks, or puts it back.
@@ -44,8 +44,9 @@ template <typename Allocate>
   if (is_nested || !address) [[unlikely]] {
     return address;
   }
-  Site& site = of_process.sites[Site::index_of(reinterpret_cast<uintptr_t>(__builtin_return_address(0)),
-                                               reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()), size)];
+  CallSite& site =
+      of_process.sites[CallSite::index_of(reinterpret_cast<uintptr_t>(__builtin_return_address(0)),
+                                          reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()), size)];
   const uint32_t chance = site.chance(size);
   if (of_thread.sampler.hits(chance)) [[unlikely]] {
     record(address, size, site, chance, label, Cursor::caller());

@@ -4,14 +4,14 @@
 #include <atomic>
 #include <optional>
 
-#include "hpcrun/intercept/counting/spin_lock.hpp"
-#include "libcommon/measurement/layout.hpp"
+#include "hpcrun/intercept/spin_lock.hpp"
+#include "hpcrun/store/profile.hpp"
 
 namespace plumbline::run::heap {
 
 struct Block {
   uint64_t weight;
-  measurement::Cost* leaked;  // Of the call path that allocated it.
+  SharedCost leaked;  // Of the call path that allocated it.
 };
 
 // Zeros are an empty table. A thread must not use it from two places at once.

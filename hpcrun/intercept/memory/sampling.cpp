@@ -12,14 +12,14 @@ namespace {
 constexpr uint32_t kChosenAtEachRate = 4096;
 constexpr uint64_t kLongestStride = 256;
 
-// A few leaks among many allocations would be seen badly. So while a path holds few blocks, each new record
-// buys back this many choices.
+// A few leaks among many allocations would be seen badly. So while a path holds few blocks, each new
+// peak of its live bytes takes this many off the count of those chosen.
 constexpr uint32_t kCreditForGrowth = 256;
 constexpr uint64_t kFewBlocks = 16384;
 
 }  // namespace
 
-void Site::adapt(size_t size, uint64_t live_bytes) {
+void CallSite::adapt(size_t size, uint64_t live_bytes) {
   constexpr auto kRelaxed = std::memory_order_relaxed;
   uint32_t chosen =
       std::min<uint32_t>(std::atomic_ref(chosen_).load(kRelaxed) + 1, kChosenAtEachRate * kLongestStride);
@@ -34,7 +34,7 @@ void Site::adapt(size_t size, uint64_t live_bytes) {
 }
 
 uint64_t Sampler::weigh(uint32_t chance, size_t size) {
-  if (chance == Site::kUnit) return size;
+  if (chance == CallSite::kUnit) return size;
   if (random_ == 0) {
     random_ = hash_combine(now(), reinterpret_cast<uintptr_t>(this));
     place_in_unit_ = random_place();
@@ -43,16 +43,16 @@ uint64_t Sampler::weigh(uint32_t chance, size_t size) {
   // One that lies across two units can hold the points of both.
   uint64_t points = 0;
   for (; to_next_point_ < 0; ++points) {
-    to_next_point_ += Site::kUnit - place_in_unit_;
+    to_next_point_ += CallSite::kUnit - place_in_unit_;
     place_in_unit_ = random_place();
     to_next_point_ += place_in_unit_;
   }
-  return (points * size * Site::kUnit + chance / 2) / chance;
+  return (points * size * CallSite::kUnit + chance / 2) / chance;
 }
 
 uint32_t Sampler::random_place() {
   random_ += 0x9E3779B97F4A7C15;
-  return hash_combine(random_, random_ >> 32) % Site::kUnit;
+  return hash_combine(random_, random_ >> 32) % CallSite::kUnit;
 }
 
 }  // namespace plumbline::run::heap

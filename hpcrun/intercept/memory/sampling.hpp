@@ -1,5 +1,5 @@
-// Chooses the allocations whose stacks are walked. All of a quiet site's are; the busier a site gets, the
-// fewer, and each then stands for those that were passed over.
+// Chooses the allocations whose stacks are walked. All of a quiet call site's are; the busier a site gets,
+// the fewer, and each then stands for those that were passed over.
 //
 // Allocations are laid end to end on a line, each as long as its chance of being chosen. There is one random
 // point in every unit of the line, and those that are hit are chosen. So nothing is favoured, no period of
@@ -14,7 +14,7 @@ namespace plumbline::run::heap {
 
 // Allocations of about one size, from one place in the code and at one depth of the stack. Zeros are a site
 // that has not been seen. Threads share sites, and may lose each other's updates, which biases nothing.
-class Site {
+class CallSite {
  public:
   static constexpr uint32_t kUnit = 1 << 20;
 
@@ -46,7 +46,7 @@ class Site {
 class Sampler {
  public:
   // False if the allocation is passed over. Otherwise `weigh` must follow.
-  bool hits(uint32_t chance) { return chance == Site::kUnit || (to_next_point_ -= chance) < 0; }
+  bool hits(uint32_t chance) { return chance == CallSite::kUnit || (to_next_point_ -= chance) < 0; }
 
   // The bytes that it stands for. They can be 0 for a thread's first.
   uint64_t weigh(uint32_t chance, size_t size);

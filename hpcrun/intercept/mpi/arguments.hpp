@@ -29,61 +29,63 @@ class Arguments {
     return !error || *error == 0;
   }
 
-  bool has(Role role) const { return signature.has(role); }
-  void replace(Role role, const void* address) {
-    words_[signature.position(role)] = reinterpret_cast<Word>(address);
+  bool has(Parameter parameter) const { return signature.has(parameter); }
+  void replace(Parameter parameter, const void* address) {
+    words_[signature.position(parameter)] = reinterpret_cast<Word>(address);
   }
 
   template <typename Element>
-  const Element* array(Role role) const {
-    return pointer<Element>(word(role));
+  const Element* array(Parameter parameter) const {
+    return pointer<Element>(word(parameter));
   }
 
-  int integer(Role role) const {
-    return signature.is_fortran() ? *array<int>(role) : static_cast<int>(word(role));
+  int integer(Parameter parameter) const {
+    return signature.is_fortran() ? *array<int>(parameter) : static_cast<int>(word(parameter));
   }
 
-  int64_t count(Role role) const { return has_large_counts() ? large_count(role) : integer(role); }
+  int64_t count(Parameter parameter) const {
+    return has_large_counts() ? large_count(parameter) : integer(parameter);
+  }
   // For an MPI_Count. Fortran's bindings disagree on its width, so only four bytes are read.
-  int64_t large_count(Role role) const {
-    return signature.is_fortran() ? integer(role) : static_cast<int64_t>(word(role));
+  int64_t large_count(Parameter parameter) const {
+    return signature.is_fortran() ? integer(parameter) : static_cast<int64_t>(word(parameter));
   }
-  int64_t count_at(Role role, size_t index) const {
-    return has_large_counts() ? array<int64_t>(role)[index] : array<int>(role)[index];
+  int64_t count_at(Parameter parameter, size_t index) const {
+    return has_large_counts() ? array<int64_t>(parameter)[index] : array<int>(parameter)[index];
   }
 
-  Handle c_handle(Role role) const { return library.from_c(word(role)); }
-  Handle c_handle_at(Role role, size_t index) const {
-    return library.abi.has_wide_handles ? array<Handle>(role)[index] : array<uint32_t>(role)[index];
+  Handle c_handle(Parameter parameter) const { return library.from_c(word(parameter)); }
+  Handle c_handle_at(Parameter parameter, size_t index) const {
+    return library.abi.has_wide_handles ? array<Handle>(parameter)[index] : array<uint32_t>(parameter)[index];
   }
-  Handle handle(Role role, HandleKind kind) const {
-    return signature.is_fortran() ? handle_at(role, kind) : c_handle(role);
+  Handle handle(Parameter parameter, HandleKind kind) const {
+    return signature.is_fortran() ? handle_at(parameter, kind) : c_handle(parameter);
   }
-  Handle handle_at(Role role, HandleKind kind, size_t index = 0) const {
-    if (signature.is_fortran()) return library.from_fortran(kind, array<int>(role)[index]);
-    return c_handle_at(role, index);
+  Handle handle_at(Parameter parameter, HandleKind kind, size_t index = 0) const {
+    if (signature.is_fortran()) return library.from_fortran(kind, array<int>(parameter)[index]);
+    return c_handle_at(parameter, index);
   }
 
   bool is_in_place() const {
-    if (!has(Role::kBuffer)) return false;
+    if (!has(Parameter::kBuffer)) return false;
     // A descriptor begins with the address of its data.
-    const Word buffer =
-        signature.binding == Binding::kDescriptors ? *array<Word>(Role::kBuffer) : word(Role::kBuffer);
+    const Word buffer = signature.binding == Binding::kDescriptors ? *array<Word>(Parameter::kBuffer)
+                                                                   : word(Parameter::kBuffer);
     return buffer != 0 && std::ranges::count(library.sentinels(signature.is_fortran()).in_place, buffer) != 0;
   }
   // Whether the buffer could be MPI_IN_PLACE under an address that we did not find.
   bool has_unknown_buffer() const {
-    if (!has(Role::kBuffer) || !signature.is_fortran()) return false;
+    if (!has(Parameter::kBuffer) || !signature.is_fortran()) return false;
     return library.sentinels(true).in_place[signature.binding == Binding::kDescriptors] == 0;
   }
-  bool is_ignored(Role status) const {
+  bool is_ignored(Parameter status) const {
     return std::ranges::count(library.sentinels(signature.is_fortran()).ignored_status, word(status)) != 0;
   }
 
   // After a test or a probe: whether there was nothing yet.
   bool found_nothing() const {
-    return (has(Role::kFlag) && *array<int>(Role::kFlag) == 0) ||
-           (has(Role::kIndexCount) && *array<int>(Role::kIndexCount) == 0);
+    return (has(Parameter::kFlag) && *array<int>(Parameter::kFlag) == 0) ||
+           (has(Parameter::kIndexCount) && *array<int>(Parameter::kIndexCount) == 0);
   }
 
   const Signature& signature;
@@ -95,7 +97,7 @@ class Arguments {
   static const Element* pointer(Word word) {
     return reinterpret_cast<const Element*>(word);
   }
-  Word word(Role role) const { return words_[signature.position(role)]; }
+  Word word(Parameter parameter) const { return words_[signature.position(parameter)]; }
   bool has_large_counts() const { return signature.binding == Binding::kLargeCounts; }
 
   Words& words_;

@@ -8,11 +8,13 @@
 #include "hpcrun/intercept/mpi/spawn.hpp"
 #include "hpcrun/intercept/mpi/static_link.hpp"
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/settings/settings.hpp"
+#include "hpcrun/runtime/process.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
+
+using enum ContextRole;
 
 constexpr auto* interceptor_of(Kind kind) {
   return kind == Kind::kSpawn ? intercept_spawn : kind == Kind::kAbort ? intercept_abort : intercept;
@@ -21,8 +23,8 @@ constexpr auto* interceptor_of(Kind kind) {
 // Each is declared with as many words as the longest call, but reads only its own from the stack.
 // clang-format off
 #define GIVEN(position, word) ((position) < kGiven ? (word) : 0)
-#define SYMBOL(symbol, name, binding, kind, parameters)                                         \
-  constexpr Signature signature_##symbol{Binding::binding, Kind::kind, parameters};             \
+#define SYMBOL(symbol, name, binding, kind, ...)                                                \
+  constexpr Signature signature_##symbol{Binding::binding, Kind::kind, __VA_ARGS__};            \
   constinit Entry entry_##symbol{signature_##symbol, #symbol, "MPI_" #name};                   \
   int wrap_##symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i,     \
                     Word j, Word k, Word l, Word m, Word n) {                                   \
@@ -54,7 +56,7 @@ Wrapper wrapper_with_hash(uint64_t hash) {
 // Every run needs the rank, the workers and the abort. I/O and memory need to know which calls are MPI's own.
 bool is_needed(Kind kind) {
   return kind == Kind::kInit || kind == Kind::kSpawn || kind == Kind::kAbort ||
-         plumbline_services.requested_calls() != 0;
+         (process.is_measured() && process.counts_calls());
 }
 
 }  // namespace

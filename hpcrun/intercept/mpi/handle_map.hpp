@@ -4,8 +4,8 @@
 #include <mutex>
 #include <utility>
 
-#include "hpcrun/intercept/counting/spin_lock.hpp"
 #include "hpcrun/intercept/mpi/pool.hpp"
+#include "hpcrun/intercept/spin_lock.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run::mpi {

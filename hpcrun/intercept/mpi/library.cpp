@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "hpcrun/base/text.hpp"
-#include "hpcrun/intercept/counting/spin_lock.hpp"
 #include "hpcrun/intercept/lookup.hpp"
+#include "hpcrun/intercept/spin_lock.hpp"
 
 namespace plumbline::run::mpi {
 namespace {

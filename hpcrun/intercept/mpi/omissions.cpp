@@ -2,8 +2,7 @@
 
 #include <atomic>
 
-#include "hpcrun/runtime/services.hpp"
-#include "hpcrun/settings/settings.hpp"
+#include "hpcrun/runtime/process.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
@@ -40,8 +39,7 @@ const char* text_of(Omission omission) {
 void note_omission(Omission omission) {
   static constinit std::atomic<unsigned> noted = 0;
   const unsigned bit = 1U << static_cast<unsigned>(omission);
-  const bool matters =
-      omission == Omission::kWorkersOfUnknownLibrary || (plumbline_services.requested_calls() & kMpiCalls);
+  const bool matters = omission == Omission::kWorkersOfUnknownLibrary || process.settings.counts_mpi;
   if (matters && !(noted & bit) && !(noted.fetch_or(bit) & bit)) plumbline_services.note(text_of(omission));
 }
 

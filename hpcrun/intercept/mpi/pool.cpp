@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "hpcrun/base/memory.hpp"
-#include "hpcrun/intercept/counting/spin_lock.hpp"
+#include "hpcrun/intercept/spin_lock.hpp"
 
 namespace plumbline::run::mpi {
 namespace {

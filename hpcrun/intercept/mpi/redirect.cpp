@@ -11,10 +11,6 @@
 namespace plumbline::run::mpi {
 namespace {
 
-// Serial stand-ins for MPI have its names, but not those for profiling.
-constexpr char kSignOfMpi[] = "PMPI_Init";
-
-constinit std::atomic<bool> has_mpi = false;
 size_t libraries_at_start = 0;
 bool is_told_of_libraries = true;
 
@@ -112,13 +108,13 @@ void redirect(const Library& newcomer) {
     is_told_of_libraries = !Library(*_r_debug.r_map).definition("__gmon_start__");
   }
   if (newcomer.definition(kSignOfMpi)) {
-    has_mpi = true;
+    process.note_mpi_library();
     Library::find([&](const Library& earlier) {
       if (earlier.place() < newcomer.place()) redirect_imports(earlier);
       return earlier.place() >= newcomer.place();
     });
   }
-  if (has_mpi) redirect_imports(newcomer);
+  if (process.has_mpi) redirect_imports(newcomer);
 }
 
 void* wrapper_for_dlsym(void* handle, const char* name, const void* caller) {
@@ -127,7 +123,7 @@ void* wrapper_for_dlsym(void* handle, const char* name, const void* caller) {
   void* function = wrapper.entry ? find_as_dlsym_would(handle, name, caller) : nullptr;
   if (!function) return nullptr;
   if (!Library::at(function)) note_omission(Omission::kOtherNamespace);
-  return has_mpi && put_in_front(wrapper, function) ? wrapper.function : nullptr;
+  return process.has_mpi && put_in_front(wrapper, function) ? wrapper.function : nullptr;
 }
 
 }  // namespace plumbline::run::mpi

@@ -7,6 +7,9 @@
 
 namespace plumbline::run::mpi {
 
+// Serial stand-ins for MPI have its names, but not those for profiling.
+inline constexpr char kSignOfMpi[] = "PMPI_Init";
+
 // For each library, in the order of loading, before its constructors run.
 void redirect(const Library& library);
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "libcommon/roles.hpp"
+
 namespace plumbline::run::mpi {
 
 // Every parameter of every call is an integer or a pointer, and so travels as one of these.
@@ -44,7 +46,7 @@ enum class Kind : uint8_t {
 };
 
 // The letters of calls.def. A parameter that we never look at is a dot.
-enum class Role : char {
+enum class Parameter : char {
   kBuffer = 'b',  // It may be MPI_IN_PLACE, and then what is to be received describes what is sent.
   kCount = 'n',
   kCounts = 'N',
@@ -87,13 +89,14 @@ class Signature {
  public:
   static constexpr size_t kMostWords = 14;
 
-  consteval Signature(Binding its_binding, Kind its_kind, std::string_view parameters)
-      : binding(its_binding), kind(its_kind) {
+  consteval Signature(Binding its_binding, Kind its_kind, std::string_view parameters,
+                      ContextRole its_role = ContextRole::kMpiOther)
+      : binding(its_binding), kind(its_kind), role(its_role) {
     int texts = 0;
     for (const char letter : parameters) {
-      if (Role{letter} == Role::kOnlyInC && is_fortran()) continue;
+      if (Parameter{letter} == Parameter::kOnlyInC && is_fortran()) continue;
       ++words;
-      texts += Role{letter} == Role::kText || Role{letter} == Role::kTexts;
+      texts += Parameter{letter} == Parameter::kText || Parameter{letter} == Parameter::kTexts;
       if (letter >= 'A') positions_[letter - 'A'] = words;
     }
     error_position = words;
@@ -102,11 +105,16 @@ class Signature {
 
   constexpr bool is_fortran() const { return binding >= Binding::kFortran; }
   constexpr bool sends_data() const { return kind >= Kind::kSend; }
-  constexpr bool has(Role role) const { return positions_[static_cast<char>(role) - 'A'] != 0; }
-  constexpr size_t position(Role role) const { return positions_[static_cast<char>(role) - 'A'] - 1; }
+  constexpr bool has(Parameter parameter) const {
+    return positions_[static_cast<char>(parameter) - 'A'] != 0;
+  }
+  constexpr size_t position(Parameter parameter) const {
+    return positions_[static_cast<char>(parameter) - 'A'] - 1;
+  }
 
   Binding binding;
   Kind kind;
+  ContextRole role;
   uint8_t words = 0;
   uint8_t error_position = 0;  // In Fortran.
 

@@ -8,7 +8,7 @@
 #include "hpcrun/intercept/mpi/arguments.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/pool.hpp"
-#include "hpcrun/intercept/mpi/ticket.hpp"
+#include "hpcrun/intercept/mpi/spawn_file.hpp"
 #include "hpcrun/intercept/mpi/world.hpp"
 #include "hpcrun/runtime/process.hpp"
 #include "hpcrun/settings/executable.hpp"
@@ -28,11 +28,12 @@ struct Command {
   Handle info;
 };
 
-bool is_multiple(const Arguments& call) { return call.has(Role::kCommandCount); }
+bool is_multiple(const Arguments& call) { return call.has(Parameter::kCommandCount); }
 
 size_t count_commands(const Arguments& call) {
-  if (!call.array<void>(Role::kText) || (is_multiple(call) && !call.array<void>(Role::kInfo))) return 0;
-  return is_multiple(call) ? std::max(call.integer(Role::kCommandCount), 0) : 1;
+  if (!call.array<void>(Parameter::kText) || (is_multiple(call) && !call.array<void>(Parameter::kInfo)))
+    return 0;
+  return is_multiple(call) ? std::max(call.integer(Parameter::kCommandCount), 0) : 1;
 }
 
 Command command_at(const Arguments& call, size_t index) {
@@ -42,12 +43,12 @@ Command command_at(const Arguments& call, size_t index) {
     return std::span(list, size);
   };
   if (!is_multiple(call)) {
-    return {call.array<char>(Role::kText), up_to_null(call.array<const char*>(Role::kTexts)),
-            call.c_handle(Role::kInfo)};
+    return {call.array<char>(Parameter::kText), up_to_null(call.array<const char*>(Parameter::kTexts)),
+            call.c_handle(Parameter::kInfo)};
   }
-  const auto* lists = call.array<const char* const*>(Role::kTexts);
-  return {call.array<const char*>(Role::kText)[index], up_to_null(lists ? lists[index] : nullptr),
-          call.c_handle_at(Role::kInfo, index)};
+  const auto* lists = call.array<const char* const*>(Parameter::kTexts);
+  return {call.array<const char*>(Parameter::kText)[index], up_to_null(lists ? lists[index] : nullptr),
+          call.c_handle_at(Parameter::kInfo, index)};
 }
 
 // Empty if it is not set.
@@ -83,12 +84,12 @@ bool has_room(const Command& command, size_t added) {
 }
 
 // The file, for as long as this lives. The call returns only once the workers have started MPI.
-class Ticket {
+class SpawnFile {
  public:
-  Ticket() {
+  SpawnFile() {
     Settings settings = process.settings;
     settings.spawn = hash_combine(hash_combine(settings.launch, process.pid), now()) | 1;
-    Text<kLargestTicket> text(encode(settings).view(), std::string_view("", 1));
+    Text<kLargestSpawnFile> text(encode(settings).view(), std::string_view("", 1));
     for (const link_map* map = _r_debug.r_map; map && worker.size() == 0; map = map->l_next) {
       if (!base_name(map->l_name).starts_with(kLibraryPrefix)) continue;
       // The sampler itself is the last of ours.
@@ -103,9 +104,9 @@ class Ticket {
                sys(SYS_faccessat, AT_FDCWD, worker.c_str(), X_OK) == 0;
     sys(SYS_close, file);
   }
-  ~Ticket() { sys(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); }
-  Ticket(const Ticket&) = delete;
-  Ticket& operator=(const Ticket&) = delete;
+  ~SpawnFile() { sys(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); }
+  SpawnFile(const SpawnFile&) = delete;
+  SpawnFile& operator=(const SpawnFile&) = delete;
 
   Path path;
   Path worker;
@@ -115,26 +116,27 @@ class Ticket {
 // The commands of a call, each behind our worker. It must outlive the call.
 class WrappedCommands {
  public:
-  WrappedCommands(Arguments& call, const Ticket& ticket) {
+  WrappedCommands(Arguments& call, const SpawnFile& file) {
     const size_t count = count_commands(call);
     size_t words = 0;
     for (size_t index = 0; index < count; ++index) words += command_at(call, index).arguments.size() + 3;
-    if (!ticket.is_valid || count == 0 || !programs_.resize(count) || !lists_.resize(count) ||
+    if (!file.is_valid || count == 0 || !programs_.resize(count) || !lists_.resize(count) ||
         !words_.resize(words)) {
       return;
     }
     const char** next = &words_[0];
     for (size_t index = 0; index < count; ++index) {
       const Command command = command_at(call, index);
-      if (!can_be_found(command) || !has_room(command, ticket.worker.size() + ticket.path.size())) return;
-      programs_[index] = ticket.worker.c_str();
+      if (!can_be_found(command) || !has_room(command, file.worker.size() + file.path.size())) return;
+      programs_[index] = file.worker.c_str();
       lists_[index] = next;
-      *next++ = ticket.path.c_str();
+      *next++ = file.path.c_str();
       *next++ = command.program;
       next = std::ranges::copy(command.arguments, next).out + 1;
     }
-    call.replace(Role::kText, is_multiple(call) ? static_cast<const void*>(&programs_[0]) : programs_[0]);
-    call.replace(Role::kTexts, is_multiple(call) ? static_cast<const void*>(&lists_[0]) : lists_[0]);
+    call.replace(Parameter::kText,
+                 is_multiple(call) ? static_cast<const void*>(&programs_[0]) : programs_[0]);
+    call.replace(Parameter::kTexts, is_multiple(call) ? static_cast<const void*>(&lists_[0]) : lists_[0]);
   }
 
  private:
@@ -145,10 +147,10 @@ class WrappedCommands {
 
 // MPI ignores the commands of the other ranks, and so must we.
 bool is_root(const Arguments& call) {
-  const Handle communicator = call.c_handle(Role::kCommunicator);
+  const Handle communicator = call.c_handle(Parameter::kCommunicator);
   int rank = 0;
   return communicator != 0 && communicator != library.abi.null_communicator &&
-         library.comm_rank(communicator, &rank) == 0 && rank == call.integer(Role::kRoot);
+         library.comm_rank(communicator, &rank) == 0 && rank == call.integer(Parameter::kRoot);
 }
 
 void count_workers(Handle intercommunicator) {
@@ -165,12 +167,12 @@ void count_workers(Handle intercommunicator) {
 // Apart, since its paths take much of the stack.
 [[gnu::noinline]] int spawn_as_root(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
   Arguments call(entry.signature, words);
-  const Ticket ticket;
-  const WrappedCommands commands(call, ticket);
+  const SpawnFile file;
+  const WrappedCommands commands(call, file);
   spawning.enter(frame, false);
   const int result = intercept(entry, caller, frame, words);
   spawning.leave();
-  if (result == 0) count_workers(call.c_handle_at(Role::kCommunicatorPlace, 0));
+  if (result == 0) count_workers(call.c_handle_at(Parameter::kCommunicatorPlace, 0));
   return result;
 }
 

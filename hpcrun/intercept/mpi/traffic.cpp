@@ -5,7 +5,7 @@
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/handle_map.hpp"
 #include "hpcrun/intercept/mpi/volume.hpp"
-#include "hpcrun/runtime/services.hpp"
+#include "hpcrun/runtime/sample.hpp"
 
 namespace plumbline::run::mpi {
 
@@ -35,6 +35,10 @@ constinit std::atomic<uint64_t> next_order = 1;
 // the C function, that one's first index shows where the count begins. It is negative if none was seen.
 constinit thread_local int first_index_in_c = -1;
 
+void log_message(const measurement::Message& message) {
+  change_profile([&](Profile& profile) { return profile.log(message); });
+}
+
 void discard(Transfer* transfer) {
   if (!transfer) return;
   if (transfer->communicator) transfer->communicator->release();
@@ -49,23 +53,26 @@ void remember(Handle request, const Transfer& transfer) {
 }
 
 size_t count_requests(const Arguments& call) {
-  if (!call.array<void>(Role::kRequests)) return 0;
-  return call.has(Role::kRequestCount) ? std::max(call.integer(Role::kRequestCount), 0) : 1;
+  if (!call.array<void>(Parameter::kRequests)) return 0;
+  return call.has(Parameter::kRequestCount) ? std::max(call.integer(Parameter::kRequestCount), 0) : 1;
 }
 
 Handle request_at(const Arguments& call, size_t index) {
-  return call.handle_at(Role::kRequests, HandleKind::kRequest, index);
+  return call.handle_at(Parameter::kRequests, HandleKind::kRequest, index);
 }
 
-Role status_role(const Arguments& call) { return call.has(Role::kStatus) ? Role::kStatus : Role::kStatuses; }
+Parameter status_parameter(const Arguments& call) {
+  return call.has(Parameter::kStatus) ? Parameter::kStatus : Parameter::kStatuses;
+}
 
 }  // namespace
 
 void Traffic::forget(Handle request) { discard(requests.take(request)); }
 
 void Traffic::note_inner_call(const Arguments& call, int result) {
-  if (call.has(Role::kIndices) && !call.signature.is_fortran() && result == 0 && count_requests(call) > 0)
-    first_index_in_c = *call.array<int>(Role::kIndices);
+  if (call.has(Parameter::kIndices) && !call.signature.is_fortran() && result == 0 &&
+      count_requests(call) > 0)
+    first_index_in_c = *call.array<int>(Parameter::kIndices);
 }
 
 void Traffic::prepare_trace() {
@@ -74,9 +81,9 @@ void Traffic::prepare_trace() {
     take_awaited();
   } else if (call_.signature.kind == Kind::kStart) {
     order_ = next_order.fetch_add(count_requests(call_));
-  } else if (call_.has(Role::kTag) || call_.has(Role::kSource)) {
+  } else if (call_.has(Parameter::kTag) || call_.has(Parameter::kSource)) {
     order_ = next_order++;
-    if (call_.has(Role::kStatus)) ask_for_statuses(1);
+    if (call_.has(Parameter::kStatus)) ask_for_statuses(1);
   }
 }
 
@@ -90,16 +97,16 @@ void Traffic::take_awaited() {
     if (awaited_.size() == 0 && !awaited_.resize(count)) return discard(transfer);
     awaited_[index] = {request, transfer};
   }
-  if (awaited_.size() > 0) ask_for_statuses(call_.has(Role::kStatus) ? 1 : count);
+  if (awaited_.size() > 0) ask_for_statuses(call_.has(Parameter::kStatus) ? 1 : count);
 }
 
 void Traffic::ask_for_statuses(size_t count) {
-  const Role role = status_role(call_);
-  if (!call_.is_ignored(role)) return;
+  const Parameter parameter = status_parameter(call_);
+  if (!call_.is_ignored(parameter)) return;
   if (count == 1) {
-    call_.replace(role, status_);
+    call_.replace(parameter, status_);
   } else if (statuses_.resize(count * library.abi.status_size)) {
-    call_.replace(role, &statuses_[0]);
+    call_.replace(parameter, &statuses_[0]);
   }
 }
 
@@ -114,38 +121,38 @@ uint64_t Traffic::finish(bool has_succeeded, bool is_counted, uint64_t start_tim
   const Kind kind = call_.signature.kind;
   if (!has_succeeded) return 0;
   if (kind == Kind::kStart) return start();
-  const bool is_followed = call_.signature.sends_data() || call_.has(Role::kPersistentRequest) ||
+  const bool is_followed = call_.signature.sends_data() || call_.has(Parameter::kPersistentRequest) ||
                            (kind == Kind::kReceive && is_traced_ && !call_.found_nothing());
   return is_followed ? post() : 0;
 }
 
 uint64_t Traffic::post() {
-  Transfer transfer{.bytes = bytes_sent(call_), .is_persistent = call_.has(Role::kPersistentRequest)};
-  const bool receives =
-      is_traced_ && call_.has(Role::kSource) && call_.integer(Role::kSource) != library.abi.null_process;
-  if (receives || call_.has(Role::kDestination)) transfer.communicator = Communicator::of(call_);
-  if (transfer.communicator && call_.has(Role::kDestination)) {
-    transfer.destination = transfer.communicator->world_rank(call_.integer(Role::kDestination));
-    transfer.is_message = call_.has(Role::kTag);
-    if (transfer.is_message) transfer.tag = call_.integer(Role::kTag);
+  Transfer transfer{.bytes = bytes_sent(call_), .is_persistent = call_.has(Parameter::kPersistentRequest)};
+  const bool receives = is_traced_ && call_.has(Parameter::kSource) &&
+                        call_.integer(Parameter::kSource) != library.abi.null_process;
+  if (receives || call_.has(Parameter::kDestination)) transfer.communicator = Communicator::of(call_);
+  if (transfer.communicator && call_.has(Parameter::kDestination)) {
+    transfer.destination = transfer.communicator->world_rank(call_.integer(Parameter::kDestination));
+    transfer.is_message = call_.has(Parameter::kTag);
+    if (transfer.is_message) transfer.tag = call_.integer(Parameter::kTag);
   }
   if (transfer.communicator && receives) {
     transfer.receives = true;
-    transfer.source = call_.integer(Role::kSource);
-    transfer.receive_tag = call_.integer(Role::kReceiveTag);
+    transfer.source = call_.integer(Parameter::kSource);
+    transfer.receive_tag = call_.integer(Parameter::kReceiveTag);
   }
 
   if (transfer.is_persistent) {
-    remember(call_.handle_at(Role::kPersistentRequest, HandleKind::kRequest), transfer);
+    remember(call_.handle_at(Parameter::kPersistentRequest, HandleKind::kRequest), transfer);
     return 0;
   }
   send(transfer, order_);
   if (transfer.receives) {
     transfer.order = order_;
-    if (call_.has(Role::kStatus)) {
+    if (call_.has(Parameter::kStatus)) {
       receive(transfer, 0);
     } else {
-      remember(call_.handle_at(Role::kNewRequest, HandleKind::kRequest), transfer);
+      remember(call_.handle_at(Parameter::kNewRequest, HandleKind::kRequest), transfer);
     }
   }
   return transfer.bytes;
@@ -164,11 +171,11 @@ uint64_t Traffic::start() {
 }
 
 void Traffic::complete() {
-  const bool is_all = !call_.has(Role::kIndices);
-  const int count = is_all                         ? static_cast<int>(awaited_.size())
-                    : call_.has(Role::kIndexCount) ? *call_.array<int>(Role::kIndexCount)
-                                                   : 1;
-  const int* indices = is_all ? nullptr : call_.array<int>(Role::kIndices);
+  const bool is_all = !call_.has(Parameter::kIndices);
+  const int count = is_all                              ? static_cast<int>(awaited_.size())
+                    : call_.has(Parameter::kIndexCount) ? *call_.array<int>(Parameter::kIndexCount)
+                                                        : 1;
+  const int* indices = is_all ? nullptr : call_.array<int>(Parameter::kIndices);
   const int base = indices && call_.signature.is_fortran() && *indices != first_index_in_c ? 1 : 0;
   for (int nth = 0; nth < count; ++nth) {
     // MPI_UNDEFINED becomes too large.
@@ -193,22 +200,25 @@ void Traffic::put_back_awaited() {
 // pairing of all that follow.
 void Traffic::send(const Transfer& transfer, uint64_t order) const {
   if (transfer.destination == Communicator::kNoPeer) return;
-  if (is_counted_) plumbline_services.count_message(transfer.destination, transfer.bytes);
+  if (is_counted_)
+    change_profile(
+        [&](Profile& profile) { return profile.count_message(transfer.destination, transfer.bytes); });
   if (!is_traced_ || !transfer.is_message) return;
-  plumbline_services.log_message({start_time_, order, transfer.communicator->id, transfer.bytes,
-                                  transfer.destination, transfer.tag, Direction::kSent});
+  log_message({start_time_, order, transfer.communicator->id, transfer.bytes, transfer.destination,
+               transfer.tag, Direction::kSent});
 }
 
 void Traffic::receive(const Transfer& transfer, size_t status_index) const {
-  const Role role = status_role(call_);
-  if (call_.is_ignored(role)) return;
-  const Status status = library.read_status(call_.array<char>(role) + status_index * library.abi.status_size);
+  const Parameter parameter = status_parameter(call_);
+  if (call_.is_ignored(parameter)) return;
+  const Status status =
+      library.read_status(call_.array<char>(parameter) + status_index * library.abi.status_size);
   const int peer = transfer.communicator->world_rank(transfer.source < 0 ? status.source : transfer.source);
   // A probe leaves that part of a status as it finds it.
   const bool is_cancelled = status.is_cancelled && call_.signature.kind == Kind::kComplete;
   if (is_cancelled || peer == Communicator::kNoPeer) return;
   const int tag = transfer.receive_tag < 0 ? status.tag : transfer.receive_tag;
-  plumbline_services.log_message(
+  log_message(
       {end_time_, transfer.order, transfer.communicator->id, status.bytes, peer, tag, Direction::kReceived});
 }
 

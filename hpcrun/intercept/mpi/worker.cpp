@@ -6,29 +6,29 @@
 #include <cstdlib>
 
 #include "hpcrun/base/small_file.hpp"
-#include "hpcrun/intercept/mpi/ticket.hpp"
+#include "hpcrun/intercept/mpi/spawn_file.hpp"
 #include "hpcrun/settings/executable.hpp"
 #include "hpcrun/settings/preload_list.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
 
-void preload_sampler(const char* ticket_path) {
-  const auto ticket = start_of_file<kLargestTicket>(ticket_path);
-  const size_t end_of_settings = ticket.view().find('\0');
+void preload_sampler(const char* path) {
+  const auto text = start_of_file<kLargestSpawnFile>(path);
+  const size_t end_of_settings = text.view().find('\0');
   if (end_of_settings == std::string_view::npos) return;
 
   char* others = std::getenv(kPreloadVariable);
   if (others) remove_our_libraries(others);
   const bool has_others = others && *others;
   char* list = nullptr;
-  if (asprintf(&list, "%s%s%s", ticket.c_str() + end_of_settings + 1, has_others ? ":" : "",
+  if (asprintf(&list, "%s%s%s", text.c_str() + end_of_settings + 1, has_others ? ":" : "",
                has_others ? others : "") < 0) {
     return;
   }
-  Path folder(folder_of(ticket_path));
+  Path folder(folder_of(path));
   setenv(kOutputVariable, folder.resize(folder.size() - 1).c_str(), 1);
-  setenv(kSettingsVariable, ticket.c_str(), 1);
+  setenv(kSettingsVariable, text.c_str(), 1);
   setenv(kPreloadVariable, list, 1);
   std::free(list);
 }

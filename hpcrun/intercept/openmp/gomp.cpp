@@ -3,7 +3,7 @@
 #include <alloca.h>
 
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/intercept/openmp/scopes.hpp"
+#include "hpcrun/intercept/openmp/constructs.hpp"
 
 using namespace plumbline::run;
 using namespace plumbline::run::openmp;
@@ -32,7 +32,7 @@ void run_region(void* opaque) {
                                    long f) {
   const auto real = entry.real<long (*)(Function, void*, long, long, long, long, long, long)>(
       reinterpret_cast<void*>(function));
-  const Region region(opener, entry.label);
+  const ParallelRegion region(opener, entry.label);
   if (!region.source().team) return real(function, data, a, b, c, d, e, f);
   RegionData ours{has_reductions ? *static_cast<void**>(data) : nullptr, function, data, region.source()};
   return real(run_region, &ours, a, b, c, d, e, f);
@@ -101,7 +101,7 @@ void copy_task(void* to, void* from) {
 }  // namespace
 
 #define PLUMBLINE_REGION(name, has_reductions)                                                            \
-  PLUMBLINE_OPENMP_ENTRY(name)                                                                            \
+  PLUMBLINE_OPENMP_ENTRY(name, kOpenMpRegion)                                                             \
   PLUMBLINE_EXPORT long name(Function function, void* data, long a, long b, long c, long d, long e,       \
                              long f) {                                                                    \
     return open_region(Cursor::caller(), entry_##name, has_reductions, function, data, a, b, c, d, e, f); \
@@ -121,7 +121,7 @@ PLUMBLINE_REGION(GOMP_parallel_loop_maybe_nonmonotonic_runtime, false)
 PLUMBLINE_REGION(GOMP_teams_reg, false)
 
 #define PLUMBLINE_TASK(name, is_loop)                                                                     \
-  PLUMBLINE_OPENMP_ENTRY(name)                                                                            \
+  PLUMBLINE_OPENMP_ENTRY(name, kRuntime)                                                                  \
   PLUMBLINE_EXPORT void name(Function function, void* data, Copy copy, long size, long alignment, long a, \
                              long b, long c, long d, long e, long f) {                                    \
     create_task(entry_##name, is_loop, function, data, copy, size, alignment, a, b, c, d, e, f);          \

@@ -5,7 +5,7 @@
 #include <cstdarg>
 
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/intercept/openmp/scopes.hpp"
+#include "hpcrun/intercept/openmp/constructs.hpp"
 
 using namespace plumbline::run;
 using namespace plumbline::run::openmp;
@@ -34,7 +34,7 @@ void run_microtask(int32_t* global_number, int32_t* number, const ForkData* data
 [[gnu::noinline]] void fork_team(const Cursor& opener, EntryPoint& entry, void* place, Microtask microtask,
                                  std::span<void*> shared) {
   const auto real = entry.real<void (*)(void*, int32_t, Microtask, ...)>(reinterpret_cast<void*>(microtask));
-  const Region region(opener, entry.label);
+  const ParallelRegion region(opener, entry.label);
   const ForkData data{microtask, shared, region.source()};
   real(place, 1, reinterpret_cast<Microtask>(run_microtask), &data);
 }
@@ -63,7 +63,7 @@ int32_t run_task_entry(int32_t global_number, Task* task) {
 }  // namespace
 
 #define PLUMBLINE_FORK(name)                                                           \
-  PLUMBLINE_OPENMP_ENTRY(name)                                                         \
+  PLUMBLINE_OPENMP_ENTRY(name, kOpenMpRegion)                                          \
   PLUMBLINE_EXPORT void name(void* place, int32_t count, Microtask microtask, ...) {   \
     const std::span shared(static_cast<void**>(alloca(count * sizeof(void*))), count); \
     va_list rest;                                                                      \
@@ -76,15 +76,14 @@ int32_t run_task_entry(int32_t global_number, Task* task) {
 PLUMBLINE_FORK(__kmpc_fork_call)
 PLUMBLINE_FORK(__kmpc_fork_teams)
 
-PLUMBLINE_OPENMP_ENTRY(__kmpc_omp_task_alloc)
+PLUMBLINE_OPENMP_ENTRY(__kmpc_omp_task_alloc, kRuntime)
 
 PLUMBLINE_EXPORT Task* __kmpc_omp_task_alloc(void* place, int32_t global_number, int32_t flags, size_t size,
                                              size_t shared_size, TaskEntry entry) {
-  static constinit std::atomic<uint32_t> label = 0;
-  if (label == 0) label = dictionary.label("__kmpc_omp_task");
+  static constinit Label label("__kmpc_omp_task", plumbline::ContextRole::kRuntime);
   const auto real =
       entry___kmpc_omp_task_alloc.real<decltype(&__kmpc_omp_task_alloc)>(__builtin_return_address(0));
-  const TaskSource source = entry ? TaskSource::of(Cursor::caller(), label) : TaskSource{};
+  const TaskSource source = entry ? TaskSource::of(Cursor::caller(), label.id()) : TaskSource{};
   if (!source.origin) return real(place, global_number, flags, size, shared_size, entry);
 
   // The runtime sets `shared` only if there is something to share.

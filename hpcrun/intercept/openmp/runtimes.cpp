@@ -111,7 +111,7 @@ void bind(const void* code, const EntryPoint& called) {
 // libgomp leaves its workers asleep in its code when it is unloaded. A sample that woke one would kill it.
 bool would_strand_workers(void* runtime) {
   bool has_workers = false;
-  Thread::for_each([&](const Thread& thread) { has_workers |= thread.state.last_team != nullptr; });
+  Thread::for_each([&](const Thread& thread) { has_workers |= thread.openmp.last_team != nullptr; });
   if (!has_workers || !process.settings.can_wake_threads()) return false;
   const bool is_llvms = libc_dlsym()(runtime, "__kmpc_fork_call") != nullptr;
   dlerror();
@@ -120,16 +120,16 @@ bool would_strand_workers(void* runtime) {
 
 }  // namespace
 
-void EntryPoint::enlist() {
+void EntryPoint::add_to_table() {
   if (entry_points[index] == this) return;
-  label = dictionary.label(name);
+  label = process.dictionary.label(name, role);
   index = entry_point_count++;
   entry_points[index] = this;
 }
 
 void* EntryPoint::find(const void* code) {
   // Before glibc 2.34, other libraries' constructors can run before ours.
-  enlist();
+  add_to_table();
   uintptr_t library = library_of(code);
   if (running_body && library == reinterpret_cast<uintptr_t>(&__ehdr_start))
     library = library_of(code = running_body);

@@ -4,7 +4,8 @@
 
 #include <atomic>
 #include <cstddef>
-#include <cstdint>
+
+#include "hpcrun/store/frame.hpp"
 
 namespace plumbline::run::openmp {
 
@@ -20,10 +21,11 @@ struct EntryPoint {
   }
 
   void* find(const void* code);
-  void enlist();
+  void add_to_table();
 
   const char* name;
-  uint32_t label = 0;
+  ContextRole role;
+  LabelId label{};
   size_t index = 0;
   std::atomic<void*> only_definition = nullptr;  // If it came with the program, all libraries have it.
 };
@@ -36,6 +38,6 @@ void forget_unloaded_libraries();
 
 }  // namespace plumbline::run::openmp
 
-#define PLUMBLINE_OPENMP_ENTRY(name)                                       \
-  static constinit plumbline::run::openmp::EntryPoint entry_##name{#name}; \
-  [[gnu::constructor]] static void enlist_##name() { entry_##name.enlist(); }
+#define PLUMBLINE_OPENMP_ENTRY(name, role)                                                               \
+  static constinit plumbline::run::openmp::EntryPoint entry_##name{#name, plumbline::ContextRole::role}; \
+  [[gnu::constructor]] static void add_to_table_##name() { entry_##name.add_to_table(); }

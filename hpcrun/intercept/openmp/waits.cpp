@@ -1,7 +1,7 @@
 // The calls in which a thread waits for the rest of its team, or for its tasks. Time within the runtime is
 // then shown as waiting; tasks that it runs meanwhile lie under their own origins.
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/intercept/openmp/scopes.hpp"
+#include "hpcrun/intercept/openmp/constructs.hpp"
 
 using namespace plumbline::run;
 using namespace plumbline::run::openmp;
@@ -15,16 +15,16 @@ namespace {
   Thread* thread = Thread::current();
   if (!thread) return real(a, b, c, d, e, f, g);
   OpenCall outer;
-  outer = std::exchange(thread->state.call, {reinterpret_cast<uintptr_t>(&outer), 0, barrier_label()});
+  outer = std::exchange(thread->call, {reinterpret_cast<uintptr_t>(&outer), kNoLabel, labels::barrier.id()});
   const long result = real(a, b, c, d, e, f, g);
-  thread->state.call = outer;
+  thread->call = outer;
   return result;
 }
 
 }  // namespace
 
 #define PLUMBLINE_WAIT(name)                                                           \
-  PLUMBLINE_OPENMP_ENTRY(name)                                                         \
+  PLUMBLINE_OPENMP_ENTRY(name, kOpenMpWait)                                            \
   PLUMBLINE_EXPORT long name(long a, long b, long c, long d, long e, long f, long g) { \
     return wait_for_team(entry_##name, a, b, c, d, e, f, g);                           \
   }

@@ -231,9 +231,9 @@ def test_a_newer_format_is_refused(forge, tmp_path):
     victim = busy_ranks(forge)
     with victim.open("r+b") as file:
         file.seek(8)
-        file.write(struct.pack("<I", 2))
+        file.write(struct.pack("<I", 3))
     refusal = run([BIN / "prof-analyze", "measurements"], tmp_path, status=1).err
-    assert victim.name in refusal and "version 2" in refusal
+    assert victim.name in refusal and "version 3" in refusal
     assert [path.name for path in tmp_path.iterdir()] == ["measurements"]
 
 

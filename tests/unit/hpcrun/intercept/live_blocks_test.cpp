@@ -11,7 +11,7 @@ TEST_CASE("Threads that share buckets each get their own blocks back, once") {
   static char memory[40'000];
   std::atomic<int> faults = 0;
   const auto work = [&](size_t first) {
-    for (size_t at = first; at < sizeof memory; at += 4) faults += !blocks->add(memory + at, {at, nullptr});
+    for (size_t at = first; at < sizeof memory; at += 4) faults += !blocks->add(memory + at, {at});
     for (size_t at = first; at < sizeof memory; at += 4) {
       faults += !blocks->may_hold(memory + at);
       const auto block = blocks->take(memory + at);

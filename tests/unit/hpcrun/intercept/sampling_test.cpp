@@ -2,20 +2,20 @@
 
 #include <catch2/catch.hpp>
 
+using plumbline::run::heap::CallSite;
 using plumbline::run::heap::Sampler;
-using plumbline::run::heap::Site;
 
 namespace {
 
 // The bytes that one allocation is counted as.
-uint64_t estimate(Sampler& sampler, Site& site, size_t size) {
+uint64_t estimate(Sampler& sampler, CallSite& site, size_t size) {
   const uint32_t chance = site.chance(size);
   if (!sampler.hits(chance)) return 0;
   site.adapt(size, 0);
   return sampler.weigh(chance, size);
 }
 
-void make_busy(Site& site, size_t size) {
+void make_busy(CallSite& site, size_t size) {
   for (int i = 0; i < 2'000'000; ++i) site.adapt(size, 0);
 }
 
@@ -23,8 +23,8 @@ void make_busy(Site& site, size_t size) {
 
 TEST_CASE("A site's first thousands of allocations, and all large ones, count exactly") {
   Sampler sampler;
-  Site quiet{};
-  Site large{};
+  CallSite quiet{};
+  CallSite large{};
   make_busy(large, 16);  // As by another site that has the same index.
   int inexact = 0;
   for (int i = 0; i < 4000; ++i)
@@ -34,7 +34,7 @@ TEST_CASE("A site's first thousands of allocations, and all large ones, count ex
 
 TEST_CASE("A busy site is seldom chosen, and yet its total is close") {
   Sampler sampler;
-  Site site{};
+  CallSite site{};
   uint64_t total = 0;
   int chosen = 0;
   for (int i = 0; i < 5'000'000; ++i) {
@@ -47,7 +47,7 @@ TEST_CASE("A busy site is seldom chosen, and yet its total is close") {
 }
 
 TEST_CASE("Threads that allocate only once at a busy site add up without bias") {
-  Site site{};
+  CallSite site{};
   make_busy(site, 32 << 10);
   uint64_t total = 0;
   for (int thread = 0; thread < 1'000'000; ++thread) {

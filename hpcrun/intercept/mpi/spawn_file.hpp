@@ -1,5 +1,5 @@
 // MPI's launcher starts spawned workers with its own environment, which lacks the sampler. So the parent
-// leaves a ticket in the measurement folder, and spawns `plumbline-worker TICKET COMMAND ARGUMENT...`
+// leaves a file in the measurement folder, and spawns `plumbline-worker FILE COMMAND ARGUMENT...`
 // instead.
 #pragma once
 
@@ -10,7 +10,7 @@ namespace plumbline::run::mpi {
 // It lies beside our libraries.
 inline constexpr char kWorkerProgram[] = "plumbline-worker";
 
-// The encoded settings, a zero byte, and our libraries as LD_PRELOAD lists them.
-inline constexpr size_t kLargestTicket = sizeof(EncodedSettings) + 2 * kMaxPath;
+// It holds the encoded settings, a zero byte, and our libraries as LD_PRELOAD lists them.
+inline constexpr size_t kLargestSpawnFile = sizeof(EncodedSettings) + 2 * kMaxPath;
 
 }  // namespace plumbline::run::mpi

@@ -6,57 +6,50 @@
 
 #include "hpcrun/intercept/openmp/runtimes.hpp"
 #include "hpcrun/runtime/call_path.hpp"
-#include "hpcrun/runtime/notice.hpp"
+#include "hpcrun/runtime/label.hpp"
 
 namespace plumbline::run::openmp {
 
-// What workers read of a region lies in one line of its own. Fetching that is most of what we cost them.
-// Cursor::caller() is therefore taken in the frame before.
+// What workers read of a region has a cache line to itself, since fetching it is most of what we cost them.
+// Cursor::caller() fails in a frame with such a variable, so it is taken in the frame before.
 constexpr size_t kCacheLine = 64;
-
-inline uint32_t barrier_label() {
-  static constinit std::atomic<uint32_t> label = 0;
-  if (label == 0) label = dictionary.label(measurement::kBarrierLabel);
-  return label;
-}
 
 // What a region's threads take along from its opener.
 struct RegionSource {
   Thread* opener;
   Team* team;  // Null if the region cannot be followed.
   uint64_t serial;
-  uint32_t annotation;
+  RegionId named_region;
 };
 
 // On the opening thread, around the runtime's call. Workers get a copy of its source: if they read this
 // object, the opener would have to fetch it back from their caches.
-class Region {
+class ParallelRegion {
  public:
-  Region(const Cursor& opener, uint32_t label) {
+  ParallelRegion(const Cursor& opener, LabelId label) {
     Thread* thread = Thread::current();
-    if (!thread || thread->state.open_teams == Thread::kMostNestedTeams) return;
-    Thread::State& state = thread->state;
-    Team& team = thread->teams[state.open_teams++];
-    source_ = {thread, &team, team.serial.load(std::memory_order_relaxed) + 1, state.region};
+    if (!thread || thread->openmp.open_teams == Team::kMostNested) return;
+    Team& team = thread->teams[thread->openmp.open_teams++];
+    source_ = {thread, &team, team.serial.load(std::memory_order_relaxed) + 1, thread->regions.innermost};
     team.serial.store(source_.serial, std::memory_order_relaxed);
     std::atomic_thread_fence(std::memory_order_release);
     team.opener = opener;
-    team.enclosing = state.work;
+    team.enclosing = thread->openmp.body;
     team.label = label;
-    team.entry = state.entry;
+    team.entry = thread->entry;
     team.state.store(Team::not_walked(source_.serial), std::memory_order_release);
-    outer_call_ = std::exchange(state.call, {reinterpret_cast<uintptr_t>(this), label});
+    outer_call_ = std::exchange(thread->call, {reinterpret_cast<uintptr_t>(this), label});
   }
 
-  ~Region() {
+  ~ParallelRegion() {
     if (!source_.team) return;
     source_.team->state.store(Team::kClosed, std::memory_order_release);
-    source_.opener->state.call = outer_call_;
-    --source_.opener->state.open_teams;
+    source_.opener->call = outer_call_;
+    --source_.opener->openmp.open_teams;
   }
 
-  Region(const Region&) = delete;
-  Region& operator=(const Region&) = delete;
+  ParallelRegion(const ParallelRegion&) = delete;
+  ParallelRegion& operator=(const ParallelRegion&) = delete;
 
   const RegionSource& source() const { return source_; }
 
@@ -68,18 +61,18 @@ class Region {
 // What a task takes along from its creator.
 struct TaskSource {
   // The origin is null if the task cannot be followed.
-  static TaskSource of(const Cursor& creator, uint32_t label) {
+  static TaskSource of(const Cursor& creator, LabelId label) {
     TaskSource source{};
-    if (const Inside thread; thread) {
+    if (const InProfiler thread; thread) {
       with_room_on_stack(*thread, [&] {
-        source = {origin_of_call(*thread, creator, label), thread->state.region};
+        source = {capture_path(*thread, creator, label), thread->regions.innermost};
       });
     }
     return source;
   }
 
-  const Origin* origin;
-  uint32_t annotation;
+  const SharedPath* origin;
+  RegionId named_region;
 };
 
 // On whichever thread runs the body of a region or a task, around it.
@@ -89,10 +82,10 @@ class Body {
   Body& operator=(const Body&) = delete;
 
  protected:
-  Body(Work work, const void* code)
+  Body(RunningBody work, const void* code)
       : thread_(Thread::current()), outer_body_(std::exchange(running_body, code)) {
     if (!thread_) return;
-    outer_work_ = thread_->state.work;
+    outer_work_ = thread_->openmp.body;
     work.address = reinterpret_cast<uintptr_t>(this);
     set_work(work);
   }
@@ -106,8 +99,8 @@ class Body {
 
  private:
   // A sample may come between any two stores.
-  void set_work(const Work& work) {
-    Work& current = thread_->state.work;
+  void set_work(const RunningBody& work) {
+    RunningBody& current = thread_->openmp.body;
     current.address = 0;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     current.team = work.team;
@@ -117,7 +110,7 @@ class Body {
   }
 
   const void* outer_body_;
-  Work outer_work_;
+  RunningBody outer_work_;
 };
 
 class RegionBody : Body {
@@ -125,17 +118,15 @@ class RegionBody : Body {
   RegionBody(const RegionSource& region, const void* code)
       : Body({0, region.team}, code), is_opener_(thread_ == region.opener) {
     if (!thread_ || is_opener_) return;
-    Thread::State& state = thread_->state;
-    if (!state.last_team) thread_->become_worker();
-    state.last_team_serial = region.serial;
-    state.last_team = region.team;
-    // A worker may have begun a named region in an earlier parallel one, to end it in a later one.
-    if (state.region_depth == 0) state.region = region.annotation;
+    if (!thread_->openmp.last_team) thread_->become_worker();
+    thread_->openmp.last_team_serial = region.serial;
+    thread_->openmp.last_team = region.team;
+    thread_->regions.inherit(region.named_region);
   }
 
   // All that is left for the opener, within the runtime's call, is to wait for the others.
   ~RegionBody() {
-    if (is_opener_) thread_->state.call.waiting_label = barrier_label();
+    if (is_opener_) thread_->call.waiting_label = labels::barrier.id();
   }
 
  private:
@@ -147,20 +138,19 @@ class TaskBody : Body {
  public:
   TaskBody(const TaskSource& task, const void* code) : Body({0, nullptr, task.origin}, code) {
     if (!thread_) return;
-    outer_annotation_ = std::exchange(thread_->state.region, task.annotation);
-    outer_depth_ = std::exchange(thread_->state.region_depth, 0);
+    outer_named_region_ = std::exchange(thread_->regions.innermost, task.named_region);
+    outer_depth_ = std::exchange(thread_->regions.depth, 0);
   }
 
   ~TaskBody() {
     if (!thread_) return;
-    Thread::State& state = thread_->state;
-    if (state.region_depth > 0) notice::region_left_open(dictionary.text(state.region));
-    state.region = outer_annotation_;
-    state.region_depth = outer_depth_;
+    thread_->regions.note_if_open();
+    thread_->regions.innermost = outer_named_region_;
+    thread_->regions.depth = outer_depth_;
   }
 
  private:
-  uint32_t outer_annotation_ = 0;
+  RegionId outer_named_region_{};
   uint32_t outer_depth_ = 0;
 };
 

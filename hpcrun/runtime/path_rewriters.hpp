@@ -1,0 +1,63 @@
+// From the frames of a walk to the call path that the user sees. All is usable in a signal handler.
+#pragma once
+
+#include "hpcrun/runtime/thread.hpp"
+
+namespace plumbline::run {
+
+struct PathDraft {
+  // Null if there is no memory.
+  const SharedPath* share() const { return SharedPath::of({stack.frames, stack.size}, outer); }
+  // Adds the frames of `outer`.
+  CallPath finish();
+
+  Backtrace& stack;
+  measurement::Entry entry;
+  const SharedPath* outer;    // What the frames go under, if the walk stopped there.
+  OpenCall call;              // The innermost wrapped call.
+  Thread* sampled = nullptr;  // The thread, if a signal interrupted it.
+};
+
+struct PathRewriter {
+  void (*rewrite)(PathDraft& path);
+  // True if the path of a call from `caller` now depends on more than the words on the stack. KnownPaths
+  // compares only those, and so is not used.
+  bool (*vetoes_cache)(const Thread& thread, const Cursor& caller) = nullptr;
+};
+
+// Shows where the middle of a deep stack is left out.
+void mark_omission(PathDraft& path);
+// Drops the root, and what libc puts between it and `main` or a thread's function.
+void drop_start_up_frames(PathDraft& path);
+// Drops our own frames. That of the open call becomes its label.
+void replace_own_frames(PathDraft& path);
+// Ends the path with its entry, unless it lies under the origin of an OpenMP body.
+void add_entry(PathDraft& path);
+// Replaces the runtime's frames of an OpenMP worker that waits between bodies. It is in team.cpp.
+void show_waiting_worker(PathDraft& path);
+
+// In this order. Those after `replace_own_frames` cannot use the frames' stack pointers.
+inline constexpr PathRewriter kPathRewriters[] = {
+    {mark_omission},
+    {drop_start_up_frames},
+    {replace_own_frames,
+     [](const Thread& thread, const Cursor& caller) { return thread.call.address >= caller.sp; }},
+    {add_entry, [](const Thread& thread, const Cursor&) { return thread.openmp.body.address != 0; }},
+    {show_waiting_worker},
+};
+
+void rewrite(PathDraft& path);
+
+inline bool may_cache_path(const Thread& thread, const Cursor& caller) {
+#pragma GCC unroll 16
+  for (const PathRewriter& rewriter : kPathRewriters) {
+    if (rewriter.vetoes_cache && rewriter.vetoes_cache(thread, caller)) return false;
+  }
+  return true;
+}
+
+// Whether all the frames are of the library that has the outermost, or of libc. For an OpenMP runtime, that
+// means waiting: anything else would be the program's code.
+bool is_within_runtime(CallPath frames);
+
+}  // namespace plumbline::run

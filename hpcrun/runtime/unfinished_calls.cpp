@@ -1,0 +1,82 @@
+#include "hpcrun/runtime/unfinished_calls.hpp"
+
+#include <utility>
+
+#include "hpcrun/runtime/call_path.hpp"
+#include "hpcrun/runtime/sample.hpp"
+
+namespace plumbline::run {
+namespace {
+
+using Call = UnfinishedCalls::Call;
+
+Call* timed_call_in(Thread& thread, MetricId time) {
+  for (Call& call : thread.unfinished.timed) {
+    if (call.metric == time || call.metric == kNoMetric) return &call;
+  }
+  return nullptr;
+}
+
+void close_call(Thread& thread, Call& call) {
+  if (std::exchange(call.caller.sp, 0) == 0) return;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (call.metric != kNoMetric) replace(thread.profile.open_call(call.metric), {});
+}
+
+}  // namespace
+
+void begin_timed_call(const Cursor& caller, LabelId label, const NodeRef& node, MetricId time) {
+  const InProfiler thread;
+  Call* call =
+      thread && thread->profile.is_open() && time != kNoMetric ? timed_call_in(*thread, time) : nullptr;
+  if (!call) return;
+  replace(thread->profile.open_call(time), {Snapshot::Reason::kOpenCall, node.id, coarse_now(), time});
+  *call = {caller, label, time};
+}
+
+void end_timed_call(MetricId time) {
+  Thread* thread = Thread::current();
+  if (Call* call = thread ? timed_call_in(*thread, time) : nullptr) close_call(*thread, *call);
+}
+
+void check_timed_calls(Thread& thread, const Cursor& innermost) {
+  for (Call& call : thread.unfinished.timed) {
+    if (call.caller.sp == 0) continue;
+    if (innermost.sp == 0 || !is_within_call(thread, innermost, call.caller)) {
+      close_call(thread, call);
+    } else if (Snapshot& snapshot = thread.profile.open_call(call.metric); snapshot.node == kNoNode) {
+      std::atomic_ref(snapshot.node)
+          .store(locate_call(thread, call.caller, call.label).id, std::memory_order_release);
+    }
+  }
+}
+
+void begin_wait(Thread& thread, const Cursor& caller, LabelId label) {
+  // A handler that interrupts a blocking call may block too.
+  end_wait(thread);
+  thread.for_each_source([](Source& source, MetricId) { source.hold(); });
+  const NodeRef node = process.pauses.is_paused() ? NodeRef{} : locate_call(thread, caller, label);
+  thread.unfinished.wait = {caller};
+  thread.unfinished.wait_node = node;
+  thread.for_each_source([&](const Source& source, MetricId metric) {
+    if (!node || source.charged_until() == 0) return;
+    thread.unfinished.wait.metric = metric;
+    replace(thread.profile.open_call(metric),
+            {Snapshot::Reason::kOpenCall, node.id, source.charged_until(), metric});
+  });
+}
+
+void end_wait(Thread& thread) {
+  if (thread.unfinished.wait.caller.sp == 0) return;
+  close_call(thread, thread.unfinished.wait);
+  const NodeRef node = thread.unfinished.wait_node;
+  thread.for_each_source([&](Source& source, MetricId metric) {
+    const Weight weight = source.release();
+    if (weight.loss != Weight::Loss::kNone)
+      with_room_on_stack(thread, [&] { notice::source_fell_short(metric, weight.loss); });
+    if (weight.amount != 0 && node)
+      with_room_on_stack(thread, [&] { record(thread, node, metric, weight, now()); });
+  });
+}
+
+}  // namespace plumbline::run

@@ -1,0 +1,38 @@
+// Calls that are charged when they return. In case one never does, a snapshot in the file says where and
+// since when it is open.
+#pragma once
+
+#include "hpcrun/arch/cursor.hpp"
+#include "hpcrun/store/profile.hpp"
+
+namespace plumbline::run {
+
+struct Thread;
+
+struct UnfinishedCalls {
+  struct Call {
+    Cursor caller;  // Its stack pointer is 0 if there is no call.
+    LabelId label{};
+    MetricId metric{};
+  };
+
+  Call timed[2];  // Each serves one metric, since an MPI call can make an I/O call.
+  Call wait;
+  NodeRef wait_node{};
+};
+
+// Around a call that its wrapper times. If `node` is false, the first sample within the call finds one.
+void begin_timed_call(const Cursor& caller, LabelId label, const NodeRef& node, MetricId time);
+void end_timed_call(MetricId time);
+
+// The rest need the thread to be InProfiler.
+
+// Finds the missing nodes, and ends the calls that the program has jumped out of. The thread is at
+// `innermost`; if that is null, it is in no call.
+void check_timed_calls(Thread& thread, const Cursor& innermost);
+
+// Around a call that a signal would cut short. No sample comes in between, and the call gets their weight.
+void begin_wait(Thread& thread, const Cursor& caller, LabelId label);
+void end_wait(Thread& thread);
+
+}  // namespace plumbline::run

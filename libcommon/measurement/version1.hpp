@@ -1,0 +1,43 @@
+// Version 1 differs in a thread's first chunk, and has no roles. Private to the reader.
+#pragma once
+
+#include "libcommon/measurement/bytes.hpp"
+#include "libcommon/measurement/reader.hpp"
+
+namespace plumbline::measurement::version1 {
+
+struct OpenCall {
+  NodeId node;
+  MetricId metric;
+  uint64_t since;
+};
+
+struct Thread {
+  enum Flags : uint32_t { kIsMain = 1, kOpenMpWorker = 2, kOfMpi = 4, kStandIn = 8 };
+
+  uint32_t tid, flags;
+  uint64_t start_time, last_time, end_time;
+  int32_t crash_signal;
+  NodeId crash_node;
+  uint64_t crash_address;
+  OpenCall wait;
+};
+
+// `rest` follows the totals. Some files have a Ledger and two OpenCalls there.
+inline void migrate(const Thread& old, Bytes rest, ThreadData& data) {
+  const ProfileRole role = old.flags & Thread::kOpenMpWorker ? ProfileRole::kOpenMpWorker
+                           : old.flags & Thread::kOfMpi      ? ProfileRole::kOfMpi
+                           : old.flags & Thread::kStandIn    ? ProfileRole::kStandIn
+                                                             : ProfileRole::kPlain;
+  data.thread = {old.tid,        role,          (old.flags & Thread::kIsMain) != 0,
+                 old.start_time, old.last_time, old.end_time};
+  if (old.crash_signal != 0)
+    data.snapshots.push_back(
+        {Snapshot::Reason::kCrash, old.crash_node, old.last_time, {}, old.crash_signal, old.crash_address});
+  OpenCall calls[] = {{}, {}, old.wait};
+  if (take(rest, data.thread.ledger)) take(rest, calls[0]), take(rest, calls[1]);
+  for (const OpenCall& call : calls)
+    data.snapshots.push_back({Snapshot::Reason::kOpenCall, call.node, call.since, call.metric});
+}
+
+}  // namespace plumbline::measurement::version1
