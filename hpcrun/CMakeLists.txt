@@ -1,7 +1,6 @@
 # Code that runs inside the user's process. It needs libc alone, and most of it can run in a signal handler.
 add_library(in_process INTERFACE)
 target_compile_definitions(in_process INTERFACE
-  PLUMBLINE_ARCH_COUNTER="hpcrun/arch/${CMAKE_SYSTEM_PROCESSOR}/counter.hpp"
   PLUMBLINE_ARCH_SYSCALL="hpcrun/arch/${CMAKE_SYSTEM_PROCESSOR}/syscall.hpp"
   PLUMBLINE_ARCH_REGISTERS="hpcrun/arch/${CMAKE_SYSTEM_PROCESSOR}/registers.hpp")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

@@ -1,5 +1,14 @@
-// All that the sampler needs to know of a processor. Each folder here implements it for one, and has a
-// registers.hpp with the constants. Everything is usable in a signal handler.
+// All that the sampler needs to know of a processor. Each folder here implements it for one. Everything is
+// usable in a signal handler. A folder's registers.hpp has the registers' DWARF numbers, and these:
+//   kHasLinkRegister        a call leaves its return address in a register, so a leaf may have no frame
+//   kRedZone                the bytes below the stack pointer that belong to the running function
+//   kSignalContextOffset    from the stack pointer at a handler's return to the kernel's ucontext_t
+//   kSmallestSignalStack    what sigaltstack accepts
+//   kTlsIsAboveDescriptor   a thread's variables lie above its descriptor, at the end of its stack
+//   place_of_register       where in a ucontext_t the kernel saves a register
+//   constant_register       the value of a register that is the same in every frame
+//   read_counter            the cycle counter, which the kernel knows as the clock source kCounterName
+//   stack_at_entry          the stack pointer with which the function that inlines it was called
 #pragma once
 
 #include <csignal>

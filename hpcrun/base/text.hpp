@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string_view>
 
 namespace plumbline::run {
@@ -44,6 +45,17 @@ class Text {
   const char* c_str() const { return bytes_; }
   size_t size() const { return size_; }
   std::string_view view() const { return {bytes_, std::min(size_, kCapacity - 1)}; }
+
+  // The number that follows the first `name`, and any blanks.
+  std::optional<uint64_t> number_after(const char* name, int base = 10) const {
+    const char* field = std::strstr(bytes_, name);
+    uint64_t number = 0;
+    if (field) field += std::strlen(name);
+    const bool has_it =
+        field &&
+        std::from_chars(field + std::strspn(field, " \t"), view().end(), number, base).ec == std::errc();
+    return has_it ? std::optional(number) : std::nullopt;
+  }
 
  private:
   Text& append_number(uint64_t number, int base) {

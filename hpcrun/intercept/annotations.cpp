@@ -9,19 +9,26 @@ namespace {
 
 constexpr size_t kLongestRegionName = 1024;
 
-std::string_view region_name(const char* name) {
-  return name ? std::string_view(name, strnlen(name, kLongestRegionName)) : "(null)";
-}
-
 void begin_region(const char* name) {
+  static std::atomic_flag is_noted;
   Thread* thread = Thread::current();
-  if (thread && !thread->regions.begin(region_name(name)))
-    with_room_on_stack(*thread, notice::too_many_regions);
+  if (!thread ||
+      thread->regions.begin(name ? std::string_view(name, strnlen(name, kLongestRegionName)) : "(null)"))
+    return;
+  with_room_on_stack(*thread, [] {
+    notice::note_once(
+        is_noted,
+        "Some regions were nested too deeply, or had too many names, and count as the region around them.");
+  });
 }
 
 void end_region() {
+  static std::atomic_flag is_noted;
   Thread* thread = Thread::current();
-  if (thread && !thread->regions.end()) with_room_on_stack(*thread, notice::stray_region_end);
+  if (!thread || thread->regions.end()) return;
+  with_room_on_stack(*thread, [] {
+    notice::note_once(is_noted, "A region was ended when none was open. That end was ignored.");
+  });
 }
 
 // The other tool still gets its calls, even if its library was loaded privately.

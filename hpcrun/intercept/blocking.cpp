@@ -6,29 +6,16 @@
 
 using namespace plumbline::run;
 
-namespace {
-
-// None of these takes more than six arguments, or any that is not an integer or a pointer.
-using Call = long (*)(long, long, long, long, long, long);
-
-[[gnu::always_inline]] inline long wait_in(Call real, LabelId label, long a, long b, long c, long d, long e,
-                                           long f) {
-  plumbline_services.begin_wait(Cursor::caller(), label);
-  const OpenCall outer = plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(&outer), label});
-  const long result = real(a, b, c, d, e, f);
-  plumbline_services.exchange_open_call(outer);
-  plumbline_services.end_wait();
-  return result;
-}
-
-}  // namespace
-
-#define BLOCKING_AS(name, shown, role)                                                 \
-  PLUMBLINE_NEXT_AS(name, Call)                                                        \
-  PLUMBLINE_EXPORT long wrapped_##name(long, long, long, long, long, long) asm(#name); \
-  long wrapped_##name(long a, long b, long c, long d, long e, long f) {                \
-    static constinit Label label(#shown, plumbline::ContextRole::role);                \
-    return wait_in(real_##name(), label.id(), a, b, c, d, e, f);                       \
+#define BLOCKING_AS(name, shown, role)                                                            \
+  PLUMBLINE_WRAP_ANY(name) {                                                                      \
+    static constinit Label label(#shown, plumbline::ContextRole::role);                           \
+    plumbline_services.begin_wait(Cursor::caller(), label.id());                                  \
+    const OpenCall outer =                                                                        \
+        plumbline_services.exchange_open_call({reinterpret_cast<uintptr_t>(&outer), label.id()}); \
+    const long result = real_##name()(a, b, c, d, e, f);                                          \
+    plumbline_services.exchange_open_call(outer);                                                 \
+    plumbline_services.end_wait();                                                                \
+    return result;                                                                                \
   }
 #define BLOCKING(name, role) BLOCKING_AS(name, name, role)
 // With the variant that _FORTIFY_SOURCE calls.

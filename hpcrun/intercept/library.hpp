@@ -71,6 +71,9 @@ void* first_definition(const char* name);
 bool is_our_code(const void* address);
 bool is_our_export(const char* name);
 
+// Shows each library to `watcher`, before its constructors run. Only one plug-in may call this.
+extern "C" [[gnu::visibility("default")]] void plumbline_watch_libraries(void (*watcher)(const Library&));
+
 // Ours are preloaded side by side, so this stops before it comes to any library that could be unloaded.
 template <typename Test>
 bool any_of_ours(const Test& test) {

@@ -16,6 +16,20 @@
 #define PLUMBLINE_NEXT(name) PLUMBLINE_NEXT_AS(name, decltype(&::name))
 #define PLUMBLINE_NEXT_AS(name, Pointer) PLUMBLINE_NEXT_FOUND(name, Pointer, #name)
 
+// Begins the definition of a function that is exported as `name`. In C++ it has another name, since libc's
+// headers may declare that one differently.
+// NOLINTBEGIN(bugprone-macro-parentheses): a list of parameters cannot have more of them.
+#define PLUMBLINE_WRAPPER(name, Result, parameters)             \
+  PLUMBLINE_EXPORT Result wrapped_##name parameters asm(#name); \
+  Result wrapped_##name parameters
+// The same, with `real_NAME()`.
+#define PLUMBLINE_WRAP_NEXT(name, Result, parameters) \
+  PLUMBLINE_NEXT_AS(name, Result(*) parameters) PLUMBLINE_WRAPPER(name, Result, parameters)
+// NOLINTEND(bugprone-macro-parentheses)
+// For any function whose result and up to six arguments are integers or pointers.
+#define PLUMBLINE_WRAP_ANY(name) \
+  PLUMBLINE_WRAP_NEXT(name, long, (long a, long b, long c, long d, long e, long f))
+
 // `...` are the arguments of `find_next`.
 #define PLUMBLINE_NEXT_FOUND(id, Pointer, ...)                            \
   static constinit std::atomic<void*> next_##id = nullptr;                \

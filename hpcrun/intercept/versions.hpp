@@ -20,9 +20,7 @@
 #define PLUMBLINE_FIRST_GLIBC "GLIBC_2.17"
 #define PLUMBLINE_OLD(version) PLUMBLINE_FIRST_GLIBC
 #define PLUMBLINE_CHANGED_ON_X86(name, new_version, Result, parameters, body) \
-  PLUMBLINE_NEXT_AS(name, Result(*) parameters)                               \
-  PLUMBLINE_EXPORT Result wrapped_##name parameters asm(#name);               \
-  Result wrapped_##name parameters {                                          \
+  PLUMBLINE_WRAP_NEXT(name, Result, parameters) {                             \
     const auto real = real_##name();                                          \
     return body;                                                              \
   }

@@ -14,8 +14,7 @@ std::vector<Counter> twins_of(const Counter& counter, const fs::path& devices) {
   for (const fs::directory_entry& device : fs::directory_iterator(devices, error)) {
     // The PMUs that are no core's have `cpumask` instead.
     if (!fs::exists(device.path() / "cpus", error)) continue;
-    const uint64_t pmu =
-        std::strtoul(start_of_file<32>((device.path() / "type").c_str()).c_str(), nullptr, 10);
+    const uint64_t pmu = start_of_file<32>((device.path() / "type").c_str()).number_after("").value_or(0);
     twins.emplace_back(counter).config |= pmu << kPmuShift;
   }
   std::ranges::sort(twins, {}, &Counter::config);

@@ -59,7 +59,7 @@ void print_event_list() {
   }
   NamesByObstacle others;
   print_working("perf events that work here", generic_perf_events(), others);
-  if (const std::string obstacle = papi().obstacle(); obstacle.empty()) {
+  if (const std::string& obstacle = papi().obstacle(); obstacle.empty()) {
     print_working("PAPI presets that work here", papi_events_named(papi().preset_names()), others);
     print_working("PAPI native events that work here", papi_events_named(papi().native_names()), others);
   } else {

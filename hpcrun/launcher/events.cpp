@@ -112,7 +112,7 @@ Event counter_event(const Request& request) {
     event.period = request.period || request.rate ? request.period : default_period(first);
     event.rate = event.period ? 0 : request.rate ? request.rate : kDefaultRate;
     event.happens_in_kernel = happens_in_kernel(first);
-    // A sample wakes a thread that waits for a lock. Its going back to sleep must not bring the next.
+    // A sample wakes a thread that waits for a lock. Going back to sleep must not cause the next.
     if (event.happens_in_kernel && event.period == 1) event.period = 2;
     if (event.period != 0 && event.period < shortest_period(first)) throw request.too_frequent();
     if (event.happens_in_kernel && event.rate != 0) {
@@ -163,7 +163,7 @@ void add_event(const Request& request, Settings& settings, std::set<std::string>
 // A filter may answer a call by killing the caller, so a child makes it.
 bool seccomp_lets_perf_pass() {
   const perf_event_attr attributes = perf_attributes(kTaskClock, false, kSecond, 0);
-  // Without a signal at its end, the program that we become finds no trace of the child.
+  // This child sends no SIGCHLD, which the measured program would inherit.
   const long child = sys(SYS_clone, 0, nullptr);
   if (child == 0) {
     prctl(PR_SET_DUMPABLE, 0);

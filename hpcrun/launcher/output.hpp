@@ -11,7 +11,7 @@ namespace plumbline::run {
 // waited for its turn is better run unmeasured than not at all.
 std::optional<std::string> prepare_folder(const std::string& path);
 
-// The mode of new files in the folder. They tell of the program, so they are for those who can read that.
+// The mode of new files in the folder. Only those who can read the program may read them.
 mode_t measurement_mode(const std::string& folder, const std::string& program);
 
 // The vDSO has no file, so its image is kept with the measurements. Returns the copy's name.

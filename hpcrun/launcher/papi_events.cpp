@@ -8,26 +8,12 @@
 namespace plumbline::run {
 namespace {
 
-class AbsentPapi final : public Papi {
- public:
-  explicit AbsentPapi(std::string why) : why_(std::move(why)) {}
-
-  std::string obstacle() const override { return why_; }
-  std::optional<CounterEvent> find(const std::string&) const override { return std::nullopt; }
-  std::vector<std::string> preset_names() const override { return {}; }
-  std::vector<std::string> native_names() const override { return {}; }
-
- private:
-  std::string why_;
-};
-
 const Papi* load_papi() {
   const std::string path = library_folder() + "/libplumbline-papi.so";
-  if (access(path.c_str(), F_OK) != 0)
-    return new AbsentPapi("this Plumbline was built without PAPI (libpapi-dev)");
+  if (access(path.c_str(), F_OK) != 0) return new Papi("this Plumbline was built without PAPI (libpapi-dev)");
   void* plugin = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = plugin ? dlsym(plugin, "plumbline_papi") : nullptr;
-  if (!entry) return new AbsentPapi(std::string("PAPI cannot be loaded: ") + dlerror());
+  if (!entry) return new Papi(std::string("PAPI cannot be loaded: ") + dlerror());
   return reinterpret_cast<decltype(&plumbline_papi)>(entry)();
 }
 

@@ -9,19 +9,21 @@
 
 namespace plumbline::run {
 
+// By itself it has no events.
 class Papi {
  public:
+  explicit Papi(std::string obstacle = {}) : obstacle_(std::move(obstacle)) {}
+  virtual ~Papi() = default;
+
   // Why no event of PAPI's can work, as a clause; empty if some may.
-  virtual std::string obstacle() const = 0;
-
-  // None if PAPI has never heard of it.
-  virtual std::optional<CounterEvent> find(const std::string& name) const = 0;
-
-  virtual std::vector<std::string> preset_names() const = 0;
-  virtual std::vector<std::string> native_names() const = 0;
+  const std::string& obstacle() const { return obstacle_; }
+  // None if PAPI does not know the name.
+  virtual std::optional<CounterEvent> find(const std::string&) const { return {}; }
+  virtual std::vector<std::string> preset_names() const { return {}; }
+  virtual std::vector<std::string> native_names() const { return {}; }
 
  protected:
-  ~Papi() = default;
+  std::string obstacle_;
 };
 
 // The plug-in's one export.

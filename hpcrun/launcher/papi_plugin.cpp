@@ -53,8 +53,6 @@ class LoadedPapi final : public Papi {
     }
   }
 
-  std::string obstacle() const override { return obstacle_; }
-
   std::optional<CounterEvent> find(const std::string& name) const override {
     int code = 0;
     PAPI_event_info_t info{};
@@ -94,7 +92,6 @@ class LoadedPapi final : public Papi {
     }
   }
 
-  std::string obstacle_;
   int component_ = 0;
 };
 

@@ -1,6 +1,5 @@
 #include "hpcrun/runtime/crash.hpp"
 
-#include <charconv>
 #include <utility>
 
 #include "hpcrun/base/small_file.hpp"
@@ -36,12 +35,8 @@ void withdraw(Thread& thread) {
 
 // The kernel blocks a signal while its handler runs. That much can be seen from another thread.
 bool is_in_handler(const Thread& thread) {
-  constexpr std::string_view kField = "\nSigBlk:\t";
   const auto status = start_of_file<4096>(Text<64>("/proc/self/task/", thread.tid, "/status").c_str());
-  const char* field = std::strstr(status.c_str(), kField.data());
-  SignalMask blocked = 0;
-  if (field) std::from_chars(field + kField.size(), status.view().end(), blocked, 16);
-  return blocked & mask_of(thread.fault.signal);
+  return status.number_after("\nSigBlk:", 16).value_or(0) & mask_of(thread.fault.signal);
 }
 
 void settle_other_thread(Thread& thread) {

@@ -1,7 +1,5 @@
 #include "hpcrun/runtime/ledger.hpp"
 
-#include <charconv>
-
 #include "hpcrun/base/small_file.hpp"
 #include "hpcrun/runtime/process.hpp"
 
@@ -35,12 +33,9 @@ uint64_t Ledger::cpu_time() const {
 // The second of three numbers. All are 0 if the kernel keeps no such statistics.
 uint64_t Ledger::time_queued() const {
   const auto text = start_of_file<80>(Text<64>("/proc/self/task/", tid_, "/schedstat").c_str());
-  const size_t space = text.view().find(' ');
-  uint64_t queued = kUnknownTime;
-  if (space == std::string_view::npos || text.view().starts_with("0 0 0") || queued_before_ == kUnknownTime)
-    return queued;
-  std::from_chars(text.c_str() + space + 1, text.view().end(), queued);
-  return less(queued, queued_before_);
+  const std::optional<uint64_t> queued = text.number_after(" ");
+  const bool is_known = queued && !text.view().starts_with("0 0 0") && queued_before_ != kUnknownTime;
+  return is_known ? less(*queued, queued_before_) : kUnknownTime;
 }
 
 uint64_t Ledger::write(bool asks_scheduler) {

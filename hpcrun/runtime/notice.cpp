@@ -49,6 +49,10 @@ void note(std::string_view text) {
   process.file.add(measurement::ChunkType::kNote, ++note_count, 0, text, {}, 1);
 }
 
+void note_once(std::atomic_flag& is_noted, std::string_view text) {
+  if (process.is_measured() && !is_noted.test() && !is_noted.test_and_set()) note(text);
+}
+
 void no_file(int error) {
   if (error == ENOSPC || error == EDQUOT) return no_room();
   tell_once("file", "a process cannot create its file in ", process.folder.view(), ", and runs unmeasured.");
@@ -94,22 +98,11 @@ void source_fell_short(MetricId metric, Weight::Loss loss) {
 
 void forget_notes() { noted_losses = 0; }
 
-void stray_region_end() {
-  static std::atomic_flag is_noted;
-  if (!is_noted.test_and_set()) note("A region was ended when none was open. That end was ignored.");
-}
-
 void region_left_open(std::string_view name) {
   static std::atomic_flag is_noted;
-  if (is_noted.test_and_set()) return;
-  note(Text<1200>("The region \"", name, "\" was never ended, so it lasts to the end of its thread or task.")
-           .view());
-}
-
-void too_many_regions() {
-  static std::atomic_flag is_noted;
-  if (is_noted.test_and_set()) return;
-  note("Some regions were nested too deeply, or had too many names, and count as the region around them.");
+  note_once(is_noted, Text<1200>("The region \"", name,
+                                 "\" was never ended, so it lasts to the end of its thread or task.")
+                          .view());
 }
 
 void drop_sample() {

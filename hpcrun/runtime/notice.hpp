@@ -1,6 +1,7 @@
 // The few things that the sampler has to say. All are usable in a signal handler.
 #pragma once
 
+#include <atomic>
 #include <string_view>
 
 #include "hpcrun/sources/source.hpp"
@@ -20,10 +21,9 @@ void no_room();
 void source_failed(std::string_view event);
 
 // These add a sentence to the summary, once.
+void note_once(std::atomic_flag& is_noted, std::string_view text);
 void source_fell_short(MetricId metric, Weight::Loss loss);
-void stray_region_end();
 void region_left_open(std::string_view name);
-void too_many_regions();
 
 // In a forked child, which may be all that is left of the run.
 void forget_notes();

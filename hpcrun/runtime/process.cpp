@@ -4,7 +4,6 @@
 #include <sys/utsname.h>
 
 #include <cerrno>
-#include <optional>
 
 #include "hpcrun/base/small_file.hpp"
 
@@ -20,16 +19,6 @@ uint64_t peak_memory() {
   rusage usage{};
   sys(SYS_getrusage, RUSAGE_SELF, &usage);
   return usage.ru_maxrss * 1024;
-}
-
-// The number after `name` in a file of /proc.
-template <size_t kCapacity>
-std::optional<uint64_t> field_of(const Text<kCapacity>& text, const char* name) {
-  const char* field = std::strstr(text.c_str(), name);
-  if (!field) return std::nullopt;
-  uint64_t number = 0;
-  std::from_chars(field + std::strcspn(field, "0123456789"), text.view().end(), number);
-  return number;
 }
 
 // The measurement file is in memory too, and is left out. This is called before the file grows, so its size
@@ -114,11 +103,11 @@ void Process::complete_header() {
   update_peak_memory();
   if (header().peak_resident_bytes == 0) {
     const auto status = start_of_file<2048>("/proc/thread-self/status");
-    raise_peak_memory(*this, field_of(status, "\nVmHWM:").value_or(0) * 1024);
+    raise_peak_memory(*this, status.number_after("\nVmHWM:").value_or(0) * 1024);
   }
   const auto io = start_of_file<128>("/proc/self/io");
-  if (const std::optional<uint64_t> written = field_of(io, "wchar:"))
-    header().bytes_transferred_plus_one = field_of(io, "rchar:").value_or(0) + *written + 1;
+  if (const std::optional<uint64_t> written = io.number_after("wchar:"))
+    header().bytes_transferred_plus_one = io.number_after("rchar:").value_or(0) + *written + 1;
 }
 
 void Process::update_peak_memory() {

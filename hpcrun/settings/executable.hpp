@@ -7,7 +7,7 @@ namespace plumbline::run {
 
 enum class Obstacle { kNone, kStatic, kPrivileged, k32Bit, kOtherMachine, kOtherLibc };
 
-// What cannot be read or understood has no obstacle: exec will have its own say.
+// A file that cannot be read or understood has no obstacle, and is left for exec to refuse.
 // For a script, `path` becomes that of its interpreter.
 Obstacle find_obstacle(Path& path);
 

@@ -12,8 +12,8 @@
 namespace plumbline::run::signals {
 namespace {
 
-// A thread that is just about to make a call can look like one that starts it again. So only calls that can
-// wait are ever failed. Nor may those be that the kernel always starts again, such as fork.
+// A thread that is just about to make a call can look like one that starts it again. So we fail only calls
+// that can wait, and none that the kernel always starts again, such as fork.
 enum class Waits { kNever, kUnlessOnFile, kMaybe };
 
 Waits waits(const arch::SystemCall& call) {

@@ -165,7 +165,7 @@ void CounterSource::adjust_period(Term& term, Weight& weight) {
   if (term.period.value() != before) term.event.set_period(term.period.value());
 }
 
-// Threads that are alive at the process's end, as OpenMP's are, are never asked.
+// Threads that are still alive at the process's end, as OpenMP's are, never call `take_unsampled`.
 void CounterSource::pool_other_threads() {
   for (CounterSource* other = newest_; other; other = other->older_) {
     if (other == this || other->pool_ != pool_ || !other->is_running_) continue;

@@ -13,12 +13,12 @@ namespace plumbline::run {
 // A perf or PAPI event: a weighted sum of the kernel's counters. Each that adds to the sum overflows by
 // itself; those that subtract are read at the others' overflows. A sample weighs what was really counted.
 //
-// A thread may end within its first period. So each thread after a process's first starts at a random point
-// of a period, and its first sample weighs a whole one. On average, that advance equals what a thread counts
-// after its last sample. What the two differ by is pooled, and goes to `take_unsampled` at the end.
+// A thread may end within its first period. So every thread but the first starts at a random point of a
+// period, and its first sample weighs a whole one. The excess is its advance. On average that equals what the
+// thread counts after its last sample. The difference is pooled, and goes to `take_unsampled` at the end.
 class CounterSource final : public Source {
  public:
-  // It must live for ever, since the event's other sources will know it.
+  // It must never be destroyed, since the other sources keep a pointer to it.
   explicit CounterSource(const Event& event, ThrottleGuard::RateLimit rate_limit = kernel_rate_limit);
 
   bool start() override;

@@ -13,7 +13,7 @@ struct Weight {
   enum class Loss : uint8_t {
     kNone,
     kThrottled,             // Counts are missing, since the kernel held a counter back,
-    kNeverRan,              // or never gave it a turn.
+    kNeverRan,              // or never ran it.
     kTicksForNoPerf,        // CPU time is sampled by ticks alone, since perf events are forbidden,
     kTicksForNoDescriptor,  // or no descriptor could be spared.
   };
@@ -47,8 +47,8 @@ class Source {
   // or 0 if it has not changed.
   virtual uint64_t slow_down(uint32_t /*samples_so_far*/) { return 0; }
 
-  // At a thread's end: what was counted and never sampled, if that is more than the usual last
-  // scrap. All of it is unplaced, `amount` too.
+  // At a thread's end: what was counted and never sampled, if that is more than chance explains. All of it
+  // is unplaced, `amount` too.
   virtual Weight take_unsampled() { return {}; }
 
   // Up to when a clock that runs during a hold has been charged; 0 for other sources.

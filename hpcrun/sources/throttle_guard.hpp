@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
 
 #include "hpcrun/base/small_file.hpp"
 #include "hpcrun/settings/settings.hpp"
@@ -16,9 +15,7 @@ inline uint64_t kernel_rate_limit() {
   if (const uint64_t time = now(); time >= next_reading) {
     next_reading = time + kSecond;
     const auto text = start_of_file<24>("/proc/sys/kernel/perf_event_max_sample_rate");
-    uint64_t value = 0;
-    std::from_chars(text.view().begin(), text.view().end(), value);
-    if (value > 0) limit = value;
+    if (const uint64_t value = text.number_after("").value_or(0)) limit = value;
   }
   return limit;
 }

@@ -69,8 +69,8 @@ void Walker<Space>::settle_stack_pointer(Cursor& caller) {
   }
 }
 
-// Stacks are littered with the return addresses of calls that are over. Most give themselves away by
-// having called some other function.
+// A stack holds many return addresses of calls that are over. Most can be ruled out, since their call was to
+// another function.
 template <AddressSpace Space>
 bool Walker<Space>::could_have_called(uintptr_t return_address, const Cursor& callee) {
   constexpr size_t kEffortOfACandidate = 100;

@@ -129,7 +129,7 @@ Backtrace::End Walker<Space>::follow(Cursor cursor) {
 }
 
 // A caller's frame lies above its callee's, unless the callee has none or switched stacks. A few
-// exceptions are allowed, as long as the tables vouch for them.
+// exceptions are allowed, but only where no step was a guess.
 template <AddressSpace Space>
 bool Walker<Space>::may_go_down(bool is_frameless_leaf) {
   constexpr int kMostSwitches = 16;

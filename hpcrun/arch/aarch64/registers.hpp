@@ -1,3 +1,4 @@
+// arch.hpp says what these are.
 #pragma once
 
 #include <elf.h>
@@ -20,23 +21,13 @@ inline constexpr unsigned kSp = 31;
 inline constexpr unsigned kPc = 32;
 inline constexpr unsigned kRegisterCount = 32;
 
-// Whether a call leaves its return address in a register. A leaf may then have no frame, and any other
-// function saves the address where it likes in its own.
 inline constexpr bool kHasLinkRegister = true;
-
-// The bytes below the stack pointer that belong to the running function.
 inline constexpr size_t kRedZone = 0;
-
-// From the stack pointer at a handler's return to the kernel's ucontext_t.
 inline constexpr size_t kSignalContextOffset = sizeof(siginfo_t);
-
-// What sigaltstack accepts.
 inline constexpr size_t kSmallestSignalStack = 5120;
-
-// Whether a thread's variables lie above its descriptor, at the end of its stack.
 inline constexpr bool kTlsIsAboveDescriptor = true;
 
-// Where in a ucontext_t the kernel saves a register. The stack pointer and the pc follow x30.
+// The stack pointer and the pc follow x30.
 inline size_t place_of_register(unsigned number) {
   return offsetof(ucontext_t, uc_mcontext.regs) + number * sizeof(uintptr_t);
 }
@@ -49,8 +40,7 @@ inline uintptr_t vector_length() {
   return x0;
 }
 
-// A register that is the same in every frame. The size of one that holds SVE vectors is given in terms
-// of VG, their length in words.
+// The size of a frame that holds SVE vectors is given in terms of VG, their length in words.
 inline std::optional<uintptr_t> constant_register(uint64_t number) {
   constexpr unsigned kVg = 46;
   return number == kVg ? std::optional(vector_length() / sizeof(uint64_t)) : std::nullopt;
@@ -63,7 +53,13 @@ inline uintptr_t without_signature(uintptr_t return_address) {
   return x30;
 }
 
-// The stack pointer with which the function that this is inlined into was called.
+inline constexpr char kCounterName[] = "arch_sys_counter";
+inline uint64_t read_counter() {
+  uint64_t count = 0;
+  asm volatile("mrs %0, cntvct_el0" : "=r"(count));
+  return count;
+}
+
 [[gnu::always_inline]] inline void* stack_at_entry() {
 #ifdef __clang__
   return __builtin_sponentry();  // Its __builtin_dwarf_cfa gives the frame pointer.

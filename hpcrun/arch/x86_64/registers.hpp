@@ -1,3 +1,4 @@
+// arch.hpp says what these are.
 #pragma once
 
 #include <elf.h>
@@ -18,22 +19,12 @@ inline constexpr unsigned kReturnAddress = 16;
 inline constexpr unsigned kPc = 16;
 inline constexpr unsigned kRegisterCount = 17;
 
-// Whether a call leaves its return address in a register, and so a leaf may have no frame.
 inline constexpr bool kHasLinkRegister = false;
-
-// The bytes below the stack pointer that belong to the running function.
 inline constexpr size_t kRedZone = 128;
-
-// From the stack pointer at a handler's return to the kernel's ucontext_t.
 inline constexpr size_t kSignalContextOffset = 0;
-
-// What sigaltstack accepts.
 inline constexpr size_t kSmallestSignalStack = 2048;
-
-// Whether a thread's variables lie above its descriptor, at the end of its stack.
 inline constexpr bool kTlsIsAboveDescriptor = false;
 
-// Where in a ucontext_t the kernel saves a register.
 inline size_t place_of_register(unsigned number) {
   static constexpr uint8_t kPlace[kRegisterCount] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
                                                      REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
@@ -43,10 +34,11 @@ inline size_t place_of_register(unsigned number) {
 
 inline uintptr_t without_signature(uintptr_t return_address) { return return_address; }
 
-// A register that is the same in every frame.
 inline std::optional<uintptr_t> constant_register(uint64_t) { return std::nullopt; }
 
-// The stack pointer with which the function that this is inlined into was called.
+inline constexpr char kCounterName[] = "tsc";
+inline uint64_t read_counter() { return __builtin_ia32_rdtsc(); }
+
 [[gnu::always_inline]] inline void* stack_at_entry() { return __builtin_dwarf_cfa(); }
 
 }  // namespace plumbline::run::arch

@@ -9,7 +9,7 @@ MetricId bytes_read, bytes_written, io_time;
 
 }  // namespace
 
-extern "C" void plumbline_define_metrics(DefineMetric define) {
+PLUMBLINE_EXPORT void plumbline_define_metrics(DefineMetric define) {
   using measurement::Unit;
   bytes_read = define({"IO bytes read", MetricRole::kPlain, {Unit::kBytes}});
   bytes_written = define({"IO bytes written", MetricRole::kPlain, {Unit::kBytes}});

@@ -6,14 +6,8 @@
 
 namespace plumbline::run::io {
 
-// No call that we wrap takes more than six arguments, or any that is not an integer or a pointer.
-using Function = long (*)(long, long, long, long, long, long);
-
 // For a call that names no descriptor, such as `open`.
 inline constexpr int kNoDescriptor = -1;
-
-// A call on a stream is counted only if the stream is a file.
-inline constexpr ContextRole kRole = ContextRole::kFileIo;
 
 struct Moved {
   uint64_t read = 0;
@@ -41,9 +35,11 @@ class CountedCall {
 
 }  // namespace plumbline::run::io
 
-// Begins the definition of the wrapper of `name`, with the arguments `a` to `f`. It has another name in C++,
-// so as not to clash with libc's headers.
-#define PLUMBLINE_IO_WRAPPER(name)                                                     \
-  PLUMBLINE_NEXT_AS(name, Function)                                                    \
-  PLUMBLINE_EXPORT long wrapped_##name(long, long, long, long, long, long) asm(#name); \
-  long wrapped_##name(long a, long b, long c, long d, long e, long f)
+// Ends a wrapper, and returns what `call` does. `moved` is an expression of `result`.
+#define COUNT_IF(is_counted, shown, call, moved)                         \
+  if (!(is_counted)) return call;                                        \
+  static constinit Label label(#shown, plumbline::ContextRole::kFileIo); \
+  const io::CountedCall counted(Cursor::caller(), label);                \
+  const long result = call;                                              \
+  counted.finish(moved);                                                 \
+  return result;

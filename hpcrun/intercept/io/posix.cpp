@@ -4,7 +4,6 @@
 #include "hpcrun/intercept/io/measure.hpp"
 
 using namespace plumbline::run;
-using io::Function;
 
 namespace {
 
@@ -19,14 +18,9 @@ long queued(long result, long address) {
 }  // namespace
 
 // `descriptor` and `moved` are expressions of the arguments, and the second of `result` too.
-#define POSIX_AS(name, shown, descriptor, moved)                                               \
-  PLUMBLINE_IO_WRAPPER(name) {                                                                 \
-    if (!io::is_counted(static_cast<int>(descriptor))) return real_##name()(a, b, c, d, e, f); \
-    static constinit Label label(#shown, io::kRole);                                           \
-    const io::CountedCall counted(Cursor::caller(), label);                                    \
-    const long result = real_##name()(a, b, c, d, e, f);                                       \
-    counted.finish(moved);                                                                     \
-    return result;                                                                             \
+#define POSIX_AS(name, shown, descriptor, moved)                                                          \
+  PLUMBLINE_WRAP_ANY(name) {                                                                              \
+    COUNT_IF(io::is_counted(static_cast<int>(descriptor)), shown, real_##name()(a, b, c, d, e, f), moved) \
   }
 #define POSIX(name, descriptor, moved) POSIX_AS(name, name, descriptor, moved)
 // With the variant for 64-bit offsets.

@@ -6,7 +6,6 @@
 #include "hpcrun/intercept/io/stream.hpp"
 
 using namespace plumbline::run;
-using io::Function;
 using io::Stream;
 
 namespace {
@@ -33,17 +32,12 @@ io::Moved watching(const Stream& stream, const io::Moved& moved) {
 }  // namespace
 
 // The body of a wrapper that returns what `call` does. `moved` is an expression of `result` and `stream`.
-#define MEASURE(shown, its_file, call, moved)             \
-  const Stream stream(its_file);                          \
-  if (!stream.is_counted()) return call;                  \
-  static constinit Label label(#shown, io::kRole);        \
-  const io::CountedCall counted(Cursor::caller(), label); \
-  const long result = call;                               \
-  counted.finish(stream.settle(moved));                   \
-  return result;
+#define MEASURE(shown, its_file, call, moved) \
+  const Stream stream(its_file);              \
+  COUNT_IF(stream.is_counted(), shown, call, stream.settle(moved))
 
 #define STDIO_AS(name, shown, its_file, moved) \
-  PLUMBLINE_IO_WRAPPER(name) { MEASURE(shown, its_file, real_##name()(a, b, c, d, e, f), moved) }
+  PLUMBLINE_WRAP_ANY(name) { MEASURE(shown, its_file, real_##name()(a, b, c, d, e, f), moved) }
 #define STDIO(name, its_file, moved) STDIO_AS(name, name, its_file, moved)
 #define STDIO_UNLOCKED(name, its_file, moved) \
   STDIO(name, its_file, moved) STDIO_AS(name##_unlocked, name, its_file, moved)
@@ -83,16 +77,11 @@ STDIO(fsetpos, file(a), {})
 STDIO_AS(fsetpos64, fsetpos, file(a), {})
 STDIO(rewind, file(a), {})
 
-PLUMBLINE_IO_WRAPPER(fclose) {
+PLUMBLINE_WRAP_ANY(fclose) {
   Stream stream(file(a));
   const bool is_counted = stream.is_counted();
   stream.forget();
-  if (!is_counted) return real_fclose()(a, b, c, d, e, f);
-  static constinit Label label("fclose", io::kRole);
-  const io::CountedCall counted(Cursor::caller(), label);
-  const long result = real_fclose()(a, b, c, d, e, f);
-  counted.finish(stream.settle({}));
-  return result;
+  COUNT_IF(is_counted, fclose, real_fclose()(a, b, c, d, e, f), stream.settle({}))
 }
 
 // A variadic function and its twin with a va_list, which every ABI of ours passes as an address. These have

@@ -90,10 +90,7 @@ PLUMBLINE_NEXT_AS(_Fork, pid_t (*)())
 PLUMBLINE_EXPORT pid_t _Fork() noexcept { return measured_fork(real__Fork()); }
 
 // Not variadic, so that it can end in a tail call: a child with a new stack returns through it too.
-PLUMBLINE_EXPORT long wrapped_syscall(long number, long a, long b, long c, long d, long e,
-                                      long f) asm("syscall");
-
-long wrapped_syscall(long number, long a, long b, long c, long d, long e, long f) {
+PLUMBLINE_WRAPPER(syscall, long, (long number, long a, long b, long c, long d, long e, long f)) {
 #ifdef SYS_fork
   if (number == SYS_fork) return fork_by_system_call(number, a, b, c, d, e);
 #endif

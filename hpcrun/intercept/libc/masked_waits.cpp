@@ -5,7 +5,6 @@
 
 #include <cerrno>
 #include <csignal>
-#include <type_traits>
 
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/runtime/thread.hpp"
@@ -32,11 +31,8 @@ template <typename Mask, typename... Arguments>
 
 }  // namespace
 
-// The headers rename or redefine some of these, so the wrappers take their names in assembly.
-#define PLUMBLINE_MASKED_WAIT(name, parameters, ...)          \
-  PLUMBLINE_NEXT_AS(name, std::add_pointer_t<int parameters>) \
-  PLUMBLINE_EXPORT int wrapped_##name parameters asm(#name);  \
-  int wrapped_##name parameters { return wait_under(mask, real_##name(), __VA_ARGS__); }
+#define PLUMBLINE_MASKED_WAIT(name, parameters, ...) \
+  PLUMBLINE_WRAP_NEXT(name, int, parameters) { return wait_under(mask, real_##name(), __VA_ARGS__); }
 
 PLUMBLINE_MASKED_WAIT(sigsuspend, (const sigset_t* mask), mask)
 PLUMBLINE_MASKED_WAIT(__xpg_sigpause, (int mask), mask)

@@ -26,13 +26,9 @@ PLUMBLINE_EXPORT int sigaltstack(const stack_t* wanted, stack_t* before) noexcep
 }
 
 // The older ways to set a handler, some of which the headers no longer declare.
-using SetHandler = sighandler_t (*)(int, sighandler_t);
-
-#define PLUMBLINE_SET_HANDLER(name)                                                          \
-  PLUMBLINE_NEXT_AS(name, SetHandler)                                                        \
-  PLUMBLINE_EXPORT sighandler_t wrapped_##name(int signal, sighandler_t handler) asm(#name); \
-  sighandler_t wrapped_##name(int signal, sighandler_t handler) {                            \
-    return signals::adopt_action(signal, real_##name()(signal, handler));                    \
+#define PLUMBLINE_SET_HANDLER(name)                                             \
+  PLUMBLINE_WRAP_NEXT(name, sighandler_t, (int signal, sighandler_t handler)) { \
+    return signals::adopt_action(signal, real_##name()(signal, handler));       \
   }
 
 PLUMBLINE_SET_HANDLER(signal)

@@ -1,13 +1,13 @@
-// How the sampler comes into a process, and the ways out that libc does not tell us of.
+// How the sampler starts, and the ways to exit that run no exit handlers.
 #include <unistd.h>
 
 #include <cstdlib>
 #include <utility>
 
 #include "hpcrun/intercept/libc/preload.hpp"
+#include "hpcrun/intercept/libc/probes.hpp"
 #include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/intercept/probes.hpp"
 #include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
 

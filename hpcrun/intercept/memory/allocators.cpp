@@ -4,7 +4,6 @@
 
 #include "hpcrun/intercept/memory/heap.hpp"
 #include "hpcrun/intercept/next.hpp"
-#include "hpcrun/intercept/probes.hpp"
 
 namespace plumbline::run::heap {
 namespace {

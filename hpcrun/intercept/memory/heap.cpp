@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include "hpcrun/intercept/next.hpp"
+
 namespace plumbline::run::heap {
 namespace {
 
@@ -55,7 +57,7 @@ void advise(int advice) { sys(SYS_madvise, &of_process, sizeof of_process, advic
 constinit ProcessState of_process;
 constinit thread_local ThreadState of_thread;
 
-extern "C" void plumbline_define_metrics(DefineMetric define) {
+PLUMBLINE_EXPORT void plumbline_define_metrics(DefineMetric define) {
   using measurement::Unit;
   bytes_allocated = define({"Bytes allocated", MetricRole::kPlain, {Unit::kBytes}});
   bytes_leaked = define({"Bytes leaked", MetricRole::kPlain, {Unit::kBytes, measurement::kCanFall}});

@@ -37,10 +37,9 @@ void free_blocks_of(size_t mimalloc_heap) {
 
 }  // namespace
 
-#define WRAPPER(name)                                                                               \
-  static constinit heap::Interface interface_##name(#name);                                         \
-  PLUMBLINE_EXPORT void* wrapped_##name(size_t, size_t, size_t, size_t, size_t, size_t) asm(#name); \
-  void* wrapped_##name(size_t a, size_t b, size_t c, size_t d, size_t e, size_t f)
+#define WRAPPER(name)                                       \
+  static constinit heap::Interface interface_##name(#name); \
+  PLUMBLINE_WRAPPER(name, void*, (size_t a, size_t b, size_t c, size_t d, size_t e, size_t f))
 #define CALL(name) interface_##name.real()(a, b, c, d, e, f)
 
 #define REPLACE(name, old, size)                                                      \

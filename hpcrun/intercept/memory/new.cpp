@@ -56,15 +56,13 @@ Function next_of(Operator& wanted) {
 }  // namespace
 
 #define WRAP_NEW(symbol)                                                                \
-  PLUMBLINE_EXPORT void* wrapped_##symbol(size_t, uintptr_t, uintptr_t) asm(#symbol);   \
-  void* wrapped_##symbol(size_t size, uintptr_t second, uintptr_t third) {              \
+  PLUMBLINE_WRAPPER(symbol, void*, (size_t size, uintptr_t second, uintptr_t third)) {  \
     const New next = next_of<New>(operator_##symbol);                                   \
     return heap::allocated(label_new, size, [&] { return next(size, second, third); }); \
   }
-#define WRAP_DELETE(symbol)                                                         \
-  PLUMBLINE_EXPORT void wrapped_##symbol(void*, uintptr_t, uintptr_t) asm(#symbol); \
-  void wrapped_##symbol(void* address, uintptr_t second, uintptr_t third) {         \
-    heap::freed(address);                                                           \
-    next_of<Delete>(operator_##symbol)(address, second, third);                     \
+#define WRAP_DELETE(symbol)                                                             \
+  PLUMBLINE_WRAPPER(symbol, void, (void* address, uintptr_t second, uintptr_t third)) { \
+    heap::freed(address);                                                               \
+    next_of<Delete>(operator_##symbol)(address, second, third);                         \
   }
 OPERATORS(WRAP_NEW, WRAP_DELETE)

@@ -6,7 +6,7 @@
 
 namespace plumbline::run::mpi {
 
-// The arguments of one call, read by their roles, whatever the binding and the library.
+// The arguments of one call, read by what they are for, whatever the binding and the library.
 class Arguments {
  public:
   Arguments(const Signature& its_signature, Words& words) : signature(its_signature), words_(words) {}
@@ -67,15 +67,14 @@ class Arguments {
   }
 
   bool is_in_place() const {
-    if (!has(Parameter::kBuffer)) return false;
+    if (!has(kBuffer)) return false;
     // A descriptor begins with the address of its data.
-    const Word buffer = signature.binding == Binding::kDescriptors ? *array<Word>(Parameter::kBuffer)
-                                                                   : word(Parameter::kBuffer);
+    const Word buffer = signature.binding == Binding::kDescriptors ? *array<Word>(kBuffer) : word(kBuffer);
     return buffer != 0 && std::ranges::count(library.sentinels(signature.is_fortran()).in_place, buffer) != 0;
   }
   // Whether the buffer could be MPI_IN_PLACE under an address that we did not find.
   bool has_unknown_buffer() const {
-    if (!has(Parameter::kBuffer) || !signature.is_fortran()) return false;
+    if (!has(kBuffer) || !signature.is_fortran()) return false;
     return library.sentinels(true).in_place[signature.binding == Binding::kDescriptors] == 0;
   }
   bool is_ignored(Parameter status) const {
@@ -84,8 +83,7 @@ class Arguments {
 
   // After a test or a probe: whether there was nothing yet.
   bool found_nothing() const {
-    return (has(Parameter::kFlag) && *array<int>(Parameter::kFlag) == 0) ||
-           (has(Parameter::kIndexCount) && *array<int>(Parameter::kIndexCount) == 0);
+    return (has(kFlag) && *array<int>(kFlag) == 0) || (has(kIndexCount) && *array<int>(kIndexCount) == 0);
   }
 
   const Signature& signature;

@@ -73,9 +73,8 @@ Communicator* Communicator::of(Handle handle) {
 }
 
 Communicator* Communicator::of(const Arguments& call) {
-  if (call.has(Parameter::kWindow))
-    return described.find(call.handle(Parameter::kWindow, HandleKind::kWindow));
-  return of(call.handle(Parameter::kCommunicator, HandleKind::kCommunicator));
+  if (call.has(kWindow)) return described.find(call.handle(kWindow, HandleKind::kWindow));
+  return of(call.handle(kCommunicator, HandleKind::kCommunicator));
 }
 
 // The two sides of an intercommunicator must agree, so their hashes are added.
@@ -91,9 +90,9 @@ uint64_t Communicator::id_by_members(Handle handle, int tag) {
 }
 
 void Communicator::note_creation(const Arguments& call) {
-  Communicator* parent = call.has(Parameter::kCommunicator) ? of(call) : nullptr;
-  if (call.has(Parameter::kWindowPlace)) {
-    const Handle window = call.handle_at(Parameter::kWindowPlace, HandleKind::kWindow);
+  Communicator* parent = call.has(kCommunicator) ? of(call) : nullptr;
+  if (call.has(kWindowPlace)) {
+    const Handle window = call.handle_at(kWindowPlace, HandleKind::kWindow);
     Communicator* unwanted = parent ? described.exchange(window, parent->retain()) : nullptr;
     if (unwanted) unwanted->release();
     return;
@@ -101,10 +100,10 @@ void Communicator::note_creation(const Arguments& call) {
   // All members make their collective calls in the same order. The parts of a split get the same id, which
   // does no harm, since no message goes from one to another.
   const uint64_t id_by_descent = parent ? hash_combine(parent->id, ++parent->children_) : 0;
-  const Handle handle = call.handle_at(Parameter::kCommunicatorPlace, HandleKind::kCommunicator);
+  const Handle handle = call.handle_at(kCommunicatorPlace, HandleKind::kCommunicator);
   if (handle == library.abi.null_communicator || handle == 0) return;
   forget(handle);
-  const int tag = call.has(Parameter::kTag) ? call.integer(Parameter::kTag) : 0;
+  const int tag = call.has(kTag) ? call.integer(kTag) : 0;
   ids.exchange(handle, call.signature.kind == Kind::kJoin ? id_by_members(handle, tag) : id_by_descent);
 }
 

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "hpcrun/intercept/mpi/library.hpp"
-#include "hpcrun/intercept/mpi/spawn.hpp"
 #include "hpcrun/intercept/mpi/static_link.hpp"
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/runtime/process.hpp"

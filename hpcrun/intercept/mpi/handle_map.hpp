@@ -10,7 +10,7 @@
 
 namespace plumbline::run::mpi {
 
-// To integers or pointers, where 0 means absent. There is never room for the key 0. Any thread may use it.
+// Maps handles to integers or pointers. Neither a key nor a value may be 0. Any thread may use it.
 template <typename Value>
 class HandleMap {
  public:

@@ -6,7 +6,6 @@
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/stopwatch.hpp"
 #include "hpcrun/intercept/mpi/traffic.hpp"
-#include "hpcrun/intercept/mpi/world.hpp"
 #include "hpcrun/runtime/sample.hpp"
 
 namespace plumbline::run::mpi {
@@ -48,13 +47,27 @@ int pass_timed(Entry& entry, const Cursor& caller, const Arguments& call, const 
 
 bool is_counting() { return process.settings.counts_mpi && process.is_counting(); }
 
+// These questions are local, and no other tool sees them.
+void record_world(measurement::Header& header) {
+  int rank = 0, size = 0;
+  if (library.comm_rank(library.abi.world, &rank) != 0 || library.comm_size(library.abi.world, &size) != 0)
+    return;
+  // A worker may have inherited the sampler from the launcher, and not from its parent.
+  if (Handle parent = 0; header.spawn == 0 && library.comm_get_parent &&
+                         library.comm_get_parent(&parent) == 0 && parent != library.abi.null_communicator) {
+    header.spawn = process.placement.job | 1;
+  }
+  header.world_rank = rank;
+  std::atomic_ref(header.world_size) = size;
+}
+
 void start_following(const Entry& entry, bool has_succeeded) {
   if (!process.is_measured()) return;
   process.header().mpi_ready_time = now();
   process.note_mpi_library();
   if (!has_succeeded) return;
-  if (!library.recognise(entry.next)) return note_omission(Omission::kUnknownLibrary);
-  record_world();
+  if (!library.recognise(entry.next)) return note_omission(unknown_library);
+  record_world(process.header());
   if (!process.settings.counts_mpi) return;
   is_traced = process.settings.traces;
   // A trace needs times on the clock itself.
@@ -63,12 +76,12 @@ void start_following(const Entry& entry, bool has_succeeded) {
 }
 
 void forget_what_is_freed(const Arguments& call) {
-  if (call.has(Parameter::kRequests) && call.array<void>(Parameter::kRequests)) {
-    Traffic::forget(call.handle_at(Parameter::kRequests, HandleKind::kRequest));
-  } else if (call.has(Parameter::kWindowPlace) && call.array<void>(Parameter::kWindowPlace)) {
-    Communicator::forget(call.handle_at(Parameter::kWindowPlace, HandleKind::kWindow));
-  } else if (call.has(Parameter::kCommunicatorPlace) && call.array<void>(Parameter::kCommunicatorPlace)) {
-    Communicator::forget(call.handle_at(Parameter::kCommunicatorPlace, HandleKind::kCommunicator));
+  if (call.has(kRequests) && call.array<void>(kRequests)) {
+    Traffic::forget(call.handle_at(kRequests, HandleKind::kRequest));
+  } else if (call.has(kWindowPlace) && call.array<void>(kWindowPlace)) {
+    Communicator::forget(call.handle_at(kWindowPlace, HandleKind::kWindow));
+  } else if (call.has(kCommunicatorPlace) && call.array<void>(kCommunicatorPlace)) {
+    Communicator::forget(call.handle_at(kCommunicatorPlace, HandleKind::kCommunicator));
   }
 }
 
@@ -112,7 +125,7 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   const Kind kind = call.signature.kind;
   const bool is_counted = is_counting();
   const bool sends = call.signature.sends_data() || kind == Kind::kStart;
-  const bool walks_after = call.has(Parameter::kDestination) || kind == Kind::kStart;
+  const bool walks_after = call.has(kDestination) || kind == Kind::kStart;
   NodeRef node = is_counted && !walks_after ? plumbline_services.locate(caller, entry.label()) : NodeRef{};
   if (is_counted && !sends) count_call(node, 0);
   if (kind == Kind::kFinalize) is_following = false;
@@ -156,7 +169,7 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
   void* next = entry.next.load(std::memory_order_acquire);
   const bool is_followed = is_following.load(std::memory_order_acquire);
   if (entry.signature.is_fortran() && library.abi.family == Abi::Family::kStandard) [[unlikely]] {
-    note_omission(Omission::kStandardFortran);
+    note_omission(standard_fortran);
     return call.pass_to(next);
   }
   if (entry.signature.kind == Kind::kFree && is_followed) forget_what_is_freed(call);
@@ -172,13 +185,13 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
   const WithinMpi within(entry, is_labelled ? entry.label() : kNoLabel, frame);
   if (is_init) return initialise(entry, caller, call);
   if (is_followed) return follow(entry, caller, call);
-  if (entry.signature.kind == Kind::kStartSession) note_omission(Omission::kSessions);
+  if (entry.signature.kind == Kind::kStartSession) note_omission(sessions);
   return call.pass_to(next);
 }
 
 // An error handler may call it within another call, so this does not ask whether one is open.
 int intercept_abort(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
-  const int code = Arguments(entry.signature, words).integer(Parameter::kErrorCode);
+  const int code = Arguments(entry.signature, words).integer(kErrorCode);
   const bool is_first = crash::begin_mpi_abort(caller, entry.label(), code);
   const int result = intercept(entry, caller, frame, words);
   if (is_first) crash::withdraw_mpi_abort();

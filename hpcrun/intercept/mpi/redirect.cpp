@@ -29,7 +29,7 @@ void* foreseen_definition(const char* name) {
     // Those that came with the program are searched first, in this order.
     return has_rival || (first && each.place() < libraries_at_start);
   });
-  if (has_rival) note_omission(Omission::kSecondDefinition);
+  if (has_rival) note_omission(second_definition);
   return has_rival ? nullptr : first;
 }
 
@@ -43,7 +43,7 @@ bool put_in_front(const Wrapper& wrapper, void* function) {
   if (known == function) return true;
   // An earlier one may have been unloaded.
   if (known && (library.find_linked || is_defined_at(entry.symbol, known))) {
-    note_omission(Omission::kSecondDefinition);
+    note_omission(second_definition);
     return false;
   }
   bind(entry, function,
@@ -77,8 +77,8 @@ void redirect_imports(const Library& user) {
   });
 }
 
-// A program that is built with -pg hears of new libraries in our place. But it looks into those that it
-// opens.
+// A program that is built with -pg has its own __gmon_start__, so we are not told of new libraries. We find
+// them when it calls dlsym on one.
 void catch_up_with(void* handle) {
   static constinit std::atomic<void*> last = nullptr;
   if (last.exchange(handle) == handle) return;
@@ -122,7 +122,7 @@ void* wrapper_for_dlsym(void* handle, const char* name, const void* caller) {
   const Wrapper wrapper = process.is_measured() ? find_wrapper(name) : Wrapper{};
   void* function = wrapper.entry ? find_as_dlsym_would(handle, name, caller) : nullptr;
   if (!function) return nullptr;
-  if (!Library::at(function)) note_omission(Omission::kOtherNamespace);
+  if (!Library::at(function)) note_omission(other_namespace);
   return process.has_mpi && put_in_front(wrapper, function) ? wrapper.function : nullptr;
 }
 

@@ -84,6 +84,7 @@ enum class Parameter : char {
   kTexts = 'A',    // The same, for a command's arguments.
   kOnlyInC = '-',  // argc and argv.
 };
+using enum Parameter;
 
 class Signature {
  public:
@@ -94,9 +95,9 @@ class Signature {
       : binding(its_binding), kind(its_kind), role(its_role) {
     int texts = 0;
     for (const char letter : parameters) {
-      if (Parameter{letter} == Parameter::kOnlyInC && is_fortran()) continue;
+      if (Parameter{letter} == kOnlyInC && is_fortran()) continue;
       ++words;
-      texts += Parameter{letter} == Parameter::kText || Parameter{letter} == Parameter::kTexts;
+      texts += Parameter{letter} == kText || Parameter{letter} == kTexts;
       if (letter >= 'A') positions_[letter - 'A'] = words;
     }
     error_position = words;

@@ -1,15 +1,14 @@
-#include "hpcrun/intercept/mpi/spawn.hpp"
-
+// Has the workers of MPI_Comm_spawn and MPI_Comm_spawn_multiple measured. See spawn_file.hpp.
 #include <fcntl.h>
 #include <link.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "hpcrun/intercept/mpi/arguments.hpp"
+#include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/pool.hpp"
 #include "hpcrun/intercept/mpi/spawn_file.hpp"
-#include "hpcrun/intercept/mpi/world.hpp"
 #include "hpcrun/runtime/process.hpp"
 #include "hpcrun/settings/executable.hpp"
 #include "hpcrun/settings/preload_list.hpp"
@@ -28,12 +27,11 @@ struct Command {
   Handle info;
 };
 
-bool is_multiple(const Arguments& call) { return call.has(Parameter::kCommandCount); }
+bool is_multiple(const Arguments& call) { return call.has(kCommandCount); }
 
 size_t count_commands(const Arguments& call) {
-  if (!call.array<void>(Parameter::kText) || (is_multiple(call) && !call.array<void>(Parameter::kInfo)))
-    return 0;
-  return is_multiple(call) ? std::max(call.integer(Parameter::kCommandCount), 0) : 1;
+  if (!call.array<void>(kText) || (is_multiple(call) && !call.array<void>(kInfo))) return 0;
+  return is_multiple(call) ? std::max(call.integer(kCommandCount), 0) : 1;
 }
 
 Command command_at(const Arguments& call, size_t index) {
@@ -43,12 +41,11 @@ Command command_at(const Arguments& call, size_t index) {
     return std::span(list, size);
   };
   if (!is_multiple(call)) {
-    return {call.array<char>(Parameter::kText), up_to_null(call.array<const char*>(Parameter::kTexts)),
-            call.c_handle(Parameter::kInfo)};
+    return {call.array<char>(kText), up_to_null(call.array<const char*>(kTexts)), call.c_handle(kInfo)};
   }
-  const auto* lists = call.array<const char* const*>(Parameter::kTexts);
-  return {call.array<const char*>(Parameter::kText)[index], up_to_null(lists ? lists[index] : nullptr),
-          call.c_handle_at(Parameter::kInfo, index)};
+  const auto* lists = call.array<const char* const*>(kTexts);
+  return {call.array<const char*>(kText)[index], up_to_null(lists ? lists[index] : nullptr),
+          call.c_handle_at(kInfo, index)};
 }
 
 // Empty if it is not set.
@@ -134,9 +131,8 @@ class WrappedCommands {
       *next++ = command.program;
       next = std::ranges::copy(command.arguments, next).out + 1;
     }
-    call.replace(Parameter::kText,
-                 is_multiple(call) ? static_cast<const void*>(&programs_[0]) : programs_[0]);
-    call.replace(Parameter::kTexts, is_multiple(call) ? static_cast<const void*>(&lists_[0]) : lists_[0]);
+    call.replace(kText, is_multiple(call) ? static_cast<const void*>(&programs_[0]) : programs_[0]);
+    call.replace(kTexts, is_multiple(call) ? static_cast<const void*>(&lists_[0]) : lists_[0]);
   }
 
  private:
@@ -147,10 +143,10 @@ class WrappedCommands {
 
 // MPI ignores the commands of the other ranks, and so must we.
 bool is_root(const Arguments& call) {
-  const Handle communicator = call.c_handle(Parameter::kCommunicator);
+  const Handle communicator = call.c_handle(kCommunicator);
   int rank = 0;
   return communicator != 0 && communicator != library.abi.null_communicator &&
-         library.comm_rank(communicator, &rank) == 0 && rank == call.integer(Parameter::kRoot);
+         library.comm_rank(communicator, &rank) == 0 && rank == call.integer(kRoot);
 }
 
 void count_workers(Handle intercommunicator) {
@@ -172,15 +168,15 @@ void count_workers(Handle intercommunicator) {
   spawning.enter(frame, false);
   const int result = intercept(entry, caller, frame, words);
   spawning.leave();
-  if (result == 0) count_workers(call.c_handle_at(Parameter::kCommunicatorPlace, 0));
+  if (result == 0) count_workers(call.c_handle_at(kCommunicatorPlace, 0));
   return result;
 }
 
 }  // namespace
 
 int intercept_spawn(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
-  if (!has_known_world()) {
-    note_omission(Omission::kWorkersOfUnknownLibrary);
+  if (!process.is_measured() || process.header().world_size == 0) {
+    note_omission(workers_of_unknown_library);
   } else if (!entry.signature.is_fortran() && !spawning.is_within_call() &&
              is_root(Arguments(entry.signature, words))) {
     // The Fortran bindings come here too, once they have made C's strings.

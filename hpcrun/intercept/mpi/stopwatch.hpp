@@ -1,10 +1,8 @@
-// Times short calls. The clock waits for all earlier instructions, and a round trip of messages would wait
-// for it four times. The processor's counter, from which the kernel makes that clock, does not.
+// Times short calls by the processor's counter. Reading the clock waits for all earlier instructions to end,
+// and a round trip of messages would read it four times.
 #pragma once
 
-#include "hpcrun/base/system.hpp"
-
-#include PLUMBLINE_ARCH_COUNTER
+#include "hpcrun/arch/arch.hpp"
 
 namespace plumbline::run::mpi {
 

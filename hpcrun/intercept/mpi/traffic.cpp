@@ -31,8 +31,8 @@ using measurement::Direction;
 constinit HandleMap<Transfer*> requests;
 constinit std::atomic<uint64_t> next_order = 1;
 
-// Fortran counts requests from 1, but mpi_f08 in MPICH 4.0 hands on what C gave it. So where a binding calls
-// the C function, that one's first index shows where the count begins. It is negative if none was seen.
+// Fortran counts requests from 1, but mpi_f08 in MPICH 4.0 hands on what C gave it. So the first index that
+// the C function gave is kept, to compare with the binding's. It is negative if none was seen.
 constinit thread_local int first_index_in_c = -1;
 
 void log_message(const measurement::Message& message) {
@@ -53,26 +53,23 @@ void remember(Handle request, const Transfer& transfer) {
 }
 
 size_t count_requests(const Arguments& call) {
-  if (!call.array<void>(Parameter::kRequests)) return 0;
-  return call.has(Parameter::kRequestCount) ? std::max(call.integer(Parameter::kRequestCount), 0) : 1;
+  if (!call.array<void>(kRequests)) return 0;
+  return call.has(kRequestCount) ? std::max(call.integer(kRequestCount), 0) : 1;
 }
 
 Handle request_at(const Arguments& call, size_t index) {
-  return call.handle_at(Parameter::kRequests, HandleKind::kRequest, index);
+  return call.handle_at(kRequests, HandleKind::kRequest, index);
 }
 
-Parameter status_parameter(const Arguments& call) {
-  return call.has(Parameter::kStatus) ? Parameter::kStatus : Parameter::kStatuses;
-}
+Parameter status_parameter(const Arguments& call) { return call.has(kStatus) ? kStatus : kStatuses; }
 
 }  // namespace
 
 void Traffic::forget(Handle request) { discard(requests.take(request)); }
 
 void Traffic::note_inner_call(const Arguments& call, int result) {
-  if (call.has(Parameter::kIndices) && !call.signature.is_fortran() && result == 0 &&
-      count_requests(call) > 0)
-    first_index_in_c = *call.array<int>(Parameter::kIndices);
+  if (call.has(kIndices) && !call.signature.is_fortran() && result == 0 && count_requests(call) > 0)
+    first_index_in_c = *call.array<int>(kIndices);
 }
 
 void Traffic::prepare_trace() {
@@ -81,9 +78,9 @@ void Traffic::prepare_trace() {
     take_awaited();
   } else if (call_.signature.kind == Kind::kStart) {
     order_ = next_order.fetch_add(count_requests(call_));
-  } else if (call_.has(Parameter::kTag) || call_.has(Parameter::kSource)) {
+  } else if (call_.has(kTag) || call_.has(kSource)) {
     order_ = next_order++;
-    if (call_.has(Parameter::kStatus)) ask_for_statuses(1);
+    if (call_.has(kStatus)) ask_for_statuses(1);
   }
 }
 
@@ -97,7 +94,7 @@ void Traffic::take_awaited() {
     if (awaited_.size() == 0 && !awaited_.resize(count)) return discard(transfer);
     awaited_[index] = {request, transfer};
   }
-  if (awaited_.size() > 0) ask_for_statuses(call_.has(Parameter::kStatus) ? 1 : count);
+  if (awaited_.size() > 0) ask_for_statuses(call_.has(kStatus) ? 1 : count);
 }
 
 void Traffic::ask_for_statuses(size_t count) {
@@ -121,38 +118,38 @@ uint64_t Traffic::finish(bool has_succeeded, bool is_counted, uint64_t start_tim
   const Kind kind = call_.signature.kind;
   if (!has_succeeded) return 0;
   if (kind == Kind::kStart) return start();
-  const bool is_followed = call_.signature.sends_data() || call_.has(Parameter::kPersistentRequest) ||
+  const bool is_followed = call_.signature.sends_data() || call_.has(kPersistentRequest) ||
                            (kind == Kind::kReceive && is_traced_ && !call_.found_nothing());
   return is_followed ? post() : 0;
 }
 
 uint64_t Traffic::post() {
-  Transfer transfer{.bytes = bytes_sent(call_), .is_persistent = call_.has(Parameter::kPersistentRequest)};
-  const bool receives = is_traced_ && call_.has(Parameter::kSource) &&
-                        call_.integer(Parameter::kSource) != library.abi.null_process;
-  if (receives || call_.has(Parameter::kDestination)) transfer.communicator = Communicator::of(call_);
-  if (transfer.communicator && call_.has(Parameter::kDestination)) {
-    transfer.destination = transfer.communicator->world_rank(call_.integer(Parameter::kDestination));
-    transfer.is_message = call_.has(Parameter::kTag);
-    if (transfer.is_message) transfer.tag = call_.integer(Parameter::kTag);
+  Transfer transfer{.bytes = bytes_sent(call_), .is_persistent = call_.has(kPersistentRequest)};
+  const bool receives =
+      is_traced_ && call_.has(kSource) && call_.integer(kSource) != library.abi.null_process;
+  if (receives || call_.has(kDestination)) transfer.communicator = Communicator::of(call_);
+  if (transfer.communicator && call_.has(kDestination)) {
+    transfer.destination = transfer.communicator->world_rank(call_.integer(kDestination));
+    transfer.is_message = call_.has(kTag);
+    if (transfer.is_message) transfer.tag = call_.integer(kTag);
   }
   if (transfer.communicator && receives) {
     transfer.receives = true;
-    transfer.source = call_.integer(Parameter::kSource);
-    transfer.receive_tag = call_.integer(Parameter::kReceiveTag);
+    transfer.source = call_.integer(kSource);
+    transfer.receive_tag = call_.integer(kReceiveTag);
   }
 
   if (transfer.is_persistent) {
-    remember(call_.handle_at(Parameter::kPersistentRequest, HandleKind::kRequest), transfer);
+    remember(call_.handle_at(kPersistentRequest, HandleKind::kRequest), transfer);
     return 0;
   }
   send(transfer, order_);
   if (transfer.receives) {
     transfer.order = order_;
-    if (call_.has(Parameter::kStatus)) {
+    if (call_.has(kStatus)) {
       receive(transfer, 0);
     } else {
-      remember(call_.handle_at(Parameter::kNewRequest, HandleKind::kRequest), transfer);
+      remember(call_.handle_at(kNewRequest, HandleKind::kRequest), transfer);
     }
   }
   return transfer.bytes;
@@ -171,11 +168,11 @@ uint64_t Traffic::start() {
 }
 
 void Traffic::complete() {
-  const bool is_all = !call_.has(Parameter::kIndices);
-  const int count = is_all                              ? static_cast<int>(awaited_.size())
-                    : call_.has(Parameter::kIndexCount) ? *call_.array<int>(Parameter::kIndexCount)
-                                                        : 1;
-  const int* indices = is_all ? nullptr : call_.array<int>(Parameter::kIndices);
+  const bool is_all = !call_.has(kIndices);
+  const int count = is_all                   ? static_cast<int>(awaited_.size())
+                    : call_.has(kIndexCount) ? *call_.array<int>(kIndexCount)
+                                             : 1;
+  const int* indices = is_all ? nullptr : call_.array<int>(kIndices);
   const int base = indices && call_.signature.is_fortran() && *indices != first_index_in_c ? 1 : 0;
   for (int nth = 0; nth < count; ++nth) {
     // MPI_UNDEFINED becomes too large.

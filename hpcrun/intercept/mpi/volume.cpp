@@ -10,9 +10,8 @@ namespace {
 struct Layout {
   Parameter count, counts, type, types;
 };
-constexpr Layout kSent{Parameter::kCount, Parameter::kCounts, Parameter::kType, Parameter::kTypes};
-constexpr Layout kReceived{Parameter::kReceiveCount, Parameter::kReceiveCounts, Parameter::kReceiveType,
-                           Parameter::kReceiveTypes};
+constexpr Layout kSent{kCount, kCounts, kType, kTypes};
+constexpr Layout kReceived{kReceiveCount, kReceiveCounts, kReceiveType, kReceiveTypes};
 
 uint64_t bytes_in(int64_t count, Handle type) {
   int64_t size = 0;
@@ -55,19 +54,17 @@ int count_neighbours(Handle communicator, int rank) {
 }
 
 bool is_root(const Arguments& call, const Communicator& communicator) {
-  return call.integer(Parameter::kRoot) ==
-         (communicator.is_inter ? library.abi.root_of_own_group : communicator.rank);
+  return call.integer(kRoot) == (communicator.is_inter ? library.abi.root_of_own_group : communicator.rank);
 }
 
 // Whether MPI ignores the buffer of a call that would otherwise send one block.
 bool sends_no_block(const Arguments& call) {
-  return !call.has(Parameter::kType) ||
-         (call.has(Parameter::kDestination) &&
-          call.integer(Parameter::kDestination) == library.abi.null_process) ||
+  return !call.has(kType) ||
+         (call.has(kDestination) && call.integer(kDestination) == library.abi.null_process) ||
          // In an intercommunicator, the root's group only receives.
-         (call.has(Parameter::kRoot) && call.integer(Parameter::kRoot) < 0) ||
-         (call.has(Parameter::kOperation) &&
-          call.handle(Parameter::kOperation, HandleKind::kOperation) == library.abi.no_operation);
+         (call.has(kRoot) && call.integer(kRoot) < 0) ||
+         (call.has(kOperation) &&
+          call.handle(kOperation, HandleKind::kOperation) == library.abi.no_operation);
 }
 
 int count_blocks(const Arguments& call, const Communicator& communicator) {
@@ -76,20 +73,19 @@ int count_blocks(const Arguments& call, const Communicator& communicator) {
     case Kind::kScatter: return is_root(call, communicator) ? communicator.peers : 0;
     case Kind::kReduceScatter: return communicator.size;
     case Kind::kToNeighbours:
-      return count_neighbours(call.handle(Parameter::kCommunicator, HandleKind::kCommunicator),
-                              communicator.rank);
+      return count_neighbours(call.handle(kCommunicator, HandleKind::kCommunicator), communicator.rank);
     default: return communicator.peers;
   }
 }
 
 uint64_t bytes_in_partitions(const Arguments& call) {
   if (sends_no_block(call)) return 0;
-  return bytes_in(call.integer(Parameter::kPartitionCount) * call.large_count(Parameter::kCount),
-                  call.handle(Parameter::kType, HandleKind::kType));
+  return bytes_in(call.integer(kPartitionCount) * call.large_count(kCount),
+                  call.handle(kType, HandleKind::kType));
 }
 
 uint64_t bytes_unknown() {
-  note_omission(Omission::kFortranInPlace);
+  note_omission(fortran_in_place);
   return 0;
 }
 

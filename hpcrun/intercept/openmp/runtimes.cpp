@@ -66,7 +66,7 @@ bool is_bound_to(const Library& library, const void* function) {
   return is_bound;
 }
 
-// A runtime that all libraries can see comes first, unless it came too late for this one.
+// A runtime that all libraries can see comes first, unless this library was bound before that was loaded.
 void* choose(const std::optional<Library>& library, const char* name) {
   void* global = find_next(name);
   if (!library || (global && object_at(global).is_permanent)) return global;
@@ -150,7 +150,7 @@ void forget_unloaded_libraries() {
     if (library <= Bindings::kChanging || library_of(known->code) == library || !known->claim(library))
       continue;
     for (size_t index = 0; index < entry_point_count; ++index) {
-      // A hold that was taken by a destructor came too late.
+      // If a destructor took the hold, the runtime has been unloaded all the same.
       void* runtime = known->holds[index];
       if (runtime && library_of(known->functions[index]) != 0 && !would_strand_workers(runtime))
         dlclose(runtime);

@@ -2,15 +2,10 @@
 // wrapper of a function that the process does not have must not make the answer yes.
 #pragma once
 
-#include "hpcrun/intercept/library.hpp"
-
 namespace plumbline::run {
 
 // Clears such weak references, in the libraries that have been loaded since the last call. It must come
 // before their constructors. MPI's calls are redirected then too.
 void check_new_libraries();
-
-// `watcher` is then shown each of them too. It is for one plug-in.
-extern "C" [[gnu::visibility("default")]] void plumbline_watch_libraries(void (*watcher)(const Library&));
 
 }  // namespace plumbline::run

@@ -15,25 +15,20 @@ PLUMBLINE_EXPORT int mprotect(void* address, size_t size, int protection) noexce
   return real_mprotect()(address, size, protection);
 }
 
-using Jump = void (*)(jmp_buf place, int value);
-
-#define PLUMBLINE_JUMP(name)                                      \
-  PLUMBLINE_NEXT_AS(name, Jump)                                   \
-  PLUMBLINE_EXPORT void name(jmp_buf place, int value) noexcept { \
-    crash::expect_recovery();                                     \
-    real_##name()(place, value);                                  \
-    __builtin_unreachable();                                      \
+#define PLUMBLINE_JUMP(name)                                    \
+  PLUMBLINE_WRAP_NEXT(name, void, (jmp_buf place, int value)) { \
+    crash::expect_recovery();                                   \
+    real_##name()(place, value);                                \
+    __builtin_unreachable();                                    \
   }
 
 PLUMBLINE_JUMP(longjmp)
 PLUMBLINE_JUMP(_longjmp)
 PLUMBLINE_JUMP(siglongjmp)
 
-PLUMBLINE_NEXT_AS(__longjmp_chk, Jump)
-
 // _FORTIFY_SOURCE allows a jump to a lower address only from the alternate stack. But it asks the kernel,
 // which knows ours and not the program's.
-PLUMBLINE_EXPORT void __longjmp_chk(jmp_buf place, int value) noexcept {
+PLUMBLINE_WRAP_NEXT(__longjmp_chk, void, (jmp_buf place, int value)) {
   crash::expect_recovery();
   const Thread* thread = Thread::current();
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));

@@ -1,4 +1,4 @@
-#include "hpcrun/intercept/probes.hpp"
+#include "hpcrun/intercept/libc/probes.hpp"
 
 #include <algorithm>
 #include <string_view>
