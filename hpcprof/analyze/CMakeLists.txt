@@ -12,7 +12,7 @@ target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement stru
 use_headers_of(common_headers analysis)
 
 add_executable(prof-analyze main.cpp)
-target_link_libraries(prof-analyze PRIVATE analysis report viewer)
+target_link_libraries(prof-analyze PRIVATE analysis views viewer)
 install(TARGETS prof-analyze DESTINATION bin)
 
 if(PLUMBLINE_WITH_MPI AND MPI_C_FOUND)

@@ -4,9 +4,9 @@
 #include <cstdio>
 
 #include "hpcprof/analyze/analysis.hpp"
-#include "hpcprof/report/output/print.hpp"
-#include "hpcprof/report/views/views.hpp"
+#include "hpcprof/document/document.hpp"
 #include "hpcprof/viewer/page.hpp"
+#include "hpcprof/views/views.hpp"
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/open_file.hpp"
 
@@ -36,7 +36,7 @@ report::Document report_on(const std::filesystem::path& database, unsigned threa
   const report::Run run(database);
   const report::Metric& metric = run.choose_metric({});
   const report::Findings findings = find_problems(run);
-  write_file(database / viewer::kPageName, viewer::make_page(run, findings, metric, threads));
+  write_file(database / report::viewer::kPageName, report::viewer::make_page(run, findings, metric, threads));
   return report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
 }
 

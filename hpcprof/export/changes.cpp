@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 std::vector<Change> merge_changes(std::span<const Change> samples, std::span<const Call> calls,
                                   const Stacks& stacks) {
@@ -35,4 +35,4 @@ std::vector<Change> merge_changes(std::span<const Change> samples, std::span<con
   return changes;
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,12 +1,9 @@
 // One thread's stack over time, from its samples and its exactly timed MPI calls.
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "hpcprof/export/stacks.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 // The stack from this time until the next change. An empty one means that the thread does not run.
 struct Change {
@@ -28,4 +25,4 @@ struct Call {
 std::vector<Change> merge_changes(std::span<const Change> samples, std::span<const Call> calls,
                                   const Stacks& stacks);
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,6 +1,6 @@
 #include "hpcprof/export/destination.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 namespace fs = std::filesystem;
 
@@ -49,4 +49,4 @@ Error Destination::failure(std::error_code cause) const {
                "Check the permissions and the room there, or name another place with -o.");
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

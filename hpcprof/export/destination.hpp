@@ -8,7 +8,7 @@
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/guarded_draft.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 class Destination {
  public:
@@ -30,4 +30,4 @@ class Destination {
   std::optional<GuardedDraft> draft_;
 };
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

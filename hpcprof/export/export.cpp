@@ -3,12 +3,12 @@
 #include <csignal>
 
 #include "hpcprof/export/destination.hpp"
-#include "hpcprof/export/formats/formats.hpp"
 #include "hpcprof/export/output.hpp"
+#include "hpcprof/query/source_lines.hpp"
 #include "hpcprof/viewer/page.hpp"
 #include "libcommon/support/parallel.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
 
 void write_html(const Request& request) {
@@ -17,19 +17,11 @@ void write_html(const Request& request) {
 }
 
 // The files of the database that an export is made from.
-std::vector<std::filesystem::path> inputs_of(const Format& format, const database::Reader& reader) {
-  namespace fs = std::filesystem;
-  namespace v4 = database::v4;
-  std::error_code no_facts;
-  std::vector<fs::path> inputs(fs::directory_iterator(reader.folder() / database::kFactsFolder, no_facts),
-                               {});
-  for (const v4::FileKind& kind : {v4::kMetaFile, v4::kProfileFile, v4::kContextFile, v4::kTraceFile}) {
-    if (fs::exists(reader.folder() / kind.name)) inputs.push_back(reader.folder() / kind.name);
-  }
+std::vector<std::filesystem::path> inputs_of(const Format& format, const Run& run) {
+  std::vector<std::filesystem::path> inputs = run.files();
   if (format.write != write_html) return inputs;
-  for (const database::Meta::SourceFile& file : reader.meta().files) {
-    const fs::path copy = reader.folder() / file.copy;
-    if (std::error_code error; fs::is_regular_file(copy, error)) inputs.push_back(copy);
+  for (const database::Meta::File& file : run.contexts().files) {
+    if (const auto copy = file.copy.empty() ? std::nullopt : source_copy(run, file)) inputs.push_back(*copy);
   }
   return inputs;
 }
@@ -55,10 +47,10 @@ void export_run(const Format& format, const Request& request) {
   const Destination destination(request.path, format.shape);
   try {
     format.write({request.run, request.metric, destination.draft()});
-    destination.commit(inputs_of(format, request.run.reader()));
+    destination.commit(inputs_of(format, request.run));
   } catch (const std::system_error& error) {
     throw destination.failure(error.code());
   }
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

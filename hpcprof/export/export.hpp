@@ -1,17 +1,14 @@
-// Writes a run for other tools. To add a format, write its function in formats/ and give it a row in
-// export.cpp.
+// Writes a run for other tools. To add a format, write its function in formats/, declare it here and
+// give it a row in export.cpp.
 #pragma once
 
-#include <filesystem>
-#include <span>
+#include "hpcprof/query/run.hpp"
 
-#include "hpcprof/report/model/run.hpp"
-
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 struct Request {
-  const report::Run& run;
-  const report::Metric& metric;
+  const Run& run;
+  const Metric& metric;
   std::filesystem::path path;  // A file to make, or a folder that is there and empty.
 };
 
@@ -26,7 +23,15 @@ struct Format {
 
 std::span<const Format> all_formats();
 
+// docs/exports.md says what each of these holds. A failure to write throws a std::system_error.
+void write_folded(const Request& request);
+void write_pprof(const Request& request);
+void write_speedscope(const Request& request);
+void write_perfetto(const Request& request);
+void write_otf2(const Request& request);
+void write_paraver(const Request& request);
+
 // The result appears at `request.path` whole or not at all.
 void export_run(const Format& format, const Request& request);
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

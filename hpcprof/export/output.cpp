@@ -5,7 +5,7 @@
 
 #include "libcommon/support/user_text.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 Output::Output(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
   if (!stream_) fail();
@@ -30,4 +30,4 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 // A file that is written from start to end. A failure throws a std::system_error, at the latest when it
 // goes out of scope.
@@ -29,4 +29,4 @@ class Output {
 std::string json_string(std::string_view text);  // With its quotes.
 std::string one_line(std::string_view text);     // Valid UTF-8, with spaces for control characters.
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

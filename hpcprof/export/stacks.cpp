@@ -2,32 +2,30 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
-using report::Activity;
-using report::NodeId;
-
-Stacks::Stacks(const report::CallTree& tree)
-    : functions_{{&tree.scope(report::kRoot), "<unknown>", Activity::kWork}},
+Stacks::Stacks(const CallTree& tree)
+    : functions_{{&tree.construct(kRoot), "<unknown>", Activity::kWork}},
       stacks_{{}, {.depth = 1}},
       stack_of_(tree.size(), kUnknown) {
-  boost::unordered_flat_map<report::ScopeId, FunctionId> function_ids;
+  boost::unordered_flat_map<ConstructId, FunctionId> function_ids;
   boost::unordered_flat_map<std::pair<StackId, FunctionId>, StackId> stack_ids;
-  std::vector<StackId> caller_below(tree.size(), kEmpty);
-  for (NodeId node = report::kRoot + 1; node < tree.size(); ++node) {
-    const report::Scope& scope = tree.scope(node);
+  ByNode<StackId> caller_below(tree.size(), kEmpty);
+  for (const NodeId node : tree.ids(1)) {
+    const Construct& construct = tree.construct(node);
     const StackId caller = caller_below[node] = caller_below[tree[node].parent];
     stack_of_[node] = stack_of_[tree[node].parent];
-    if (scope.is_loop()) continue;
-    const auto [function, is_new_function] = function_ids.try_emplace(tree[node].scope, functions_.size());
-    if (is_new_function) functions_.push_back({&scope, scope.name, Activity::kWork});
-    if (tree.begins_activity(node)) functions_[function->second].activity = tree[node].activity;
-    const auto [stack, is_new_stack] = stack_ids.try_emplace({caller, function->second}, stacks_.size());
+    if (construct.is_loop()) continue;
+    const auto [function, is_new_function] =
+        function_ids.try_emplace(tree[node].construct, functions_.next_id());
+    if (is_new_function) functions_.push_back({&construct, construct.name, Activity::kWork});
+    if (tree[node].activity != tree.parent(node).activity)
+      functions_[function->second].activity = tree[node].activity;
+    const auto [stack, is_new_stack] = stack_ids.try_emplace({caller, function->second}, stacks_.next_id());
     if (is_new_stack)
       stacks_.push_back({caller, function->second, stacks_[caller].depth + 1, tree[node].activity});
     stack_of_[node] = stack->second;
-    if (scope.kind != report::Scope::Kind::kEntry || scope.name == report::kUnknownEntry)
-      caller_below[node] = stack->second;
+    if (construct.is_frame()) caller_below[node] = stack->second;
   }
 }
 
@@ -46,11 +44,10 @@ StackId Stacks::common_caller(StackId a, StackId b) const {
   return a;
 }
 
-std::vector<double> Stacks::exclusive(const report::Costs& costs) const {
-  std::vector<double> by_stack(size());
-  for (NodeId node = report::kRoot; node < stack_of_.size(); ++node)
-    by_stack[of(node)] += costs.exclusive[node];
+IdVector<StackId, double> Stacks::exclusive(const Costs& costs) const {
+  IdVector<StackId, double> by_stack(size());
+  for (const NodeId node : stack_of_.ids()) by_stack[of(node)] += costs.exclusive[node];
   return by_stack;
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,30 +1,28 @@
 #include <algorithm>
 
 #include "hpcprof/report/options.hpp"
-#include "hpcprof/report/output/print.hpp"
-#include "hpcprof/report/views/views.hpp"
+#include "hpcprof/views/views.hpp"
 #include "libcommon/support/command.hpp"
 
 namespace plumbline::report {
 namespace {
 
 Document make_document(const Options& options) {
-  const Run run(options.databases.front(), options.choice);
+  const Run run(options.databases.front(), options.selection);
   const bool is_text = options.format == Format::kText;
   const auto request = [&](size_t text_rows, size_t data_rows) {
     return Request{run, run.choose_metric(options.metric),
                    options.top.value_or(is_text ? text_rows : data_rows), is_text && !options.top};
   };
   if (options.command == "diff") {
-    return diff_view(request(15, 1000), Run(options.databases.back(), options.choice), options.scaling);
+    return diff_view(request(15, 1000), Run(options.databases.back(), options.selection), options.scaling);
   }
-  const View& view = *std::find_if(all_views().begin(), all_views().end(),
-                                   [&](const View& each) { return each.name == options.command; });
+  const View& view = *std::ranges::find(all_views(), options.command, &View::name);
   return view.make(request(view.text_rows, view.data_rows));
 }
 
 void export_database(const Options& options) {
-  const Run run(options.databases.front(), options.choice);
+  const Run run(options.databases.front(), options.selection);
   exports::export_run(*options.export_format, {run, run.choose_metric(options.metric), options.output});
 }
 

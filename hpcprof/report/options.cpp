@@ -5,7 +5,7 @@
 #include <charconv>
 #include <filesystem>
 
-#include "hpcprof/report/views/views.hpp"
+#include "hpcprof/views/views.hpp"
 #include "libcommon/support/command.hpp"
 
 namespace plumbline::report {
@@ -76,8 +76,8 @@ void take_words(Options& options, std::vector<std::string> words) {
   commands.insert(commands.end(), {"diff", "export"});
   options.command = commands.front();
   // A word alone is the database, unless it can only be meant as a view.
-  if (words.size() > 1 || (words.size() == 1 && !std::filesystem::exists(words[0]) &&
-                           std::find(commands.begin(), commands.end(), words[0]) != commands.end())) {
+  if (words.size() > 1 ||
+      (words.size() == 1 && !std::filesystem::exists(words[0]) && std::ranges::count(commands, words[0]))) {
     options.command = commands[choose_word("view", words[0], commands)];
     words.erase(words.begin());
   }
@@ -130,9 +130,9 @@ Options parse_options(int argc, const char* const* argv) {
   add("format", flag("FORMAT", take_format), "text (the default), json or csv");
   add("metric", po::value(&options.metric)->value_name("NAME"),
       "the metric to show, or the start of its name");
-  add("rank", flag("LIST", [&](const std::string& list) { options.choice.ranks = parse_ranks(list); }),
+  add("rank", flag("LIST", [&](const std::string& list) { options.selection.ranks = parse_ranks(list); }),
       "only these ranks, such as 0,4-7");
-  add("helpers", po::bool_switch(&options.choice.has_helpers),
+  add("helpers", po::bool_switch(&options.selection.has_helpers),
       "also show shells, daemons and MPI's own threads");
   add("top", flag("N", take_top), "at most N rows; 0 for all");
   add("table", po::value(&options.table)->value_name("KEY"), "for csv: another of the view's tables");

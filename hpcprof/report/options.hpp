@@ -1,12 +1,8 @@
 // prof-report's command line.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "hpcprof/diff/comparison.hpp"
 #include "hpcprof/export/export.hpp"
-#include "hpcprof/report/model/comparison.hpp"
 
 namespace plumbline::report {
 
@@ -17,7 +13,7 @@ struct Options {
   std::vector<std::string> databases;
   Format format = Format::kText;
   std::string metric;
-  Choice choice;
+  Selection selection;
   std::optional<size_t> top;
   std::string table;
   Scaling scaling = Scaling::kNone;

@@ -1,4 +1,4 @@
-// The symbols of assets.hpp. Each is a file and a closing zero.
+// The page's files, each with a closing zero.
 .macro embed name, file
   .globl \name
   .hidden \name

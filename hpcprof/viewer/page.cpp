@@ -2,11 +2,13 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "hpcprof/viewer/assets.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/parallel.hpp"
 
-namespace plumbline::viewer {
+// The files of web/, which assets.S embeds.
+extern "C" const char page_markup[], page_style[], page_script[];
+
+namespace plumbline::report::viewer {
 namespace {
 
 // Each part is an element of its own, so that the page parses it only when it is needed.
@@ -16,17 +18,16 @@ std::string element(std::string_view name, const json::value& part) {
          boost::replace_all_copy(json::serialize(part), "<", "\\u003c") + "</script>\n";
 }
 
-// In this order, since they number the scopes as they go.
+// In this order, since they number the constructs as they go.
 std::string table_elements(Excerpt& excerpt) {
   std::string elements = element("tree", tree_part(excerpt));
   elements += element("callers", callers_part(excerpt));
-  return elements + element("scopes", scopes_part(excerpt));
+  return elements + element("scopes", constructs_part(excerpt));
 }
 
 }  // namespace
 
-std::string make_page(const report::Run& run, const report::Findings& findings, const report::Metric& metric,
-                      unsigned threads) {
+std::string make_page(const Run& run, const Findings& findings, const Metric& metric, unsigned threads) {
   Excerpt excerpt(run, findings, metric);
   // The slowest come first.
   const std::function<std::string()> makers[] = {
@@ -46,4 +47,4 @@ std::string make_page(const report::Run& run, const report::Findings& findings, 
   return page;
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -30,7 +30,7 @@ void protect_database(const Draft& draft, const fs::path& target, const Readers&
     Audience of_source(target.parent_path());
     of_source.narrow(source.original);
     of_source.limit(draft.path() / source.copy);
-    of_source.limit(draft.path() / viewer::kPageName);
+    of_source.limit(draft.path() / report::viewer::kPageName);
   }
 }
 

@@ -27,8 +27,8 @@ struct Records {
 
 // One *.db file. Whatever points outside it throws an Error.
 //
-// A field of format.hpp that is wider than the specification's covers a gap, which later minor versions may
-// fill. So the reader narrows such fields.
+// Some fields of format.hpp also cover the padding after them, which later minor versions may use. The
+// reader casts those to their specified width.
 class CheckedFile {
  public:
   // Refuses a file that is of another format or major version, or is cut short.
@@ -48,6 +48,21 @@ class CheckedFile {
   template <class Record>
   Records<Record> records(const v4::Array& array) const {
     return records<Record>(array.first, array.count, static_cast<uint8_t>(array.stride));
+  }
+
+  // Those of a section that starts with a v4::Array.
+  template <class Record>
+  Records<Record> array(int index) const {
+    return records<Record>(section<v4::Array>(index));
+  }
+
+  // Which of the records a pointer leads to, counting from 1; 0 for a null pointer.
+  template <class Record>
+  uint32_t number_in(const Records<Record>& all, v4::Pointer at) const {
+    if (at == 0) return 0;
+    const uint64_t distance = all.count ? at - (all.first - bytes_.data()) : 0;
+    if (distance >= all.count * all.stride) damaged("a pointer leads outside its section");
+    return distance / all.stride + 1;
   }
 
   template <class Record>

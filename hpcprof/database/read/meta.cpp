@@ -1,18 +1,15 @@
 #include "hpcprof/database/read/meta.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
-
-#include "hpcprof/database/read/file.hpp"
 
 namespace plumbline::database {
 namespace {
 
-enum MetaSection { kGeneralSection, kIdNamesSection, kMetricsSection, kContextsSection, kFilesSection = 6 };
+enum Section { kGeneral, kIdNames, kMetrics, kContexts, kTexts, kModules, kFiles, kFunctions };
 
 std::vector<std::string_view> read_identifier_kinds(const CheckedFile& file) {
-  const auto header = file.section<v4::Pair<v4::Pointer, uint8_t>>(kIdNamesSection);
+  const auto header = file.section<v4::Pair<v4::Pointer, uint8_t>>(kIdNames);
   const auto names = file.records<v4::Pointer>(header.key, header.value);
   std::vector<std::string_view> kinds;
   for (uint64_t i = 0; i < names.count; ++i) kinds.push_back(file.text(names[i]));
@@ -20,16 +17,16 @@ std::vector<std::string_view> read_identifier_kinds(const CheckedFile& file) {
 }
 
 // A metric without inclusive values says nothing about call paths, and is left out.
-std::vector<Meta::Metric> read_metrics(const CheckedFile& file) {
+std::vector<Meta::MetricRecord> read_metrics(const CheckedFile& file) {
   const auto is_inclusive = [&](v4::Pointer scope) {
     return file.get<v4::PropagationScope>(scope).type == v4::ScopeType::kExecution;
   };
-  const auto header = file.section<v4::MetricsSection>(kMetricsSection);
+  const auto header = file.section<v4::MetricsSection>(kMetrics);
   const auto all =
       file.records<v4::MetricDescription>(header.metrics, header.metric_count, header.metric_stride);
-  std::vector<Meta::Metric> metrics;
+  std::vector<Meta::MetricRecord> metrics;
   for (uint64_t i = 0; i < all.count; ++i) {
-    const v4::MetricDescription stored = all[i];
+    const auto stored = all[i];
     const auto instances =
         file.records<v4::ScopeInstance>(stored.instances, stored.instance_count, header.instance_stride);
     const auto summaries = file.records<v4::Summary>(stored.summaries, stored.summary_count,
@@ -37,7 +34,7 @@ std::vector<Meta::Metric> read_metrics(const CheckedFile& file) {
     uint64_t instance = 0;
     while (instance < instances.count && !is_inclusive(instances[instance].scope)) ++instance;
     if (instance == instances.count) continue;
-    Meta::Metric metric{.name = file.text(stored.name), .inclusive_id = instances[instance].metric_id};
+    Meta::MetricRecord metric{.name = file.text(stored.name), .inclusive_id = instances[instance].metric_id};
     for (uint64_t k = 0; k < summaries.count; ++k) {
       const v4::Summary summary = summaries[k];
       const bool is_sum = summary.combine == v4::Combine::kSum && file.text(summary.formula) == "$$";
@@ -48,106 +45,129 @@ std::vector<Meta::Metric> read_metrics(const CheckedFile& file) {
   return metrics;
 }
 
-// A file that was copied is stored under the path of its copy: the original's, below `src`.
-Meta::SourceFile source_file(const CheckedFile& file, const v4::Path& record) {
-  const std::string_view stored = file.text(record.path);
-  if ((record.flags & v4::Path::kCopied) == 0) return {.path = stored};
-  return {.path = stored.substr(stored.starts_with("src/") ? 3 : 0), .copy = stored};
-}
-
-std::vector<Meta::SourceFile> read_source_files(const CheckedFile& file) {
-  const auto all = file.records<v4::Path>(file.section<v4::Array>(kFilesSection));
-  std::vector<Meta::SourceFile> files;
-  for (uint64_t i = 0; i < all.count; ++i) files.push_back(source_file(file, all[i]));
-  return files;
-}
-
-// `flex` is where the record's optional words start.
-Meta::Context read_context(const CheckedFile& file, const v4::ContextRecord& record, v4::Pointer flex) {
-  if (record.relation > v4::Relation::kInlinedCall || record.type > v4::LexicalType::kInstruction) {
-    file.damaged("a context is of no known kind");
+// Turns the records of meta.db, which point at each other, into Contexts.
+class ContextReader {
+ public:
+  ContextReader(const CheckedFile& file, Contexts& contexts) : file_(file), contexts_(contexts) {
+    for (uint64_t i = 0; i < modules_.count; ++i) contexts.modules.push_back({file.text(modules_[i].path)});
+    for (uint64_t i = 0; i < functions_.count; ++i)
+      contexts.functions.push_back({file.text(functions_[i].name)});
+    for (uint64_t i = 0; i < files_.count; ++i) {
+      // A copied file is stored under the path of its copy, which is the original's below `src`.
+      const std::string_view path = file.text(files_[i].path);
+      const std::string_view copy = files_[i].flags & v4::Path::kCopied ? path : "";
+      contexts.files.push_back({path.substr(copy.starts_with("src/") ? 3 : 0), copy});
+    }
   }
-  const auto next_word = [&] { return file.get<uint64_t>(std::exchange(flex, flex + sizeof(uint64_t))); };
-  v4::Function whole;  // The context's own words fill in what its function leaves unsaid.
-  if (record.flags & v4::ContextRecord::kHasFunction) whole = file.get<v4::Function>(next_word());
-  if (record.flags & v4::ContextRecord::kHasSource) {
-    const uint64_t words[] = {next_word(), next_word()};
-    if (!whole.file) std::tie(whole.file, whole.line) = std::pair(words[0], static_cast<uint32_t>(words[1]));
-  }
-  if ((record.flags & v4::ContextRecord::kHasPoint) && !whole.module) {
-    whole.module = next_word();
-    whole.offset = next_word();
-  }
-  const auto path = [&](v4::Pointer at) { return at ? file.get<v4::Path>(at) : v4::Path(); };
-  return {.id = record.id,
-          .kind = static_cast<Meta::Kind>(record.type),
-          .relation = record.relation,
-          .line = whole.line,
-          .name = file.text(whole.name),
-          .file = source_file(file, path(whole.file)).path,
-          .module = file.text(path(whole.module).path),
-          .offset = whole.offset};
-}
 
-std::vector<Meta::Context> read_contexts(const CheckedFile& file) {
+  void read_all() {
+    // Any context but an entry point has at least one optional word.
+    contexts_.reserve(file_.size() / (sizeof(v4::ContextRecord) + sizeof(uint64_t)));
+    contexts_.add({});
+    const auto header = file_.section<v4::ContextsSection>(kContexts);
+    const auto entries =
+        file_.records<v4::EntryPoint>(header.entry_points, header.count, static_cast<uint8_t>(header.stride));
+    for (uint64_t i = 0; i < entries.count; ++i) {
+      add(read_entry(entries[i]), kRootContext, entries[i].children);
+      while (!pending_.empty()) {
+        const auto [parent, at, end] = pending_.back();
+        if (at >= end) {
+          contexts_[parent].end = contexts_.next_id();
+          pending_.pop_back();
+          continue;
+        }
+        const auto record = file_.get<v4::ContextRecord>(at);
+        pending_.back().next += sizeof record + record.words * sizeof(uint64_t);
+        add(read_context(record, at + sizeof record), parent, record.children);
+      }
+    }
+    contexts_[kRootContext].end = contexts_.next_id();
+  }
+
+ private:
+  using Context = Meta::Context;
+
   struct Siblings {
     ContextIndex parent;
     v4::Pointer next;
     v4::Pointer end;
   };
-  std::vector<Meta::Context> contexts(1);
-  // Any but an entry point has at least one optional word.
-  contexts.reserve(file.size() / (sizeof(v4::ContextRecord) + sizeof(uint64_t)));
-  std::vector<Siblings> pending;
-  const auto add = [&](const Meta::Context& context, ContextIndex parent, const v4::Section& children) {
-    if (contexts.size() > file.size() / sizeof(v4::ContextRecord)) file.damaged("its contexts form a cycle");
-    file.records<char>(children.start, children.size);
-    pending.push_back(
-        {static_cast<ContextIndex>(contexts.size()), children.start, children.start + children.size});
-    contexts.emplace_back(context).parent = parent;
-  };
 
-  const auto header = file.section<v4::ContextsSection>(kContextsSection);
-  const auto entries =
-      file.records<v4::EntryPoint>(header.entry_points, header.count, static_cast<uint8_t>(header.stride));
-  for (uint64_t i = 0; i < entries.count; ++i) {
-    const v4::EntryPoint entry = entries[i];
-    add({.id = entry.id, .kind = Meta::Kind::kEntry, .name = file.text(entry.name)}, 0, entry.children);
-    while (!pending.empty()) {
-      const auto [parent, at, end] = pending.back();
-      if (at >= end) {
-        contexts[parent].end = contexts.size();
-        pending.pop_back();
-        continue;
-      }
-      const auto record = file.get<v4::ContextRecord>(at);
-      pending.back().next += sizeof record + record.words * sizeof(uint64_t);
-      add(read_context(file, record, at + sizeof record), parent, record.children);
-    }
+  void add(Context context, ContextIndex parent, const v4::Section& children) {
+    if (contexts_.size() > file_.size() / sizeof(v4::ContextRecord))
+      file_.damaged("its contexts form a cycle");
+    file_.records<char>(children.start, children.size);
+    context.parent = parent;
+    pending_.push_back({contexts_.add(context), children.start, children.start + children.size});
   }
-  contexts[0].end = contexts.size();
-  return contexts;
-}
+
+  Context read_entry(const v4::EntryPoint& entry) {
+    using enum ContextRole;
+    const auto type = static_cast<uint16_t>(entry.type);
+    const auto function = static_cast<uint32_t>(contexts_.functions.size());
+    contexts_.functions.push_back({file_.text(entry.name), type == 1   ? kMainEntry
+                                                           : type == 2 ? kThreadEntry
+                                                                       : kUnknownEntry});
+    return {.id = entry.id, .kind = Context::Kind::kEntry, .function = function};
+  }
+
+  // The record's optional words start at `words`. They fill in what its function leaves unsaid.
+  Context read_context(const v4::ContextRecord& record, v4::Pointer words) const {
+    if (record.relation > v4::Relation::kInlinedCall || record.type > v4::LexicalType::kInstruction)
+      file_.damaged("a context is of no known kind");
+    const auto next_word = [&] {
+      return file_.get<uint64_t>(std::exchange(words, words + sizeof(uint64_t)));
+    };
+    const uint32_t function =
+        record.flags & record.kHasFunction ? file_.number_in(functions_, next_word()) : 0;
+    v4::Function whole = function ? functions_[function - 1] : v4::Function();
+    if (record.flags & record.kHasSource) {
+      const uint64_t source[] = {next_word(), next_word()};
+      if (!whole.file)
+        std::tie(whole.file, whole.line) = std::pair(source[0], static_cast<uint32_t>(source[1]));
+    }
+    if ((record.flags & record.kHasPoint) && !whole.module) {
+      whole.module = next_word();
+      whole.offset = next_word();
+    }
+    return {.id = record.id,
+            .kind = static_cast<Context::Kind>(record.type),
+            .relation = record.relation,
+            .function = function,
+            .module = file_.number_in(modules_, whole.module),
+            .file = file_.number_in(files_, whole.file),
+            .line = whole.line,
+            .offset = whole.offset};
+  }
+
+  const CheckedFile& file_;
+  Contexts& contexts_;
+  const Records<v4::Path> modules_ = file_.array<v4::Path>(kModules);
+  const Records<v4::Path> files_ = file_.array<v4::Path>(kFiles);
+  const Records<v4::Function> functions_ = file_.array<v4::Function>(kFunctions);
+  std::vector<Siblings> pending_;
+};
 
 }  // namespace
 
 Meta::Meta(const CheckedFile& file)
-    : title(file.text(file.section<v4::Pointer>(kGeneralSection))),
+    : title(file.text(file.section<v4::Pointer>(kGeneral))),
       identifier_kinds(read_identifier_kinds(file)),
-      metrics(read_metrics(file)),
-      files(read_source_files(file)),
-      contexts(read_contexts(file)) {
-  for (ContextIndex i = 0; i < contexts.size(); ++i) by_id_.emplace_back(contexts[i].id, i);
+      metrics(read_metrics(file)) {}
+
+Contexts::Contexts(const CheckedFile& file) {
+  ContextReader(file, *this).read_all();
+  file.count_as_read(file.size());
+  by_id_.reserve(size());
+  for (const ContextIndex context : ids()) by_id_.emplace_back((*this)[context].id, context);
   if (!std::ranges::is_sorted(by_id_)) std::ranges::sort(by_id_);
-  const auto same_id = [](const auto& a, const auto& b) { return a.first == b.first; };
-  if (std::adjacent_find(by_id_.begin(), by_id_.end(), same_id) != by_id_.end()) {
+  if (std::ranges::adjacent_find(by_id_, [](auto a, auto b) { return a.first == b.first; }) != by_id_.end())
     file.damaged("two contexts have the same id");
-  }
 }
 
-std::optional<ContextIndex> Meta::find(uint32_t id) const {
+std::optional<ContextIndex> Contexts::find(uint32_t id) const {
   if (id < by_id_.size() && by_id_[id].first == id) return by_id_[id].second;  // Ids are usually dense.
-  const auto found = std::lower_bound(by_id_.begin(), by_id_.end(), std::pair(id, ContextIndex{0}));
+  const auto found = std::ranges::lower_bound(by_id_, std::pair(id, kRootContext));
   if (found == by_id_.end() || found->first != id) return std::nullopt;
   return found->second;
 }

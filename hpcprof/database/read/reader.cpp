@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
-#include <numeric>
 
 #include "libcommon/support/error.hpp"
 
@@ -78,29 +77,43 @@ void for_each_identifier(const CheckedFile& file, const Meta& meta, const v4::Pr
 }  // namespace
 
 Reader::Reader(const std::filesystem::path& folder)
-    : folder_(require_database(folder)),
-      meta_file_(folder, v4::kMetaFile),
+    : meta_file_(require_database(folder), v4::kMetaFile),
       profile_file_(folder, v4::kProfileFile),
       context_file_(folder, v4::kContextFile),
       meta_(meta_file_),
-      profile_records_(profile_file_.records<v4::ProfileInfo>(profile_file_.section<v4::Array>(0))),
-      context_records_(context_file_.records<v4::SparseBlock>(context_file_.section<v4::Array>(0))) {
+      profile_records_(profile_file_.array<v4::ProfileInfo>(0)),
+      context_records_(context_file_.array<v4::SparseBlock>(0)),
+      ids_(profile_records_.count, kNo<ProfileId>),
+      profiles_(list_profiles()),
+      facts_(folder, meta_, profiles_) {}
+
+Profiles Reader::list_profiles() {
   if (profile_records_.count == 0) profile_file_.damaged("it has no summary");
-  places_.assign(profile_records_.count, kSummary);
+  Profiles profiles;
+  profiles.reserve(profile_records_.count);
   for (uint32_t index = 1; index < profile_records_.count; ++index) {
-    if (profile_records_[index].flags & v4::ProfileInfo::kIsSummary) continue;
-    places_[index] = profiles_.size();
-    Profile& profile = profiles_.emplace_back(Profile{.index = index});
-    for_each_identifier(profile_file_, meta_, profile_records_[index],
-                        [&](std::string_view kind, uint32_t id) {
-                          if (kind == "NODE") profile.node = id;
-                          if (kind == "RANK") profile.rank = id;
-                          if (kind == "THREAD") profile.thread = id;
-                        });
+    const v4::ProfileInfo record = profile_records_[index];
+    if (record.flags & record.kIsSummary) continue;
+    ProfileFacts profile{.index = index};
+    for_each_identifier(profile_file_, meta_, record, [&](std::string_view kind, uint32_t id) {
+      if (kind == "NODE") profile.host = id;
+      if (kind == "RANK") profile.rank_id = id;
+      if (kind == "THREAD") profile.thread_id = id;
+    });
+    ids_[index] = profiles.add(profile);
   }
+  return profiles;
 }
 
-std::string Reader::profile_name(size_t profile) const {
+const Contexts& Reader::contexts() const {
+  return contexts_.get([&] {
+    Contexts contexts(meta_file_);
+    facts_.assign_roles(contexts);
+    return contexts;
+  });
+}
+
+std::string Reader::profile_name(ProfileId profile) const {
   std::string name;
   const v4::ProfileInfo record = profile_records_[profiles_[profile].index];
   for_each_identifier(profile_file_, meta_, record, [&](std::string_view kind, uint32_t id) {
@@ -110,78 +123,79 @@ std::string Reader::profile_name(size_t profile) const {
   return name;
 }
 
-std::optional<std::filesystem::path> Reader::copy_of(std::string_view file) const {
-  for (const Meta::SourceFile& source : meta_.files) {
-    if (source.path != file || source.copy.empty()) continue;
-    // A database from elsewhere must not put this machine's files into a report.
-    std::error_code error;
-    const std::filesystem::path copy = std::filesystem::canonical(folder_ / source.copy, error);
-    if (error || !std::filesystem::is_regular_file(copy)) continue;
-    if (*copy.lexically_relative(std::filesystem::canonical(folder_)).begin() != "..") return copy;
+ByContext Reader::inclusive(const Meta::MetricRecord& metric) const {
+  ByContext sums(contexts().size());
+  if (metric.sum_id) {
+    add_by_context(0, *metric.sum_id, sums);
+  } else {
+    for (const ProfileFacts& profile : profiles_) add_by_context(profile.index, metric.inclusive_id, sums);
   }
-  return std::nullopt;
+  return checked(std::move(sums));
 }
 
-std::vector<double> Reader::inclusive(const Meta::Metric& metric) const {
-  if (!metric.sum_id) {
-    std::vector<size_t> all(profiles_.size());
-    std::iota(all.begin(), all.end(), 0);
-    return inclusive(metric, all);
-  }
-  std::vector<double> by_context(meta_.contexts.size());
-  add_profile(0, *metric.sum_id, by_context);
-  check_nesting(by_context);
-  return by_context;
+ByContext Reader::inclusive(const Meta::MetricRecord& metric, std::span<const ProfileId> profiles) const {
+  ByContext sums(contexts().size());
+  for (const ProfileId profile : profiles)
+    add_by_context(profiles_[profile].index, metric.inclusive_id, sums);
+  return checked(std::move(sums));
 }
 
-std::vector<double> Reader::inclusive(const Meta::Metric& metric, std::span<const size_t> profiles) const {
-  std::vector<double> by_context(meta_.contexts.size());
-  for (const size_t profile : profiles)
-    add_profile(profiles_[profile].index, metric.inclusive_id, by_context);
-  check_nesting(by_context);
-  return by_context;
-}
-
-double Reader::total(const Meta::Metric& metric) const {
-  std::vector<double> by_profile(profiles_.size());
-  add_across_profiles(0, metric, 1, by_profile);
-  return std::accumulate(by_profile.begin(), by_profile.end(), 0.0);
-}
-
-void Reader::add_across_profiles(ContextIndex context, const Meta::Metric& metric, double weight,
-                                 std::span<double> by_profile) const {
-  const uint32_t id = meta_.contexts[context].id;
+void Reader::add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight,
+                            ByProfile& sums) const {
   if (id >= context_records_.count) context_file_.damaged("it lacks a context that meta.db has");
   const ContextBlock block(context_file_, context_records_[id]);
   for (uint64_t row = 0; row < block.row_count(); ++row) {
     if (block.row_key(row) != metric.inclusive_id) continue;
-    block.for_each_in_row(row, [&](uint32_t index, double value) {
-      const std::optional<size_t> profile = find_profile(index);
-      if (!profile) context_file_.damaged("it has a profile that profile.db lacks");
-      by_profile[*profile] += weight * value;
-    });
+    block.for_each_in_row(
+        row, [&](uint32_t index, double value) { sums[profile_at(index, context_file_)] += weight * value; });
   }
 }
 
-void Reader::add_profile(uint32_t index, uint16_t metric_id, std::span<double> by_context) const {
+void Reader::add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const {
+  const Contexts& all = contexts();
   const ProfileBlock block(profile_file_, profile_records_[index].block);
   for (uint64_t row = 0; row < block.row_count(); ++row) {
-    const std::optional<ContextIndex> context = meta_.find(block.row_key(row));
+    const std::optional<ContextIndex> context = all.find(block.row_key(row));
     if (!context) continue;
     block.for_each_in_row(row, [&](uint16_t id, double value) {
-      if (id == metric_id) by_context[*context] += value;
+      if (id == metric_id) sums[*context] += value;
     });
   }
 }
 
-// The format has no checksums, but a value that was changed seldom still fits between its neighbours.
-void Reader::check_nesting(std::span<const double> by_context) const {
-  std::vector<double> below(by_context.size());
-  for (size_t i = by_context.size(); i-- > 0;) {
-    if (below[i] > by_context[i] * (1 + 1e-6))
-      profile_file_.damaged("a context costs less than its children");
-    below[meta_.contexts[i].parent] += by_context[i];
+Traces Reader::traces() const {
+  auto file = std::make_unique<CheckedFile>(facts_.folder, v4::kTraceFile);
+  const auto header = file->section<v4::TracesSection>(0);
+  const auto records = file->records<v4::Trace>(header.traces);
+  std::vector<Traces::Trace> list;
+  for (uint64_t i = 0; i < records.count; ++i) {
+    const auto [index, begin, end] = records[i];
+    list.push_back({profile_at(index, *file),
+                    file->records<v4::TracePoint>(begin, (end - begin) / sizeof(v4::TracePoint))});
   }
+  return {std::move(file), header, std::move(list)};
+}
+
+std::vector<std::filesystem::path> Reader::files() const {
+  namespace fs = std::filesystem;
+  std::error_code no_facts;
+  std::vector<fs::path> paths(fs::directory_iterator(facts_.folder / kFactsFolder, no_facts), {});
+  for (const v4::FileKind& kind : {v4::kMetaFile, v4::kProfileFile, v4::kContextFile, v4::kTraceFile}) {
+    if (fs::exists(facts_.folder / kind.name)) paths.push_back(facts_.folder / kind.name);
+  }
+  return paths;
+}
+
+// The format has no checksums. But a damaged value is usually below its children's sum, or above its parent.
+ByContext Reader::checked(ByContext costs) const {
+  const Contexts& all = contexts();
+  ByContext below(costs.size());
+  for (const ContextIndex context : all.ids(1)) below[all[context].parent] += costs[context];
+  for (const ContextIndex context : all.ids()) {
+    if (below[context] > costs[context] * (1 + 1e-6))
+      profile_file_.damaged("a context costs less than its children");
+  }
+  return costs;
 }
 
 }  // namespace plumbline::database

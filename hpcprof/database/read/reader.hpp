@@ -1,72 +1,75 @@
-// Reads a version 4 database, ours or HPCToolkit's. Opening it reads the tree and the list of profiles;
-// values are read when asked for. Damage throws an Error that names the file.
+// Reads a version 4 database, ours or HPCToolkit's, for the query layer. Opening it reads only the metrics,
+// the profiles and their facts. Damage throws an Error that names the file.
 #pragma once
 
-#include <filesystem>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "hpcprof/database/read/file.hpp"
-#include "hpcprof/database/read/meta.hpp"
+#include "hpcprof/database/read/adapter.hpp"
+#include "hpcprof/database/read/lazy.hpp"
 
 namespace plumbline::database {
 
-class Reader {
- public:
-  // One thread, or one GPU stream.
-  struct Profile {
-    uint32_t index = 0;  // In profile.db, where the summary is 0.
-    uint32_t node = 0;
-    std::optional<uint32_t> rank;
-    std::optional<uint32_t> thread;
+using ByContext = IdVector<ContextIndex, double>;
+using ByProfile = IdVector<ProfileId, double>;
+
+struct Traces {
+  struct Trace {
+    ProfileId profile;
+    Records<v4::TracePoint> points;
   };
 
+  std::unique_ptr<CheckedFile> file;
+  v4::TracesSection header;
+  std::vector<Trace> list;
+};
+
+class Reader {
+ public:
   explicit Reader(const std::filesystem::path& folder);
 
-  const std::filesystem::path& folder() const { return folder_; }
   const Meta& meta() const { return meta_; }
+  const Facts& facts() const { return facts_; }
+  const Contexts& contexts() const;
+  const Profiles& profiles() const { return profiles_; }
 
-  // Without the summaries. Below, a `profile` is a place in this list.
-  const std::vector<Profile>& profiles() const { return profiles_; }
-  std::optional<size_t> find_profile(uint32_t index) const {
-    if (index >= places_.size() || places_[index] == kSummary) return std::nullopt;
-    return places_[index];
-  }
+  std::string profile_name(ProfileId profile) const;
 
-  // Such as "rank 3 thread 1".
-  std::string profile_name(size_t profile) const;
+  // The inclusive cost of each context, summed over all profiles or over some.
+  ByContext inclusive(const Meta::MetricRecord& metric) const;
+  ByContext inclusive(const Meta::MetricRecord& metric, std::span<const ProfileId> profiles) const;
 
-  // Where the database's copy of a context's file is, if it has one.
-  std::optional<std::filesystem::path> copy_of(std::string_view file) const;
+  // Adds `weight` times the inclusive cost in each profile of the context with this id. The root's is 0.
+  void add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight, ByProfile& sums) const;
 
-  // The inclusive cost of each context, by ContextIndex, summed over all profiles or over some.
-  std::vector<double> inclusive(const Meta::Metric& metric) const;
-  std::vector<double> inclusive(const Meta::Metric& metric, std::span<const size_t> profiles) const;
+  bool has_traces() const { return std::filesystem::exists(facts_.folder / v4::kTraceFile.name); }
+  Traces traces() const;
 
-  // The cost of the whole run.
-  double total(const Meta::Metric& metric) const;
-
-  // Adds `weight` times the context's inclusive cost in each profile to `by_profile`.
-  void add_across_profiles(ContextIndex context, const Meta::Metric& metric, double weight,
-                           std::span<double> by_profile) const;
+  std::vector<std::filesystem::path> files() const;  // All that it may read.
 
  private:
-  static constexpr uint32_t kSummary = UINT32_MAX;
+  // The profile at an index of profile.db. `source` is the file that gave the index.
+  ProfileId profile_at(uint32_t index, const CheckedFile& source) const {
+    if (index >= ids_.size() || ids_[index] == kNo<ProfileId>)
+      source.damaged("it has a profile that profile.db lacks");
+    return ids_[index];
+  }
 
-  void add_profile(uint32_t index, uint16_t metric_id, std::span<double> by_context) const;
-  void check_nesting(std::span<const double> by_context) const;
+  Profiles list_profiles();
+  void add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const;
+  ByContext checked(ByContext costs) const;
 
-  std::filesystem::path folder_;
   CheckedFile meta_file_;
   CheckedFile profile_file_;
   CheckedFile context_file_;
   Meta meta_;
   Records<v4::ProfileInfo> profile_records_;
   Records<v4::SparseBlock> context_records_;
-  std::vector<Profile> profiles_;
-  std::vector<uint32_t> places_;  // In `profiles_`, by index.
+  std::vector<ProfileId> ids_;  // By index in profile.db.
+  Profiles profiles_;
+  Facts facts_;
+  Lazy<Contexts> contexts_;
 };
 
 }  // namespace plumbline::database

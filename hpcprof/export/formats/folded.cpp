@@ -2,22 +2,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
 #include "hpcprof/export/stacks.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 void write_folded(const Request& request) {
   const Stacks stacks(request.run.tree());
-  std::vector<std::string> names;
+  IdVector<FunctionId, std::string> names;
   for (const Stacks::Function& function : stacks.functions())
     std::ranges::replace(names.emplace_back(one_line(function.name)), ';', ':');  // The format cannot escape.
-  const double scale = request.metric.unit == report::Metric::Unit::kSeconds ? 1e6 : 1;
-  const std::vector<double> costs = stacks.exclusive(request.run.costs(request.metric));
+  const double scale = request.metric.unit == Metric::Unit::kSeconds ? 1e6 : 1;
+  const auto costs = stacks.exclusive(request.run.costs(request.metric));
 
   Output out(request.path);
-  for (StackId stack = 0; stack < stacks.size(); ++stack) {
+  for (const StackId stack : stacks.ids()) {
     const int64_t cost = std::llround(costs[stack] * scale);
     if (cost == 0) continue;
     const char* separator = "";
@@ -27,4 +27,4 @@ void write_folded(const Request& request) {
   }
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

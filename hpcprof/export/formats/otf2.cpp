@@ -4,12 +4,12 @@
 #include <cerrno>
 #include <map>
 
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/events.hpp"
+#include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
-#include "hpcprof/export/timeline.hpp"
 #include "libcommon/support/short_name.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
 
 // libotf2 tells of a failed write through a callback, and does not always return it too.
@@ -32,17 +32,17 @@ Handle* checked(Handle* handle) {
   return handle;
 }
 
-// The ids of locations, location groups and regions are those of the timeline's threads, processes and
+// The ids of locations, location groups and regions are those of the timeline's tracks, processes and
 // functions. A process's place is also its rank in every communicator.
-class EventWriter : public Timeline::Listener {
+class EventWriter : public Events::Listener {
  public:
-  explicit EventWriter(const Timeline& timeline) : timeline_(timeline) {}
+  explicit EventWriter(const Events& events) : events_(events) {}
 
   void write_all(OTF2_Archive* archive) {
     check(OTF2_Archive_OpenEvtFiles(archive));
-    for (const Timeline::Thread& thread : timeline_.threads()) {
-      writer_ = checked(OTF2_Archive_GetEvtWriter(archive, counts.size()));
-      timeline_.replay(thread, *this);
+    for (uint32_t track = 0; track < events_.tracks().size(); ++track) {
+      writer_ = checked(OTF2_Archive_GetEvtWriter(archive, track));
+      events_.replay(track, *this);
       check(OTF2_EvtWriter_GetNumberOfEvents(writer_, &counts.emplace_back()));
       check(OTF2_Archive_CloseEvtWriter(archive, writer_));
     }
@@ -50,17 +50,17 @@ class EventWriter : public Timeline::Listener {
   }
 
   void enter(uint64_t time, FunctionId function) override {
-    check(OTF2_EvtWriter_Enter(writer_, nullptr, stamp(time), function));
+    check(OTF2_EvtWriter_Enter(writer_, nullptr, stamp(time), index_of(function)));
   }
   void leave(uint64_t time, FunctionId function) override {
-    check(OTF2_EvtWriter_Leave(writer_, nullptr, stamp(time), function));
+    check(OTF2_EvtWriter_Leave(writer_, nullptr, stamp(time), index_of(function)));
   }
   void send(size_t id) override {
-    const Timeline::Message& message = timeline_.messages()[id];
+    const Events::Message& message = events_.messages()[id];
     pass(OTF2_EvtWriter_MpiSend, message, message.send_time, message.receiver);
   }
   void receive(size_t id) override {
-    const Timeline::Message& message = timeline_.messages()[id];
+    const Events::Message& message = events_.messages()[id];
     pass(OTF2_EvtWriter_MpiRecv, message, message.receive_time, message.sender);
   }
 
@@ -74,29 +74,29 @@ class EventWriter : public Timeline::Listener {
     return time;
   }
 
-  void pass(decltype(OTF2_EvtWriter_MpiSend) write, const Timeline::Message& message, uint64_t time,
+  void pass(decltype(OTF2_EvtWriter_MpiSend) write, const Events::Message& message, uint64_t time,
             uint32_t peer) {
     const OTF2_CommRef communicator =
         communicators.try_emplace(message.communicator, communicators.size()).first->second;
-    check(write(writer_, nullptr, stamp(time), timeline_.threads()[peer].process, communicator, message.tag,
+    check(write(writer_, nullptr, stamp(time), events_.tracks()[peer].process, communicator, message.tag,
                 message.bytes));
   }
 
-  const Timeline& timeline_;
+  const Events& events_;
   OTF2_EvtWriter* writer_ = nullptr;
 };
 
 class DefinitionWriter {
  public:
-  DefinitionWriter(OTF2_Archive* archive, const Timeline& timeline, const EventWriter& events)
-      : writer_(checked(OTF2_Archive_GetGlobalDefWriter(archive))), timeline_(timeline), events_(events) {}
+  DefinitionWriter(OTF2_Archive* archive, const Events& events, const EventWriter& written)
+      : writer_(checked(OTF2_Archive_GetGlobalDefWriter(archive))), events_(events), written_(written) {}
 
   void write_all() {
-    check(OTF2_GlobalDefWriter_WriteClockProperties(writer_, 1'000'000'000, 0, events_.last_time + 1,
-                                                    timeline_.origin()));
+    check(OTF2_GlobalDefWriter_WriteClockProperties(writer_, 1'000'000'000, 0, written_.last_time + 1,
+                                                    events_.origin()));
     write_system();
     write_regions();
-    if (!events_.communicators.empty()) write_communicators();
+    if (!written_.communicators.empty()) write_communicators();
   }
 
  private:
@@ -111,35 +111,34 @@ class DefinitionWriter {
     constexpr OTF2_SystemTreeNodeRef kMachine = 0;
     check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, kMachine, string("machine"), string("machine"),
                                                    OTF2_UNDEFINED_SYSTEM_TREE_NODE));
-    for (uint32_t host = 0; host < timeline_.hosts().size(); ++host) {
-      check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, host + 1, string(timeline_.hosts()[host]),
+    for (uint32_t host = 0; host < events_.hosts().size(); ++host) {
+      check(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer_, host + 1, string(events_.hosts()[host]),
                                                      string("node"), kMachine));
     }
-    for (uint32_t id = 0; id < timeline_.processes().size(); ++id) {
-      const Timeline::Process& process = timeline_.processes()[id];
+    for (uint32_t id = 0; id < events_.processes().size(); ++id) {
+      const Events::Process& process = events_.processes()[id];
       check(OTF2_GlobalDefWriter_WriteLocationGroup(writer_, id, string(process.name),
                                                     OTF2_LOCATION_GROUP_TYPE_PROCESS, process.host + 1,
                                                     OTF2_UNDEFINED_LOCATION_GROUP));
     }
-    for (uint32_t id = 0; id < timeline_.threads().size(); ++id) {
-      const Timeline::Thread& thread = timeline_.threads()[id];
-      check(OTF2_GlobalDefWriter_WriteLocation(writer_, id, string(thread.name),
-                                               OTF2_LOCATION_TYPE_CPU_THREAD, events_.counts[id],
-                                               thread.process));
+    for (uint32_t id = 0; id < events_.tracks().size(); ++id) {
+      check(OTF2_GlobalDefWriter_WriteLocation(writer_, id, string(events_.name(id)),
+                                               OTF2_LOCATION_TYPE_CPU_THREAD, written_.counts[id],
+                                               events_.tracks()[id].process));
     }
   }
 
   void write_regions() {
-    const std::vector<Stacks::Function>& functions = timeline_.stacks().functions();
-    for (FunctionId id = 0; id < functions.size(); ++id) {
-      const auto& [scope, name, activity] = functions[id];
+    const auto& functions = events_.stacks().functions();
+    for (const FunctionId id : functions.ids()) {
+      const auto& [construct, name, activity] = functions[id];
       // One at a time, so that the strings' order does not depend on the compiler.
-      const OTF2_StringRef texts[] = {string(short_name(name)), string(name), string(scope->module),
-                                      string(scope->file)};
+      const OTF2_StringRef texts[] = {string(short_name(name)), string(name), string(construct->module),
+                                      string(construct->place.file)};
       check(OTF2_GlobalDefWriter_WriteRegion(
-          writer_, id, texts[0], texts[1], texts[2], OTF2_REGION_ROLE_FUNCTION,
-          activity == report::Activity::kMpi ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_SAMPLING,
-          OTF2_REGION_FLAG_NONE, texts[3], scope->line, 0));
+          writer_, index_of(id), texts[0], texts[1], texts[2], OTF2_REGION_ROLE_FUNCTION,
+          activity == Activity::kMpi ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_SAMPLING, OTF2_REGION_FLAG_NONE,
+          texts[3], construct->place.line, 0));
     }
   }
 
@@ -148,13 +147,13 @@ class DefinitionWriter {
     constexpr OTF2_GroupRef kLocations = 0;
     constexpr OTF2_GroupRef kRanks = 1;
     uint32_t count = 0;
-    for (const Timeline::Message& message : timeline_.messages())
-      count = std::max(count, timeline_.threads()[std::max(message.sender, message.receiver)].process + 1);
+    for (const Events::Message& message : events_.messages())
+      count = std::max(count, events_.tracks()[std::max(message.sender, message.receiver)].process + 1);
     std::vector<uint64_t> locations;
     std::vector<uint64_t> ranks;
-    for (const Timeline::Process& process : timeline_.processes()) {
+    for (const Events::Process& process : events_.processes()) {
       if (!process.rank && ranks.size() >= count) break;
-      locations.push_back(process.first_thread);
+      locations.push_back(process.first_track);
       ranks.push_back(ranks.size());
     }
     const auto write_group = [&](OTF2_GroupRef id, OTF2_GroupType type,
@@ -164,15 +163,15 @@ class DefinitionWriter {
     };
     write_group(kLocations, OTF2_GROUP_TYPE_COMM_LOCATIONS, locations);
     write_group(kRanks, OTF2_GROUP_TYPE_COMM_GROUP, ranks);
-    for (OTF2_CommRef id = 0; id < events_.communicators.size(); ++id) {
+    for (OTF2_CommRef id = 0; id < written_.communicators.size(); ++id) {
       check(OTF2_GlobalDefWriter_WriteComm(writer_, id, string("communicator " + std::to_string(id)), kRanks,
                                            OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE));
     }
   }
 
   OTF2_GlobalDefWriter* writer_;
-  const Timeline& timeline_;
-  const EventWriter& events_;
+  const Events& events_;
+  const EventWriter& written_;
   std::map<std::string, OTF2_StringRef> strings_;
 };
 
@@ -190,11 +189,11 @@ void write_otf2(const Request& request) {
   static constexpr OTF2_FlushCallbacks kFlushWhenFull{
       [](void*, OTF2_FileType, OTF2_LocationRef, void*, bool) -> OTF2_FlushType { return OTF2_FLUSH; },
       nullptr};
-  const Timeline timeline(request.run);
+  const Events events(request.run);
   // The largest definition is a group of all ranks. Every location's files are cleared in chunks of this
   // size.
   const uint64_t chunk_size =
-      std::min(OTF2_CHUNK_SIZE_MIN + 10 * timeline.processes().size(), OTF2_CHUNK_SIZE_MAX);
+      std::min(OTF2_CHUNK_SIZE_MIN + 10 * events.processes().size(), OTF2_CHUNK_SIZE_MAX);
   OTF2_Error_RegisterCallback(note_failure, nullptr);
   // After a failure the archive is left open: closing would write more, and the process is about to end.
   OTF2_Archive* archive =
@@ -203,12 +202,12 @@ void write_otf2(const Request& request) {
   check(OTF2_Archive_SetFlushCallbacks(archive, &kFlushWhenFull, nullptr));
   check(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
   check(OTF2_Archive_SetCreator(archive, "Plumbline " PLUMBLINE_VERSION));
-  check(OTF2_Archive_SetDescription(archive, one_line(request.run.command().substr(0, 1000)).c_str()));
-  EventWriter events(timeline);
-  events.write_all(archive);
-  write_local_definitions(archive, timeline.threads().size());
-  DefinitionWriter(archive, timeline, events).write_all();
+  check(OTF2_Archive_SetDescription(archive, one_line(request.run.facts().command.substr(0, 1000)).c_str()));
+  EventWriter written(events);
+  written.write_all(archive);
+  write_local_definitions(archive, events.tracks().size());
+  DefinitionWriter(archive, events, written).write_all();
   check(OTF2_Archive_Close(archive));
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,8 +1,8 @@
 // Takes the place of otf2.cpp in a build without libotf2.
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/export.hpp"
 #include "libcommon/support/error.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 void write_otf2(const Request& /*request*/) {
   throw Error("This Plumbline was built without OTF2, so it cannot export to otf2.",
@@ -10,4 +10,4 @@ void write_otf2(const Request& /*request*/) {
               "-DPLUMBLINE_WITH_OTF2=ON.");
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

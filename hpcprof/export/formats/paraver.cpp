@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <ctime>
 #include <iomanip>
-#include <map>
 
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/events.hpp"
+#include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
-#include "hpcprof/export/timeline.hpp"
 #include "libcommon/support/short_name.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
-
-using report::Activity;
 
 constexpr uint32_t kSampledFunction = 30'000'000;  // The innermost. Its callers follow it.
 constexpr uint32_t kCallers = 7;
@@ -22,64 +19,61 @@ constexpr uint32_t kLibraryCall = 90'000'001;
 struct State {
   int number;
   std::string_view label;
-  Activity activity;
-  std::vector<std::string_view> calls;  // How their names start. With none, it has the rest of the activity.
+  std::vector<Activity> activities;
+  ContextRole call = ContextRole::kUntold;  // Of MPI. It goes before the activities.
 };
 
-// The first that fits is taken.
 const State kStates[] = {
-    {1, "Running", Activity::kWork},
-    {16, "Send Receive", Activity::kMpi, {"MPI_Sendrecv"}},
-    {3, "Waiting a message", Activity::kMpi, {"MPI_Recv", "MPI_Mrecv"}},
-    {4, "Blocking Send", Activity::kMpi, {"MPI_Send", "MPI_Ssend", "MPI_Bsend", "MPI_Rsend"}},
-    {5, "Synchronization", Activity::kMpi, {"MPI_Barrier"}},
-    {5, "Synchronization", Activity::kOpenMpWait},
-    {6, "Test/Probe", Activity::kMpi, {"MPI_Test", "MPI_Probe", "MPI_Iprobe", "MPI_Mprobe", "MPI_Improbe"}},
-    {8, "Wait/WaitAll", Activity::kMpi, {"MPI_Wait"}},
-    {9, "Blocked", Activity::kOtherWait},
-    {9, "Blocked", Activity::kSleep},
-    {10, "Immediate Send", Activity::kMpi, {"MPI_Isend", "MPI_Issend", "MPI_Ibsend", "MPI_Irsend"}},
-    {11, "Immediate Receive", Activity::kMpi, {"MPI_Irecv", "MPI_Imrecv"}},
-    {12, "I/O", Activity::kMpi, {"MPI_File_"}},
-    {12, "I/O", Activity::kIo},
-    {13,
-     "Group Communication",
-     Activity::kMpi,
-     {"MPI_All", "MPI_Bcast", "MPI_Reduce", "MPI_Gather", "MPI_Scatter", "MPI_Scan", "MPI_Exscan",
-      "MPI_Neighbor"}},
-    {15, "Others", Activity::kMpi},
-    {15, "Others", Activity::kBackground},
-    {15, "Others", Activity::kUnplaced},
+    {0, "Idle"},
+    {1, "Running", {Activity::kWork}},
+    {3, "Waiting a message", {}, ContextRole::kMpiReceive},
+    {4, "Blocking Send", {}, ContextRole::kMpiSend},
+    {5, "Synchronization", {Activity::kOpenMpWait}, ContextRole::kMpiBarrier},
+    {6, "Test/Probe", {}, ContextRole::kMpiTest},
+    {8, "Wait/WaitAll", {}, ContextRole::kMpiWait},
+    {9, "Blocked", {Activity::kOtherWait, Activity::kSleep}},
+    {10, "Immediate Send", {}, ContextRole::kMpiStartSend},
+    {11, "Immediate Receive", {}, ContextRole::kMpiStartReceive},
+    {12, "I/O", {Activity::kIo}, ContextRole::kMpiFile},
+    {13, "Group Communication", {}, ContextRole::kMpiCollective},
+    {15, "Others", {Activity::kMpi, Activity::kBackground, Activity::kUnplaced}},
+    {16, "Send Receive", {}, ContextRole::kMpiSendReceive},
 };
-constexpr int kIdleState = 0;
 
-// What a thread with some stack is doing. Functions are numbered from 1 here, since 0 ends an event.
+int state_of(Activity activity, ContextRole role) {
+  for (const State& state : kStates) {
+    if (is_mpi_call(role) && state.call == role) return state.number;
+  }
+  return std::ranges::find_if(kStates,
+                              [&](auto& state) { return std::ranges::count(state.activities, activity); })
+      ->number;
+}
+
+// From 1, since 0 ends an event.
+uint32_t value_of(FunctionId function) { return index_of(function) + 1; }
+
+// What a thread with some stack is doing.
 struct Doing {
-  int state = kIdleState;
+  int state = 0;
   uint32_t call = 0;  // The function with which its activity began.
 };
 
-std::vector<Doing> classify(const Stacks& stacks) {
-  std::vector<Doing> doings(stacks.size());
-  for (StackId stack = Stacks::kEmpty + 1; stack < stacks.size(); ++stack) {
+IdVector<StackId, Doing> classify(const Stacks& stacks) {
+  IdVector<StackId, Doing> doings(stacks.size());
+  for (const StackId stack : stacks.ids(1)) {
     const auto& [caller, function, depth, activity] = stacks[stack];
     doings[stack] = doings[caller];
     if (caller != Stacks::kEmpty && activity == stacks[caller].activity) continue;
-    const std::string call = report::mpi_call_name(stacks.functions()[function].name);
-    const State& state = *std::ranges::find_if(kStates, [&](const State& each) {
-      const auto fits = [&](std::string_view start) { return call.starts_with(start); };
-      return each.activity == stacks[stack].activity &&
-             (each.calls.empty() || std::ranges::any_of(each.calls, fits));
-    });
-    doings[stack] = {state.number, activity == Activity::kWork ? 0 : function + 1};
+    doings[stack] = {state_of(activity, stacks.functions()[function].construct->role),
+                     activity == Activity::kWork ? 0 : value_of(function)};
   }
   return doings;
 }
 
 class RecordWriter {
  public:
-  RecordWriter(const Timeline& timeline, const std::filesystem::path& path)
-      : timeline_(timeline), doings_(classify(timeline.stacks())), out_(path) {}
+  RecordWriter(const Events& events, const std::filesystem::path& path)
+      : events_(events), doings_(classify(events.stacks())), out_(path) {}
 
   void write_all() {
     const std::vector<Record> records = list_records();
@@ -88,7 +82,7 @@ class RecordWriter {
       switch (record.kind) {
         case kState: write_state(record); break;
         case kEvent: write_event(record); break;
-        case kMessage: write_message(timeline_.messages()[record.detail]); break;
+        case kMessage: write_message(events_.messages()[record.detail]); break;
       }
     }
   }
@@ -107,21 +101,21 @@ class RecordWriter {
   // Paraver wants the records of all threads in one order of time.
   std::vector<Record> list_records() {
     std::vector<Record> records;
-    for (uint32_t thread = 0; thread < timeline_.threads().size(); ++thread) {
+    for (uint32_t thread = 0; thread < events_.tracks().size(); ++thread) {
       size_t open_state = 0;
       StackId before = Stacks::kEmpty;
-      for (const auto& [time, stack] : timeline_.changes(timeline_.threads()[thread])) {
+      for (const auto& [time, stack] : events_.changes(thread)) {
         if (doings_[stack].state != doings_[before].state) {
           if (before != Stacks::kEmpty) records[open_state].detail = time;
           open_state = records.size();
           if (stack != Stacks::kEmpty) records.push_back({time, time, thread, stack, kState});
         }
-        records.push_back({time, std::exchange(before, stack), thread, stack, kEvent});
+        records.push_back({time, index_of(std::exchange(before, stack)), thread, stack, kEvent});
         end_ = std::max(end_, time);
       }
     }
-    for (size_t id = 0; id < timeline_.messages().size(); ++id) {
-      const Timeline::Message& message = timeline_.messages()[id];
+    for (size_t id = 0; id < events_.messages().size(); ++id) {
+      const Events::Message& message = events_.messages()[id];
       records.push_back({message.send_time, id, message.sender, Stacks::kEmpty, kMessage});
       end_ = std::max({end_, message.send_time, message.receive_time});
     }
@@ -133,24 +127,24 @@ class RecordWriter {
 
   // Threads move between cores, so each gets a CPU of its own on its host.
   void write_header() {
-    std::vector<uint32_t> cpus(timeline_.hosts().size());
-    for (const Timeline::Process& process : timeline_.processes()) cpus[process.host] += process.threads;
-    const auto started = static_cast<time_t>(timeline_.origin() / 1'000'000'000);
+    std::vector<uint32_t> cpus(events_.hosts().size());
+    for (const Events::Process& process : events_.processes()) cpus[process.host] += process.tracks;
+    const auto started = static_cast<time_t>(events_.origin() / 1'000'000'000);
     out_ << "#Paraver (" << std::put_time(std::gmtime(&started), "%d/%m/%Y at %H:%M") << "):" << end_
          << "_ns:" << cpus.size();
     char separator = '(';
     for (const uint32_t count : cpus) out_ << std::exchange(separator, ',') << count;
-    out_ << "):1:" << timeline_.processes().size();
+    out_ << "):1:" << events_.processes().size();
     separator = '(';
-    for (const Timeline::Process& process : timeline_.processes())
-      out_ << std::exchange(separator, ',') << process.threads << ':' << process.host + 1;
+    for (const Events::Process& process : events_.processes())
+      out_ << std::exchange(separator, ',') << process.tracks << ':' << process.host + 1;
     out_ << "),0\n";
   }
 
   // The CPU, which is unknown; the application; the task; the thread.
   Output& write_thread(uint32_t thread) {
-    const uint32_t process = timeline_.threads()[thread].process;
-    return out_ << ":0:1:" << process + 1 << ':' << thread - timeline_.processes()[process].first_thread + 1
+    const uint32_t process = events_.tracks()[thread].process;
+    return out_ << ":0:1:" << process + 1 << ':' << thread - events_.processes()[process].first_track + 1
                 << ':';
   }
 
@@ -161,9 +155,9 @@ class RecordWriter {
   }
 
   void write_event(const Record& record) {
-    const Stacks& stacks = timeline_.stacks();
+    const Stacks& stacks = events_.stacks();
     const auto value = [&](StackId stack) {
-      return stack == Stacks::kEmpty ? 0 : stacks[stack].function + 1;
+      return stack == Stacks::kEmpty ? 0 : value_of(stacks[stack].function);
     };
     out_ << int{kEvent};
     write_thread(record.thread) << record.time;
@@ -179,33 +173,30 @@ class RecordWriter {
   }
 
   // Each time is given twice, as the logical and the physical one.
-  void write_message(const Timeline::Message& message) {
+  void write_message(const Events::Message& message) {
     out_ << int{kMessage};
     write_thread(message.sender) << message.send_time << ':' << message.send_time;
     write_thread(message.receiver) << message.receive_time << ':' << message.receive_time << ':'
                                    << message.bytes << ':' << message.tag << '\n';
   }
 
-  const Timeline& timeline_;
-  std::vector<Doing> doings_;
+  const Events& events_;
+  IdVector<StackId, Doing> doings_;
   Output out_;
   uint64_t end_ = 0;
 };
 
 void write_labels(const Stacks& stacks, Output out) {
   out << "DEFAULT_OPTIONS\n\nLEVEL THREAD\nUNITS NANOSEC\n\n\n"
-      << "DEFAULT_SEMANTIC\n\nTHREAD_FUNC State As Is\n\n\nSTATES\n"
-      << kIdleState << " Idle\n";
-  std::map<int, std::string_view> states;
-  for (const State& state : kStates) states[state.number] = state.label;
-  for (const auto& [number, label] : states) out << number << ' ' << label << '\n';
+      << "DEFAULT_SEMANTIC\n\nTHREAD_FUNC State As Is\n\n\nSTATES\n";
+  for (const State& state : kStates) out << state.number << ' ' << state.label << '\n';
 
   const auto write_values = [&](bool only_calls) {
     out << "VALUES\n0 End\n";
-    for (FunctionId id = 0; id < stacks.functions().size(); ++id) {
+    for (const FunctionId id : stacks.functions().ids()) {
       const Stacks::Function& function = stacks.functions()[id];
       if (!only_calls || function.activity != Activity::kWork)
-        out << id + 1 << ' ' << one_line(short_name(function.name)) << '\n';
+        out << value_of(id) << ' ' << one_line(short_name(function.name)) << '\n';
     }
   };
   out << "\n\nEVENT_TYPE\n0 " << kSampledFunction << " Sampled functions\n";
@@ -217,22 +208,23 @@ void write_labels(const Stacks& stacks, Output out) {
   out << '\n';
 }
 
-void write_rows(const Timeline& timeline, Output out) {
-  out << "LEVEL NODE SIZE " << timeline.hosts().size() << '\n';
-  for (const std::string& host : timeline.hosts()) out << one_line(host) << '\n';
-  out << "\nLEVEL TASK SIZE " << timeline.processes().size() << '\n';
-  for (const Timeline::Process& process : timeline.processes()) out << process.name << '\n';
-  out << "\nLEVEL THREAD SIZE " << timeline.threads().size() << '\n';
-  for (const Timeline::Thread& thread : timeline.threads()) out << one_line(thread.name) << '\n';
+void write_rows(const Events& events, Output out) {
+  out << "LEVEL NODE SIZE " << events.hosts().size() << '\n';
+  for (const std::string& host : events.hosts()) out << one_line(host) << '\n';
+  out << "\nLEVEL TASK SIZE " << events.processes().size() << '\n';
+  for (const Events::Process& process : events.processes()) out << process.name << '\n';
+  out << "\nLEVEL THREAD SIZE " << events.tracks().size() << '\n';
+  for (uint32_t track = 0; track < events.tracks().size(); ++track)
+    out << one_line(events.name(track)) << '\n';
 }
 
 }  // namespace
 
 void write_paraver(const Request& request) {
-  const Timeline timeline(request.run);
-  RecordWriter(timeline, request.path / "trace.prv").write_all();
-  write_labels(timeline.stacks(), Output(request.path / "trace.pcf"));
-  write_rows(timeline, Output(request.path / "trace.row"));
+  const Events events(request.run);
+  RecordWriter(events, request.path / "trace.prv").write_all();
+  write_labels(events.stacks(), Output(request.path / "trace.pcf"));
+  write_rows(events, Output(request.path / "trace.row"));
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,41 +1,40 @@
 // Chrome's Trace Event Format: a pair of B and E events for each frame, and a flow for each message.
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/events.hpp"
+#include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
-#include "hpcprof/export/timeline.hpp"
 #include "libcommon/support/short_name.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
 
-class TraceEventWriter : public Timeline::Listener {
+class TraceEventWriter : public Events::Listener {
  public:
-  TraceEventWriter(const Timeline& timeline, Output& out) : timeline_(timeline), out_(out) {
+  TraceEventWriter(const Events& events, Output& out) : events_(events), out_(out) {
     // Each name is written thousands of times.
-    for (const Stacks::Function& function : timeline.stacks().functions())
+    for (const Stacks::Function& function : events.stacks().functions())
       names_.push_back(json_string(short_name(function.name)));
   }
 
-  void write_thread(uint32_t index) {
-    const Timeline::Thread& thread = timeline_.threads()[index];
-    const Timeline::Process& process = timeline_.processes()[thread.process];
+  void write_track(uint32_t index) {
+    const Events::Process& process = events_.processes()[events_.tracks()[index].process];
     // Viewers give id 0 a meaning of its own, and take a thread with its process's id for the main one.
-    ids_ = R"(,"pid":)" + std::to_string(process.first_thread + 1) + R"(,"tid":)" + std::to_string(index + 1);
-    if (index == process.first_thread) describe("process_name", process.name);
-    describe("thread_name", thread.name);
-    timeline_.replay(thread, *this);
+    ids_ = R"(,"pid":)" + std::to_string(process.first_track + 1) + R"(,"tid":)" + std::to_string(index + 1);
+    if (index == process.first_track) describe("process_name", process.name);
+    describe("thread_name", events_.name(index));
+    events_.replay(index, *this);
   }
 
   void enter(uint64_t time, FunctionId function) override { begin('B', names_[function], time) << '}'; }
   void leave(uint64_t time, FunctionId function) override { begin('E', names_[function], time) << '}'; }
 
   void send(size_t id) override {
-    const Timeline::Message& message = timeline_.messages()[id];
+    const Events::Message& message = events_.messages()[id];
     begin_flow('s', id, message.send_time)
         << R"(,"args":{"bytes":)" << message.bytes << R"(,"tag":)" << message.tag << "}}";
   }
 
   void receive(size_t id) override {
-    begin_flow('f', id, timeline_.messages()[id].receive_time) << R"(,"bp":"e"})";
+    begin_flow('f', id, events_.messages()[id].receive_time) << R"(,"bp":"e"})";
   }
 
  private:
@@ -53,9 +52,9 @@ class TraceEventWriter : public Timeline::Listener {
     begin('M', json_string(what), 0) << R"(,"args":{"name":)" << json_string(name) << "}}";
   }
 
-  const Timeline& timeline_;
+  const Events& events_;
   Output& out_;
-  std::vector<std::string> names_;
+  IdVector<FunctionId, std::string> names_;
   std::string ids_;
   const char* separator_ = "\n";
 };
@@ -63,13 +62,13 @@ class TraceEventWriter : public Timeline::Listener {
 }  // namespace
 
 void write_perfetto(const Request& request) {
-  const Timeline timeline(request.run);
+  const Events events(request.run);
   Output out(request.path);
-  out << R"({"displayTimeUnit":"ns","otherData":{"command":)" << json_string(request.run.command())
+  out << R"({"displayTimeUnit":"ns","otherData":{"command":)" << json_string(request.run.facts().command)
       << R"(},"traceEvents":[)";
-  TraceEventWriter writer(timeline, out);
-  for (uint32_t thread = 0; thread < timeline.threads().size(); ++thread) writer.write_thread(thread);
+  TraceEventWriter writer(events, out);
+  for (uint32_t track = 0; track < events.tracks().size(); ++track) writer.write_track(track);
   out << "\n]}\n";
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

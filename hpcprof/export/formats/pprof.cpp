@@ -5,20 +5,15 @@
 #include <cmath>
 #include <map>
 
-#include "hpcprof/export/formats/formats.hpp"
+#include "hpcprof/export/export.hpp"
 #include "hpcprof/export/formats/protobuf.hpp"
-#include "hpcprof/export/output.hpp"
 #include "hpcprof/export/stacks.hpp"
-#include "hpcprof/report/model/source_lines.hpp"
-#include "hpcprof/report/names.hpp"
 #include "libcommon/support/user_text.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
 
-using database::ContextIndex;
-using report::Metric;
-using report::Place;
+using database::kRootContext;
 
 // The field numbers of profile.proto's messages.
 // clang-format off
@@ -46,10 +41,10 @@ class ProfileTables {
   }
 
   uint64_t location(FunctionId id, Place place) {
-    const report::Scope& scope = *stacks_.functions()[id].scope;
-    if (place.file.empty()) place = {scope.file, 0};
+    const Construct& construct = *stacks_.functions()[id].construct;
+    if (place.file.empty()) place = {construct.place.file, 0};
     return intern(locations_, {id, place}, ProfileField::kLocation, [&](Protobuf& entry) {
-      entry.add(LocationField::kMapping, mapping(scope.module));
+      entry.add(LocationField::kMapping, mapping(construct.module));
       entry.add(
           LocationField::kLine,
           Protobuf().add(LineField::kFunction, function(id, place.file)).add(LineField::kNumber, place.line));
@@ -83,7 +78,8 @@ class ProfileTables {
     return intern(functions_, {id, file}, ProfileField::kFunction, [&](Protobuf& entry) {
       const Stacks::Function& known = stacks_.functions()[id];
       entry.add(FunctionField::kName, string(known.name)).add(FunctionField::kFile, string(file));
-      if (file == known.scope->file) entry.add(FunctionField::kStartLine, known.scope->line);
+      if (file == known.construct->place.file)
+        entry.add(FunctionField::kStartLine, known.construct->place.line);
     });
   }
 
@@ -95,78 +91,66 @@ class ProfileTables {
   std::map<std::pair<FunctionId, Place>, uint64_t> locations_;
 };
 
-// Where a context lies within its function, and the context from which that was called; 0 if there is none.
+// Where a context lies within its function, and the context from which that was called, or the root.
 struct Position {
-  FunctionId function = 0;
+  FunctionId function{};
   Place place;
-  ContextIndex caller = 0;
+  ContextIndex caller{};
 };
 
-std::vector<Position> find_positions(const report::Run& run, const Stacks& stacks) {
-  const std::vector<database::Meta::Context>& contexts = run.reader().meta().contexts;
-  std::vector<Position> positions(contexts.size());
-  for (ContextIndex i = 1; i < contexts.size(); ++i) {
+IdVector<ContextIndex, Position> find_positions(const Run& run, const Stacks& stacks) {
+  const Contexts& contexts = run.contexts();
+  const CallTree& tree = run.tree();
+  IdVector<ContextIndex, Position> positions(contexts.size());
+  for (const ContextIndex i : contexts.ids(1)) {
     const ContextIndex parent = contexts[i].parent;
-    const StackId stack = stacks.of(run.tree().node_of(i));
-    if (stack == stacks.of(run.tree().node_of(parent))) {
+    const StackId stack = stacks.of(tree.node_of(i));
+    if (stack == stacks.of(tree.node_of(parent))) {
       positions[i] = positions[parent];
     } else {
-      positions[i] = {.function = stacks[stack].function, .caller = stacks[stack].depth > 1 ? parent : 0};
+      positions[i] = {.function = stacks[stack].function,
+                      .caller = stacks[stack].depth > 1 ? parent : kRootContext};
     }
-    if (contexts[i].line != 0) positions[i].place = {contexts[i].file, contexts[i].line};
+    if (contexts[i].line != 0) positions[i].place = contexts.place(contexts[i]);
   }
   return positions;
 }
 
-std::string gzipped(std::string_view bytes) {
-  constexpr int kGzipWindow = 15 + 16;
-  constexpr size_t kStep = 1 << 20;  // zlib counts in 32 bits.
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-  std::string packed;
-  for (int status = Z_OK; status == Z_OK;) {
-    const size_t left = bytes.size() - stream.total_in;
-    packed.resize(stream.total_out + kStep);
-    stream.next_in = reinterpret_cast<const Bytef*>(bytes.data() + stream.total_in);
-    stream.avail_in = std::min(left, kStep);
-    stream.next_out = reinterpret_cast<Bytef*>(packed.data() + stream.total_out);
-    stream.avail_out = kStep;
-    status = deflate(&stream, left <= kStep ? Z_FINISH : Z_NO_FLUSH);
-  }
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
+void write_gzipped(const std::filesystem::path& path, std::string_view bytes) {
+  gzFile file = gzopen(path.c_str(), "wbe");
+  const bool is_written = file && gzfwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  if (!file || gzclose(file) != Z_OK || !is_written) throw std::system_error(errno, std::generic_category());
 }
 
 }  // namespace
 
 void write_pprof(const Request& request) {
-  const report::Run& run = request.run;
+  const Run& run = request.run;
   const Stacks stacks(run.tree());
   Protobuf profile;
   ProfileTables tables(profile, stacks);
-  std::vector<std::vector<double>> costs;
+  std::vector<ByContext> costs;
   for (const Metric& metric : run.metrics()) {
     if (!metric.has_cost && &metric != &request.metric) continue;
     const bool is_time = metric.unit == Metric::Unit::kSeconds;
-    const char* unit = is_time ? "nanoseconds" : metric.unit == Metric::Unit::kBytes ? "bytes" : "count";
-    const uint64_t name = tables.string(report::plain_metric_name(metric.name));
+    const char* unit = is_time ? "nanoseconds" : unit_name(metric.unit);
+    const uint64_t name = tables.string(metric.label);
     profile.add(ProfileField::kSampleType,
                 Protobuf().add(ValueTypeField::kType, name).add(ValueTypeField::kUnit, tables.string(unit)));
     if (&metric == &request.metric) profile.add(ProfileField::kDefaultSampleType, name);
-    costs.push_back(report::exclusive_by_context(run.reader().meta(), run.inclusive_by_context(metric)));
+    costs.push_back(run.values().exclusive_by_context(metric));
     for (double& cost : costs.back()) cost *= is_time ? 1e9 : 1;
   }
 
-  const std::vector<Position> positions = find_positions(run, stacks);
-  std::vector<uint64_t> location_ids(positions.size());
+  const auto positions = find_positions(run, stacks);
+  IdVector<ContextIndex, uint64_t> location_ids(positions.size());
   std::vector<uint64_t> values(costs.size());
-  for (ContextIndex context = 0; context < positions.size(); ++context) {
+  for (const ContextIndex context : positions.ids()) {
     for (size_t i = 0; i < costs.size(); ++i) values[i] = std::llround(costs[i][context]);
     if (std::ranges::none_of(values, std::identity())) continue;
     std::vector<uint64_t> locations;
-    for (ContextIndex step = context; locations.empty() || step != 0; step = positions[step].caller) {
+    for (ContextIndex step = context; locations.empty() || step != kRootContext;
+         step = positions[step].caller) {
       if (location_ids[step] == 0)
         location_ids[step] = tables.location(positions[step].function, positions[step].place);
       locations.push_back(location_ids[step]);
@@ -176,12 +160,12 @@ void write_pprof(const Request& request) {
         Protobuf().add_packed(SampleField::kLocations, locations).add_packed(SampleField::kValues, values));
   }
 
-  profile.add(ProfileField::kComment, tables.string(run.command()));
-  if (const auto& facts = run.facts()) {
-    profile.add(ProfileField::kTime, facts->start_time);
-    profile.add(ProfileField::kDuration, facts->end_time - facts->start_time);
+  profile.add(ProfileField::kComment, tables.string(run.facts().command));
+  if (const auto& facts = run.facts(); facts.is_timed) {
+    profile.add(ProfileField::kTime, facts.start_time);
+    profile.add(ProfileField::kDuration, facts.end_time - facts.start_time);
   }
-  Output(request.path) << gzipped(profile.bytes());
+  write_gzipped(request.path, profile.bytes());
 }
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 
 // A Protocol Buffers message, with the two wire types that pprof uses.
 class Protobuf {
@@ -36,4 +36,4 @@ class Protobuf {
   std::string bytes_;
 };
 
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -1,27 +1,21 @@
-// The part of a run that fits in the page, and the numbers by which the page knows its nodes and scopes.
+// The part of a run that fits in the page, and the numbers by which the page knows its nodes and constructs.
 #pragma once
 
 #include <algorithm>
-#include <string>
-#include <vector>
 
-#include "hpcprof/report/findings/findings.hpp"
+#include "hpcprof/findings/findings.hpp"
 
-namespace plumbline::viewer {
-
-using report::Metric;
-using report::NodeId;
-using report::ScopeId;
+namespace plumbline::report::viewer {
 
 class Excerpt {
  public:
   // Keeps the nodes with the greatest share of any metric, those of the findings and the hot paths, and
   // their ancestors.
-  Excerpt(const report::Run& of, const report::Findings& findings, const Metric& first);
+  Excerpt(const Run& of, const Findings& findings, const Metric& first);
 
-  const std::vector<const Metric*>& metrics() const { return metrics_; }  // `first`, and all with a cost.
-  const std::vector<NodeId>& nodes() const { return nodes_; }             // In preorder.
-  const std::vector<ScopeId>& scopes() const { return scopes_; }          // Those numbered so far.
+  const std::vector<const Metric*>& metrics() const { return metrics_; }      // `first`, and all with a cost.
+  const std::vector<NodeId>& nodes() const { return nodes_; }                 // In preorder.
+  const std::vector<ConstructId>& constructs() const { return constructs_; }  // Those numbered so far.
   const std::vector<NodeId>& hot_path(const Metric& metric) const { return hot_paths_[metric.index]; }
   size_t nodes_left_out() const { return nodes_left_out_; }  // Of those with a cost.
 
@@ -29,23 +23,23 @@ class Excerpt {
   uint32_t node_number(NodeId node) const { return node_numbers_[node]; }
   bool has(NodeId node) const { return nodes_[node_numbers_[node]] == node; }
 
-  // Its place in scopes(), where it is added if need be.
-  uint32_t scope_number(ScopeId scope);
+  // Its place in constructs(), where it is added if need be.
+  uint32_t construct_number(ConstructId construct);
 
   // How many rows one metric gets of a table that may have `rows` for all of them.
   size_t rows_for_metric(size_t rows) const;
 
-  const report::Run& run;
+  const Run& run;
 
  private:
-  std::vector<bool> choose_nodes();
+  ByNode<bool> choose_nodes();
 
   std::vector<const Metric*> metrics_;
   std::vector<std::vector<NodeId>> hot_paths_;
   std::vector<NodeId> nodes_;
-  std::vector<uint32_t> node_numbers_;
-  std::vector<ScopeId> scopes_;
-  std::vector<uint32_t> scope_numbers_;
+  ByNode<uint32_t> node_numbers_;
+  std::vector<ConstructId> constructs_;
+  ByConstruct<uint32_t> construct_numbers_;
   size_t nodes_left_out_ = 0;
 };
 
@@ -75,4 +69,4 @@ struct Bins {
   size_t size;
 };
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -4,7 +4,7 @@
 
 #include "libcommon/support/user_text.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 
 json::value number(double value) {
   const double size = std::abs(value);
@@ -21,4 +21,4 @@ json::value text(std::string_view value, size_t longest) {
   return json::string(valid_utf8(value.substr(0, longest)) + (value.size() > longest ? "…" : ""));
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 
 namespace json = boost::json;
 
@@ -25,4 +25,4 @@ json::array array_of(const Range& items, Convert convert) {
   return array;
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

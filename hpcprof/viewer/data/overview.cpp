@@ -1,40 +1,37 @@
 // What the first screen says of the run as a whole.
-#include "hpcprof/report/model/job_summary.hpp"
-#include "hpcprof/report/views/notices.hpp"
-#include "hpcprof/report/views/parts.hpp"
+#include "hpcprof/query/crashes.hpp"
+#include "hpcprof/query/job_summary.hpp"
+#include "hpcprof/query/metrics.hpp"
+#include "hpcprof/query/names.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/short_name.hpp"
+#include "libcommon/support/wording.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 namespace {
 
 constexpr size_t kMostCrashes = 20;
 constexpr size_t kMostCrashFrames = 12;
 
-const char* unit_name(Metric::Unit unit) {
-  return unit == Metric::Unit::kSeconds ? "seconds" : unit == Metric::Unit::kBytes ? "bytes" : "count";
-}
-
-json::array describe_crashes(const report::Run& run) {
-  std::vector<report::Crash> crashes = report::group_crashes(run);
+json::array describe_crashes(const Run& run) {
+  std::vector<Crash> crashes = group_crashes(run);
   crashes.resize(std::min(crashes.size(), kMostCrashes));
-  return array_of(crashes, [](const report::Crash& crash) {
+  return array_of(crashes, [](const Crash& crash) {
     const std::span frames(crash.frames.data(), std::min(crash.frames.size(), kMostCrashFrames));
-    const auto describe = [](const report::Crash::Frame& frame) {
-      return json::object{{"name", text(short_name(frame.name))},
-                          {"place", text(report::place_text(frame.place.file, frame.place.line))}};
+    const auto describe = [](const Crash::Frame& frame) {
+      return json::object{{"name", text(short_name(frame.name))}, {"place", text(place_text(frame.place))}};
     };
-    return json::object{{"headline", text(report::crash_headline(crash))},
+    return json::object{{"headline", text(crash.headline())},
                         {"frames", array_of(frames, describe)},
                         {"depth", crash.frames.size()}};
   });
 }
 
-json::array describe_job(const report::Run& run) {
-  std::vector<report::JobMeasure> measures = report::summarise_job(run);
-  std::erase_if(measures, [](const report::JobMeasure& measure) { return !measure.is_worth_showing(); });
-  return array_of(measures, [](const report::JobMeasure& measure) {
-    const report::Statistics ranks = measure.statistics();
+json::array describe_job(const Run& run) {
+  std::vector<JobMeasure> measures = summarise_job(run);
+  std::erase_if(measures, [](const JobMeasure& measure) { return !measure.is_worth_showing(); });
+  return array_of(measures, [](const JobMeasure& measure) {
+    const Statistics ranks = measure.statistics();
     return json::object{{"key", text(measure.key)},        {"label", text(capitalised(measure.label))},
                         {"unit", unit_name(measure.unit)}, {"share", number(measure.share)},
                         {"min", number(ranks.min)},        {"mean", number(ranks.mean)},
@@ -47,9 +44,9 @@ json::array describe_ratios(const Excerpt& excerpt) {
   const auto place = [&](const Metric* metric) {
     return std::ranges::find(excerpt.metrics(), metric) - excerpt.metrics().begin();
   };
-  return array_of(report::derived_metrics(excerpt.run), [&](const report::Derived& derived) {
+  return array_of(derived_metrics(excerpt.run), [&](const Derived& derived) {
     return json::object{{"label", text(derived.label)},
-                        {"unit", kUnits[static_cast<int>(derived.form)]},
+                        {"unit", kUnits[index_of(derived.form)]},
                         {"above", place(derived.numerator)},
                         {"below", place(derived.denominator)}};
   });
@@ -57,23 +54,22 @@ json::array describe_ratios(const Excerpt& excerpt) {
 
 }  // namespace
 
-json::value overview_part(const Excerpt& excerpt, const report::Findings& findings) {
-  const report::Run& run = excerpt.run;
-  const auto describe_finding = [&](const report::Finding& finding) {
+json::value overview_part(const Excerpt& excerpt, const Findings& findings) {
+  const Run& run = excerpt.run;
+  const auto describe_finding = [&](const Finding& finding) {
     return json::object{{"kind", text(finding.kind_name())},  {"node", excerpt.node_number(finding.node)},
                         {"seconds", number(finding.seconds)}, {"observation", text(finding.observation)},
-                        {"advice", text(finding.advice)},     {"path", text(report::path_text(finding.path))},
+                        {"advice", text(finding.advice)},     {"path", text(path_text(finding.path))},
                         {"file", text(finding.place.file)},   {"line", finding.place.line}};
   };
   const auto describe_metric = [](const Metric* metric) {
-    return json::object{{"name", text(report::plain_metric_name(metric->name))},
-                        {"unit", unit_name(metric->unit)}};
+    return json::object{{"name", text(metric->label)}, {"unit", unit_name(metric->unit)}};
   };
-  const std::optional<report::SampleCounts> samples = run.samples();
+  const std::optional<SampleCounts> samples = run.values().samples();
   return json::object{
-      {"command", text(run.command())},
+      {"command", text(run.facts().command)},
       {"ranks", run.job().ranks.size()},
-      {"threads", run.job().profiles.size()},
+      {"threads", run.job().selected.size()},
       {"seconds", number(run.job().wall_seconds())},
       {"samples", samples ? json::value(samples->all) : nullptr},
       {"metrics", array_of(excerpt.metrics(), describe_metric)},
@@ -81,8 +77,8 @@ json::value overview_part(const Excerpt& excerpt, const report::Findings& findin
       {"crashes", describe_crashes(run)},
       {"findings", array_of(findings.list, describe_finding)},
       {"limitation", text(findings.limitation)},
-      {"notices", array_of(report::notices(run), [](const std::string& notice) { return text(notice); })},
+      {"notices", array_of(notices(run), [](const std::string& notice) { return text(notice); })},
       {"job", describe_job(run)}};
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

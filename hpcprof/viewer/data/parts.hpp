@@ -5,16 +5,16 @@
 #include "hpcprof/viewer/data/excerpt.hpp"
 #include "hpcprof/viewer/data/json.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 
-json::value overview_part(const Excerpt& excerpt, const report::Findings& findings);
+json::value overview_part(const Excerpt& excerpt, const Findings& findings);
 json::value tree_part(Excerpt& excerpt);
 json::value callers_part(Excerpt& excerpt);
-json::value scopes_part(Excerpt& excerpt);  // After the parts that number scopes.
+json::value constructs_part(Excerpt& excerpt);  // After the parts that number constructs.
 json::value regions_part(const Excerpt& excerpt);
 json::value spread_part(const Excerpt& excerpt, unsigned threads);
 json::value source_part(const Excerpt& excerpt);
 json::value mpi_part(const Excerpt& excerpt);
 json::value timeline_part(const Excerpt& excerpt);
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -1,13 +1,12 @@
 // The costs of source lines, and as much of their files as fits.
 #include <map>
 
+#include "hpcprof/query/source_lines.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/wording.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 namespace {
-
-using report::Place;
 
 constexpr size_t kMostLineCosts = 20'000;
 constexpr size_t kWholeFileBytes = 300'000;  // Once so much is in the page, files get only excerpts,
@@ -27,7 +26,7 @@ std::map<Place, Line> collect_lines(const Excerpt& excerpt) {
   const size_t metrics = excerpt.metrics().size();
   for (size_t i = 0; i < metrics; ++i) {
     const Metric& metric = *excerpt.metrics()[i];
-    for (const report::LineCost& cost : line_costs(excerpt.run, metric)) {
+    for (const LineCost& cost : line_costs(excerpt.run, metric)) {
       Line& line = lines[cost.place];
       line.costs.resize(2 * metrics, 0);
       line.costs[2 * i] = number(cost.inclusive);
@@ -40,12 +39,13 @@ std::map<Place, Line> collect_lines(const Excerpt& excerpt) {
 
 // A click on a line selects the costliest context that has it.
 void find_line_nodes(const Excerpt& excerpt, std::map<Place, Line>& lines) {
-  const database::Meta& meta = excerpt.run.reader().meta();
-  const report::Costs& costs = excerpt.run.costs(*excerpt.metrics().front());
-  for (database::ContextIndex i = 1; i < meta.contexts.size(); ++i) {
-    const NodeId node = excerpt.run.tree().node_of(i);
-    if (meta.contexts[i].kind != database::Meta::Kind::kLine || !excerpt.has(node)) continue;
-    const auto found = lines.find({meta.contexts[i].file, meta.contexts[i].line});
+  const Contexts& contexts = excerpt.run.contexts();
+  const CallTree& tree = excerpt.run.tree();
+  const Costs& costs = excerpt.run.costs(*excerpt.metrics().front());
+  for (const ContextIndex i : contexts.ids(1)) {
+    const NodeId node = tree.node_of(i);
+    if (contexts[i].kind != Context::Kind::kLine || !excerpt.has(node)) continue;
+    const auto found = lines.find(contexts.place(contexts[i]));
     if (found == lines.end() || found->second.node_cost >= costs.inclusive[node]) continue;
     found->second.node = excerpt.node_number(node);
     found->second.node_cost = costs.inclusive[node];
@@ -112,7 +112,7 @@ json::value source_part(const Excerpt& excerpt) {
     const auto describe_line = [](const std::pair<const uint32_t, Line*>& entry) {
       return json::array{entry.first, entry.second->node, std::move(entry.second->costs)};
     };
-    const std::vector<std::string> all = report::source_text(excerpt.run.reader(), file->path);
+    const std::vector<std::string> all = source_text(excerpt.run, file->path);
     return json::object{{"path", text(file->path)},
                         {"length", all.size()},
                         {"text", budget.take(*file, all)},
@@ -123,4 +123,4 @@ json::value source_part(const Excerpt& excerpt) {
   return json::object{{"files", std::move(described)}, {"omitted", omitted}};
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -1,10 +1,10 @@
 // Each context's spread over ranks and over threads.
-#include "hpcprof/report/model/job_summary.hpp"
+#include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/wording.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 namespace {
 
 constexpr size_t kMostSpreadBins = 64;
@@ -20,12 +20,12 @@ class Axis {
 
   // Threads may set different places at once.
   void set(size_t place, uint32_t node, std::span<const double> values) {
-    report::Statistics all;
+    Statistics all;
     json::array means;
     json::array lows;
     json::array highs;
     for (size_t bin = 0; bin < bins_.size; ++bin) {
-      const auto some = report::Statistics::of({&values[bins_.first(bin)], &values[bins_.last(bin)] + 1});
+      const auto some = Statistics::of({&values[bins_.first(bin)], &values[bins_.last(bin)] + 1});
       all.append(some);
       means.push_back(number(some.mean));
       if (!bins_.are_shared()) continue;
@@ -59,27 +59,22 @@ class Axis {
 
 json::array describe_axes(const Excerpt& excerpt, const Metric& metric, std::span<const NodeId> nodes,
                           unsigned workers) {
-  const report::Run& run = excerpt.run;
-  const std::vector<report::Rank>& ranks = run.job().ranks;
-  const report::Profiles threads = working_threads(run, metric);
+  const Run& run = excerpt.run;
+  const std::vector<Rank>& ranks = run.job().ranks;
+  const ProfileIds threads = working_threads(run, metric);
   const bool has_ranks = ranks.size() > 1;
   const bool has_threads = threads.size() > std::max<size_t>(ranks.size(), 1);
   Axis over_ranks(
-      "rank", ranks.size(), [&](size_t i) { return "rank " + std::to_string(ranks[i].number.value_or(0)); },
-      nodes.size());
+      "rank", ranks.size(), [&](size_t i) { return "rank " + ranks[i].number_text(); }, nodes.size());
   Axis over_threads(
-      "thread", threads.size(), [&](size_t i) { return run.reader().profile_name(threads[i]); },
-      nodes.size());
+      "thread", threads.size(), [&](size_t i) { return run.profile_name(threads[i]); }, nodes.size());
   if (!has_ranks && !has_threads) return {};
 
   parallel_for(nodes.size(), workers, [&](size_t place, unsigned) {
     const uint32_t node = excerpt.node_number(nodes[place]);
-    const report::ByProfile values = run.by_profile(metric, nodes.subspan(place, 1));
+    const ByProfile values = run.by_profile(metric, nodes.subspan(place, 1));
     if (has_ranks) over_ranks.set(place, node, run.job().sum_by_rank(values));
-    if (!has_threads) return;
-    std::vector<double> by_thread(threads.size());
-    for (size_t i = 0; i < threads.size(); ++i) by_thread[i] = values[threads[i]];
-    over_threads.set(place, node, by_thread);
+    if (has_threads) over_threads.set(place, node, values_of(threads, values));
   });
   json::array axes;
   if (has_ranks) axes.push_back(over_ranks.take());
@@ -88,8 +83,8 @@ json::array describe_axes(const Excerpt& excerpt, const Metric& metric, std::spa
 }
 
 // A small run's page stays small, and a large run's takes little time to make.
-size_t most_spreads(const report::Run& run) {
-  const size_t profiles = std::max<size_t>(run.job().threads.size(), 1);
+size_t most_spreads(const Run& run) {
+  const size_t profiles = std::max<size_t>(run.job().profiles.size(), 1);
   const auto numbers_over = [](size_t count) {
     return 8 + (count > kMostSpreadBins ? 3 * kMostSpreadBins : count);
   };
@@ -103,19 +98,19 @@ size_t most_spreads(const report::Run& run) {
 json::value spread_part(const Excerpt& excerpt, unsigned threads) {
   std::vector<std::pair<double, std::pair<NodeId, size_t>>> chosen;  // The share, the node and the metric.
   for (const Metric* metric : excerpt.metrics()) {
-    const report::Costs& costs = excerpt.run.costs(*metric);
+    const Costs& costs = excerpt.run.costs(*metric);
     for (const NodeId node : excerpt.nodes()) {
       if (costs.inclusive[node] > 0)
         chosen.push_back({costs.share(costs.inclusive[node]), {node, metric->index}});
     }
   }
-  const bool has_spread = excerpt.run.job().profiles.size() > 1;
+  const bool has_spread = excerpt.run.job().selected.size() > 1;
   std::string omitted;
   if (keep_heaviest(chosen, most_spreads(excerpt.run)) > 0 && has_spread) {
     omitted = "Contexts under " + ratio_text(100 * std::ranges::min(chosen).first) +
               "% of a metric have no spread over ranks and threads. ";
   }
-  if (excerpt.run.job().profiles.size() > kMostSpreadBins) {
+  if (excerpt.run.job().selected.size() > kMostSpreadBins) {
     omitted += "More than " + std::to_string(kMostSpreadBins) +
                " ranks or threads share bars, each with its mean and its range.";
   }
@@ -130,4 +125,4 @@ json::value spread_part(const Excerpt& excerpt, unsigned threads) {
   return json::object{{"axes", std::move(axes)}, {"omitted", omitted}};
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -1,17 +1,15 @@
 // The traces, thinned to a bounded number of threads, samples, MPI calls and messages.
-#include <boost/iterator/counting_iterator.hpp>
+#include "hpcprof/query/timeline.hpp"
 
-#include "hpcprof/database/facts/table.hpp"
-#include "hpcprof/database/read/traces.hpp"
+#include <boost/iterator/counting_iterator.hpp>
+#include <map>
+
+#include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/wording.hpp"
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 namespace {
-
-using database::CallRecord;
-using database::MessageRecord;
-using database::Traces;
 
 constexpr size_t kMostLanes = 1000;
 constexpr size_t kMostCalls = 12'000;
@@ -19,11 +17,11 @@ constexpr size_t kMostMessages = 6'000;
 constexpr int64_t kUnknownNode = -1;
 
 // Evenly spaced, but in runs of neighbours, so that a stride does not hit the same thread of every rank.
-std::vector<const Traces::Line*> thin_lanes(std::vector<const Traces::Line*> all) {
+std::vector<uint32_t> thin_lanes(std::vector<uint32_t> all) {
   constexpr size_t kRun = 8;
   if (all.size() <= kMostLanes) return all;
   constexpr size_t kRuns = kMostLanes / kRun;
-  std::vector<const Traces::Line*> kept;
+  std::vector<uint32_t> kept;
   for (size_t run = 0; run < kRuns; ++run) {
     const auto first = all.begin() + run * (all.size() - kRun) / (kRuns - 1);
     kept.insert(kept.end(), first, first + kRun);
@@ -43,62 +41,51 @@ bool thin_records(std::vector<Record>& records, size_t most, Duration duration) 
   return bins.are_shared();
 }
 
-class Timeline {
+class Lanes {
  public:
-  explicit Timeline(const Excerpt& excerpt)
-      : excerpt_(excerpt), reader_(excerpt.run.reader()), traces_(reader_), start_(traces_.first_time()) {
-    const report::Profiles& chosen = excerpt.run.job().profiles;
-    std::vector<const Traces::Line*> all;
+  explicit Lanes(const Excerpt& excerpt) : excerpt_(excerpt), timeline_(excerpt.run) {
     const Metric& metric = *excerpt.metrics().front();
-    const std::vector<NodeId> background = excerpt.run.tree().calls_of(report::Activity::kBackground);
-    const report::ByProfile own = excerpt.run.by_profile(metric, report::kRoot, background);
-    const report::ByProfile mpis = excerpt.run.by_profile(metric, background);
-    for (const Traces::Line& line : traces_.lines()) {
-      if (line.samples.count == 0 || !std::ranges::binary_search(chosen, line.profile)) continue;
-      const bool is_mpis = own[line.profile] == 0 && mpis[line.profile] > 0;
-      has_mpi_threads_ |= is_mpis;
-      if (!is_mpis) all.push_back(&line);
+    const ByProfile own = own_costs(excerpt.run, metric);
+    const ByProfile all = excerpt.run.by_profile(metric, kRoot);
+    std::vector<uint32_t> tracks;
+    for (uint32_t i = 0; i < timeline_.tracks().size(); ++i) {
+      const Timeline::Track& track = timeline_.tracks()[i];
+      if (track.points.count == 0) continue;
+      const bool is_of_mpi = own[track.profile] == 0 && all[track.profile] > 0;
+      has_mpi_threads_ |= is_of_mpi;
+      if (!is_of_mpi) tracks.push_back(i);
     }
-    // HPCToolkit's profiles come in any order. Helpers go last.
-    std::ranges::stable_sort(all, {}, [&](const Traces::Line* line) {
-      const database::Reader::Profile& profile = reader_.profiles()[line->profile];
-      return std::pair(profile.rank.value_or(UINT32_MAX), profile.thread.value_or(UINT32_MAX));
-    });
-    traced_threads_ = all.size();
-    lanes_ = thin_lanes(std::move(all));
-    for (size_t lane = 0; lane < lanes_.size(); ++lane) lane_of_[lanes_[lane]->profile] = lane;
-    if (excerpt.run.facts()) {
-      calls_.emplace(reader_.folder());
-      messages_.emplace(reader_.folder());
-    }
+    traced_threads_ = tracks.size();
+    lanes_ = thin_lanes(std::move(tracks));
+    for (size_t lane = 0; lane < lanes_.size(); ++lane) lane_of_[lanes_[lane]] = lane;
   }
 
   json::value describe() {
-    json::array lanes = array_of(lanes_, [&](const Traces::Line* line) {
-      json::object lane{{"name", text(reader_.profile_name(line->profile))}};
-      lane["samples"] = describe_samples(*line);
-      traces_.finish(*line);
-      lane["calls"] = describe_calls(*line);
-      lane["messages"] = describe_messages(*line);
+    json::array lanes = array_of(lanes_, [&](uint32_t track) {
+      json::object lane{{"name", text(timeline_.name(track))}};
+      lane["samples"] = describe_samples(track);
+      timeline_.finish(track);
+      lane["calls"] = describe_calls(track);
+      lane["messages"] = describe_messages(track);
       return lane;
     });
     return json::object{
-        {"end", offset(traces_.last_time())}, {"lanes", std::move(lanes)}, {"omitted", omitted()}};
+        {"end", offset(timeline_.last_time())}, {"lanes", std::move(lanes)}, {"omitted", omitted()}};
   }
 
  private:
   // In microseconds. MPI calls can precede the first sample.
-  int64_t offset(uint64_t time) const { return static_cast<int64_t>(time - start_) / 1000; }
+  int64_t offset(uint64_t time) const { return static_cast<int64_t>(time - timeline_.first_time()) / 1000; }
 
   size_t per_lane(size_t total) const { return std::max<size_t>(total / lanes_.size(), 1); }
   size_t most_samples() const { return per_lane(std::clamp<size_t>(400 * lanes_.size(), 60'000, 400'000)); }
 
-  int64_t node_of(std::optional<database::ContextIndex> context) const {
-    return context ? excerpt_.node_number(excerpt_.run.tree().node_of(*context)) : kUnknownNode;
+  int64_t number_of(NodeId node) const {
+    return node == kNo<NodeId> ? kUnknownNode : excerpt_.node_number(node);
   }
 
   // Pairs of the time since the last change and the new node.
-  json::array describe_samples(const Traces::Line& line) {
+  json::array describe_samples(uint32_t track) {
     json::array changes;
     int64_t last_time = 0;
     int64_t last_node = 0;
@@ -108,13 +95,14 @@ class Timeline {
       last_time = offset(time);
       last_node = node;
     };
-    const uint64_t count = line.samples.count;
-    const uint64_t first = line.samples[0].time;
-    const uint64_t last = line.samples[count - 1].time;
+    const auto& points = timeline_.tracks()[track].points;
+    const uint64_t count = points.count;
+    const uint64_t first = points[0].time;
+    const uint64_t last = points[count - 1].time;
     if (count <= most_samples()) {
       for (uint64_t i = 0; i < count; ++i) {
-        const Traces::Sample sample = traces_.sample(line, i);
-        change(sample.time, node_of(sample.context));
+        const auto [time, node] = timeline_.sample(track, i);
+        change(time, number_of(node));
       }
     } else {
       // Each slot shows what ran at its middle, which favours no function.
@@ -124,8 +112,8 @@ class Timeline {
       for (size_t i = 0; i < most_samples(); ++i) {
         const uint64_t middle = first + static_cast<uint64_t>((i + 0.5) * slot);
         const uint64_t next = *std::partition_point(
-            Index(1), Index(count), [&](uint64_t index) { return line.samples[index].time <= middle; });
-        change(first + static_cast<uint64_t>(i * slot), node_of(traces_.sample(line, next - 1).context));
+            Index(1), Index(count), [&](uint64_t index) { return points[index].time <= middle; });
+        change(first + static_cast<uint64_t>(i * slot), number_of(timeline_.sample(track, next - 1).node));
       }
     }
     change(last, 0);
@@ -133,30 +121,26 @@ class Timeline {
   }
 
   // Triples of start, duration and node.
-  json::array describe_calls(const Traces::Line& line) {
-    if (!calls_ || calls_->records() == 0) return {};
-    std::vector<CallRecord> calls = calls_->row(line.profile);
-    const auto duration = [](const CallRecord& call) { return call.end_time - call.start_time; };
+  json::array describe_calls(uint32_t track) {
+    std::vector<Timeline::Call> calls = timeline_.calls(track);
+    const auto duration = [](const Timeline::Call& call) { return call.end - call.start; };
     are_calls_thinned_ |= thin_records(calls, per_lane(kMostCalls), duration);
     json::array triples;
-    for (const CallRecord& call : calls) {
-      triples.insert(triples.end(), {offset(call.start_time), duration(call) / 1000,
-                                     node_of(reader_.meta().find(call.context))});
-    }
+    for (const Timeline::Call& call : calls)
+      triples.insert(triples.end(), {offset(call.start), duration(call) / 1000, number_of(call.node)});
     return triples;
   }
 
   // Triples of the sender's lane, the time of sending and the duration.
-  json::array describe_messages(const Traces::Line& line) {
-    if (!messages_ || messages_->records() == 0) return {};
-    std::vector<MessageRecord> messages = messages_->row(line.profile);
-    std::erase_if(messages, [&](const MessageRecord& message) { return !lane_of_.contains(message.sender); });
-    const auto duration = [&](const MessageRecord& message) {
+  json::array describe_messages(uint32_t track) {
+    std::vector<Timeline::Message> messages = timeline_.received(track);
+    std::erase_if(messages, [&](const auto& message) { return !lane_of_.contains(message.sender); });
+    const auto duration = [&](const auto& message) {
       return offset(message.receive_time) - offset(message.send_time);
     };
     are_messages_thinned_ |= thin_records(messages, per_lane(kMostMessages), duration);
     json::array triples;
-    for (const MessageRecord& message : messages)
+    for (const auto& message : messages)
       triples.insert(triples.end(),
                      {lane_of_.at(message.sender), offset(message.send_time), duration(message)});
     return triples;
@@ -178,13 +162,9 @@ class Timeline {
   }
 
   const Excerpt& excerpt_;
-  const database::Reader& reader_;
-  Traces traces_;
-  uint64_t start_;
-  std::optional<database::Table<CallRecord>> calls_;
-  std::optional<database::Table<MessageRecord>> messages_;
-  std::vector<const Traces::Line*> lanes_;
-  std::map<size_t, size_t> lane_of_;  // By profile.
+  Timeline timeline_;
+  std::vector<uint32_t> lanes_;  // Their tracks.
+  std::map<uint32_t, size_t> lane_of_;
   size_t traced_threads_ = 0;
   double longest_slot_ = 0;
   bool has_mpi_threads_ = false;
@@ -195,8 +175,8 @@ class Timeline {
 }  // namespace
 
 json::value timeline_part(const Excerpt& excerpt) {
-  if (Traces::exist_in(excerpt.run.reader())) return Timeline(excerpt).describe();
+  if (Timeline::exists(excerpt.run)) return Lanes(excerpt).describe();
   return json::object{{"end", 0}, {"lanes", json::array()}, {"omitted", ""}};
 }
 
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -2,9 +2,9 @@
 
 #include <catch2/catch.hpp>
 
-#include "tests/unit/hpcprof/report/sketch.hpp"
+#include "tests/unit/hpcprof/query/sketch.hpp"
 
-namespace plumbline::exports {
+namespace plumbline::report::exports {
 namespace {
 
 using Changes = std::vector<Change>;
@@ -15,15 +15,15 @@ struct Program {
     return merge_changes(samples, calls, stacks);
   }
 
-  report::Sketch sketch{{{0, "main"},
-                         {1, "@3"},
-                         {2, "solve", 1},
-                         {1, "@9"},
-                         {2, "solve", 2},
-                         {1, "swap"},
-                         {2, "MPI_Send"},
-                         {3, "poll"},
-                         {1, "MPI_Barrier"}}};
+  Sketch sketch{{{0, "main"},
+                 {1, "@3"},
+                 {2, "solve", 1},
+                 {1, "@9"},
+                 {2, "solve", 2},
+                 {1, "swap"},
+                 {2, "MPI_Send"},
+                 {3, "poll"},
+                 {1, "MPI_Barrier"}}};
   Stacks stacks{sketch.tree};
   StackId idle = Stacks::kEmpty, main = stack("main"), solve = stack("solve"), swap = stack("swap"),
           send = stack("MPI_Send"), poll = stack("poll"), barrier = stack("MPI_Barrier");
@@ -60,4 +60,4 @@ TEST_CASE_METHOD(Program, "time never runs backwards, even where calls overlap")
 }
 
 }  // namespace
-}  // namespace plumbline::exports
+}  // namespace plumbline::report::exports

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-namespace plumbline::viewer {
+namespace plumbline::report::viewer {
 namespace {
 
 TEST_CASE("every item is in one bin, and bins differ by at most one item") {
@@ -25,4 +25,4 @@ TEST_CASE("among equal weights the lower keys stay, so that a parent outlasts it
 }
 
 }  // namespace
-}  // namespace plumbline::viewer
+}  // namespace plumbline::report::viewer

@@ -1,0 +1,97 @@
+// The facts of any database. HPCToolkit's have no folder `facts`, and our oldest have no roles and no
+// ledgers. This is the only place that knows so: it works out what it can, and marks the rest as unknown.
+#pragma once
+
+#include "hpcprof/database/facts/table.hpp"
+#include "hpcprof/database/read/meta.hpp"
+
+namespace plumbline::database {
+
+// A thread or a GPU stream, as the tables of `facts` number it: the summaries are not counted.
+enum class ProfileId : uint32_t {};
+
+// A LedgerRecord in seconds. All zero unless Facts::is_timed.
+struct Ledger {
+  double paused = 0;
+  double running = 0;
+  double queued = 0;
+  double blocked = 0;
+  double unknown = 0;
+  double dropped_cpu_time = 0;
+  double dropped_real_time = 0;
+
+  double measured() const { return running + queued + blocked + unknown; }
+};
+
+struct ProfileFacts {
+  uint32_t index = 0;  // In profile.db, whose identifiers the next three are.
+  uint32_t host = 0;
+  std::optional<uint32_t> rank_id;
+  std::optional<uint32_t> thread_id;
+
+  std::optional<uint32_t> rank;  // A helper has no `rank_id`, but inherits this.
+  uint32_t process = 0;
+  ProfileRole role = ProfileRole::kPlain;
+  bool is_in_helper = false;
+  bool is_main = false;
+  Ledger ledger;
+  double start = 0;  // Seconds into the run. Unless Facts::is_timed, all threads live equally long.
+  double end = 1;
+};
+
+using Profiles = IdVector<ProfileId, ProfileFacts>;
+
+class Facts : public RunFacts {
+ public:
+  // Completes the metrics, and the profiles, which come with their identifiers only.
+  Facts(std::filesystem::path database, Meta& meta, Profiles& profiles);
+
+  void assign_roles(Contexts& contexts) const;
+  std::vector<LoopRecord> read_loops() const {
+    return Table<LoopRecord>(folder).row();
+  }  // If `has_structure`.
+
+  // Throws the Error for a table that refers to something that does not exist.
+  void require(bool is_sound, std::string_view table) const;
+
+  std::filesystem::path folder;
+  std::vector<ProcessRecord> processes;  // None unless `is_timed`.
+  bool is_timed = false;                 // It is known when the run and its threads started and ended.
+  bool has_sample_counts = false;
+  bool has_peers = false;
+  bool has_structure = false;  // Every binary was searched for loops and lines.
+
+ private:
+  template <class Record>
+  friend class Rows;
+
+  bool has_table(std::string_view name) const;
+  void read_profiles(Profiles& profiles);
+  template <class Item>
+  void read_roles(RoleRecord::Row row, std::span<Item> items) const;
+
+  bool is_stored_ = false;
+  bool may_have_mpi_ = true;
+};
+
+// A table of any database. Without one, every row is empty.
+template <class Record>
+class Rows {
+ public:
+  explicit Rows(const Facts& facts) {
+    if (facts.is_stored_) table_.emplace(facts.folder);
+  }
+
+  std::vector<Record> operator[](ProfileId row) const {
+    return table_ && table_->records() > 0 ? table_->row(index_of(row)) : std::vector<Record>();
+  }
+
+ private:
+  std::optional<Table<Record>> table_;
+};
+
+inline double seconds_between(uint64_t start, uint64_t end) {
+  return static_cast<int64_t>(end - start) / 1e9;
+}
+
+}  // namespace plumbline::database

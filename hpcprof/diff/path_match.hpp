@@ -1,0 +1,38 @@
+// Joins the call trees of two runs into one tree of call paths.
+#pragma once
+
+#include "hpcprof/diff/function_match.hpp"
+
+namespace plumbline::report {
+
+struct CostPair {
+  double before = 0;
+  double after = 0;
+  double expected = 0;  // What `after` would be without a change.
+
+  double difference() const { return after - expected; }
+  double larger() const { return std::max(expected, after); }
+  CostPair& operator+=(const CostPair& other) {
+    before += other.before;
+    after += other.after;
+    expected += other.expected;
+    return *this;
+  }
+};
+
+struct Change {
+  const CallTree* tree = nullptr;  // The later run's, if the path is there.
+  NodeId node = kRoot;
+  size_t parent = 0;
+  FunctionKey function{};
+  CostPair exclusive;  // With the function's loops.
+  CostPair inclusive;
+  bool is_significant = false;
+  bool is_spread = false;  // What is significant is the inclusive change, and no one callee explains it.
+};
+
+// The root comes first, and each path after its parent. A cost is expected to grow by the factor `growth`.
+// With `whole_calls`, what lies under an MPI call, I/O or a wait is charged to that call.
+std::vector<Change> match_paths(const Sides& sides, double growth, bool whole_calls);
+
+}  // namespace plumbline::report

@@ -1,0 +1,92 @@
+// What the detectors share: the clock, the thresholds, and the search for the code to blame. To add a
+// finding, declare its detector at the end of this file and give it a place in findings.cpp.
+#pragma once
+
+#include <functional>
+
+#include "hpcprof/findings/findings.hpp"
+
+namespace plumbline::report {
+
+// A finding has at least this share of the run at stake.
+inline constexpr double kLeastShare = 0.05;
+
+struct Cause {
+  NodeId node;  // A function, or its loop with the most at stake.
+  double seconds;
+  std::vector<NodeId> parts;  // The subtrees that have those seconds. No other cause has any of them.
+};
+
+// The seconds at stake in a node's subtree.
+using Stake = std::function<double(NodeId)>;
+
+// Follows a stake down from the root, to the deepest of the user's functions that still explain it. `size` is
+// each node's inclusive time, summed over all threads. Returns those with at least `least`, the greatest
+// first.
+std::vector<Cause> blame(const CallTree& tree, const ByNode<double>& size, double least, const Stake& stake);
+
+// Threads of one process that are meant to share work, in at least two lanes.
+struct ThreadGroup {
+  uint32_t process = 0;
+  std::vector<ProfileIds> lanes;
+};
+
+// The function that some threads start in, and in each process those threads.
+struct Pool {
+  NodeId start;
+  std::vector<ThreadGroup> groups;
+};
+
+// How long the others wait for one rank, on average.
+struct Delay {
+  size_t rank;  // An index into Job::ranks.
+  double seconds;
+};
+
+class Search {
+ public:
+  Search(const Run& of, const Metric& with);
+
+  // Each thread's time under a node, without MPI, I/O and waiting for others.
+  ByProfile work(NodeId node) const { return run.by_profile(clock, node, not_work); }
+
+  // Without MPI_Init and MPI_Finalize, which nothing that the program does can shorten.
+  std::vector<NodeId> calls_of(Activity activity) const;
+
+  std::vector<Cause> blame(const Stake& stake) const {
+    return report::blame(tree, costs.inclusive, least_seconds, stake);
+  }
+
+  // Such as "relax (called from solve)".
+  std::string name_of(NodeId node) const;
+  // Adds a finding, with the path and the place of the cause.
+  Finding& add(Finding::Kind kind, const Cause& cause, std::string observation, std::string advice);
+
+  const Run& run;
+  const CallTree& tree;
+  const Job& job;
+  const Metric& clock;
+  const Costs& costs;
+  const double sample_seconds;
+  const std::vector<NodeId> not_work;
+  const double span;  // The time of the busiest thread.
+  const double least_seconds;
+  std::vector<ThreadGroup> teams;  // A process's main thread and its OpenMP workers.
+  std::vector<NodeId> regions;     // The bodies of the outermost parallel regions.
+  std::vector<Pool> pools;         // In preorder.
+
+  std::vector<Finding> findings;
+  std::vector<Delay> delays;  // From the findings so far. find_mpi leaves that waiting out.
+
+ private:
+  void group_threads();
+};
+
+void find_rank_imbalance(Search& search);
+void find_thread_imbalance(Search& search);
+void find_serial_time(Search& search);
+void find_io(Search& search);
+void find_mpi(Search& search);
+void find_hot_loops(Search& search);
+
+}  // namespace plumbline::report

@@ -1,0 +1,161 @@
+// The tree that reports show: entry points, functions and loops. Lines are folded into what encloses
+// them, so that several calls of one function from one place, or several machine copies of one source
+// loop, are a single node.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hpcprof/database/read/reader.hpp"
+
+namespace plumbline::report {
+
+using database::ByContext;
+using database::ContextIndex;
+using database::Contexts;
+using database::Place;
+using Context = database::Meta::Context;
+
+enum class NodeId : uint32_t {};  // In preorder.
+enum class ConstructId : uint32_t {};
+
+inline constexpr NodeId kRoot{};
+inline constexpr std::string_view kLoopPrefix = "loop at ";
+
+constexpr NodeId after(NodeId node) { return NodeId{index_of(node) + 1}; }
+constexpr NodeId& operator--(NodeId& node) { return node = NodeId{index_of(node) - 1}; }
+
+template <class T>
+using ByNode = IdVector<NodeId, T>;
+template <class T>
+using ByConstruct = IdVector<ConstructId, T>;
+
+// A function, loop or entry point, wherever it is called from.
+struct Construct {
+  enum class Kind : uint8_t { kWholeRun, kEntry, kFunction, kLoop };
+
+  Kind kind = Kind::kWholeRun;
+  ContextRole role = ContextRole::kPlain;
+  ModuleRole module_role = ModuleRole::kUntold;
+  FileRole file_role = FileRole::kPlain;
+  std::string name;  // Of a loop, such as "loop at solver.c:12".
+  Place place;
+  std::string_view module;
+
+  bool is_loop() const { return kind == Kind::kLoop; }
+  bool is_function() const { return kind == Kind::kFunction; }
+  // Whether a call path names it. It starts with an entry point only if the stack is partial.
+  bool is_frame() const { return is_function() || role == ContextRole::kUnknownEntry; }
+  const char* kind_name() const;
+};
+
+// What a thread is doing.
+enum class Activity : uint8_t {
+  kWork,
+  kMpi,
+  kIo,
+  kOpenMpWait,  // At a barrier, or idle between parallel regions.
+  kOtherWait,   // For a lock, another thread, a child or a descriptor.
+  kSleep,
+  kBackground,  // What MPI does unasked: in a thread of its own, or as its library is loaded.
+  kUnplaced,    // Nothing is known: no sample stands for this cost.
+};
+
+struct Node {
+  ConstructId construct{};
+  NodeId parent{};
+  NodeId function{};  // Around a loop; otherwise the node itself.
+  NodeId end{};       // Its descendants follow it, up to here.
+  bool inlined = false;
+  bool is_programs = false;             // Work in the program's own binaries, not in a runtime library.
+  bool is_users = false;                // The same, and not from the system's headers either.
+  bool is_parallel = false;             // Within an OpenMP parallel region.
+  Activity activity = Activity::kWork;  // That of the outermost frame that is not work.
+
+  bool is_work() const { return activity == Activity::kWork; }
+};
+
+// The cost of each node, or of each construct, in one metric.
+template <class Id>
+struct CostsBy {
+  IdVector<Id, double> inclusive;
+  IdVector<Id, double> exclusive;
+
+  double total() const { return inclusive.front(); }
+  double share(double cost) const { return total() > 0 ? cost / total() : 0; }
+};
+using Costs = CostsBy<NodeId>;
+
+class CallTree {
+ public:
+  // `may_write_text` settles whether a call on a stream is I/O, where no sample within it does.
+  CallTree(const Contexts& contexts, bool may_write_text);
+
+  size_t size() const { return nodes_.size(); }
+  NodeId end() const { return nodes_.next_id(); }
+  IdRange<NodeId> ids(size_t skipped = 0) const { return nodes_.ids(skipped); }
+  const Node& operator[](NodeId node) const { return nodes_[node]; }
+  const Node& parent(NodeId node) const { return nodes_[nodes_[node].parent]; }
+  std::vector<NodeId> children(NodeId node) const;
+
+  const ByConstruct<Construct>& constructs() const { return constructs_; }
+  const Construct& construct(ConstructId id) const { return constructs_[id]; }
+  const Construct& construct(NodeId node) const { return constructs_[nodes_[node].construct]; }
+  const Construct& function(NodeId node) const { return construct(nodes_[node].function); }
+
+  // The node that a context is, or is folded into; and the contexts whose costs add up to a node's.
+  NodeId node_of(ContextIndex context) const { return node_of_[context]; }
+  std::span<const ContextIndex> contexts_of(NodeId node) const;
+  std::vector<ContextIndex> contexts_of(std::span<const NodeId> nodes) const;
+
+  // The nodes that match and have no ancestor that does, in preorder.
+  template <class Predicate>
+  std::vector<NodeId> outermost(Predicate matches) const {
+    std::vector<NodeId> found;
+    for (NodeId node = kRoot; node < end();) {
+      const bool is_match = matches(nodes_[node]);
+      if (is_match) found.push_back(node);
+      node = is_match ? nodes_[node].end : after(node);
+    }
+    return found;
+  }
+  std::vector<NodeId> calls_of(Activity activity) const {
+    return outermost([&](const Node& node) { return node.activity == activity; });
+  }
+
+  // Those of the sorted `nodes` that lie in the subtree of `top`.
+  std::span<const NodeId> within(NodeId top, std::span<const NodeId> nodes) const;
+
+  std::vector<std::string> path(NodeId node) const;  // Its frames, the outermost first.
+
+  Costs costs(const ByContext& inclusive) const;
+
+  // Adds each node's value to those of its ancestors.
+  ByNode<double> accumulate(ByNode<double> values) const;
+
+ private:
+  void fold(const Contexts& contexts);
+  void arrange_in_preorder();
+  void classify(bool may_write_text);
+  void index_contexts(const Contexts& contexts);
+
+  ByConstruct<Construct> constructs_;
+  ByNode<Node> nodes_;
+  IdVector<ContextIndex, NodeId> node_of_;
+  std::vector<ContextIndex> contexts_;  // Grouped by node.
+  ByNode<uint32_t> first_context_;      // Where each group starts.
+};
+
+// Exclusive costs from inclusive ones, of nodes or of contexts. What rounding leaves over is dropped.
+template <class Tree, class Id>
+IdVector<Id, double> without_children(const Tree& tree, const IdVector<Id, double>& inclusive) {
+  IdVector<Id, double> own = inclusive;
+  for (const Id id : own.ids(1)) own[tree[id].parent] -= inclusive[id];
+  for (const Id id : own.ids()) {
+    if (own[id] <= 1e-12 * inclusive[id]) own[id] = 0;
+  }
+  return own;
+}
+
+}  // namespace plumbline::report

@@ -1,0 +1,173 @@
+#include "hpcprof/query/job.hpp"
+
+#include <algorithm>
+#include <map>
+#include <queue>
+
+#include "libcommon/support/error.hpp"
+#include "libcommon/support/wording.hpp"
+
+namespace plumbline::report {
+namespace {
+
+bool is_helping(const Profile& profile) {
+  return profile.is_in_helper || profile.role == ProfileRole::kOfMpi;
+}
+
+bool is_among(std::optional<uint32_t> rank, const RankList& ranges) {
+  return std::ranges::any_of(ranges, [number = rank.value_or(0)](auto range) {
+    return range.first <= number && number <= range.second;
+  });
+}
+
+std::vector<Rank> group_by_rank(const database::Profiles& all) {
+  std::map<std::optional<uint32_t>, ProfileIds> groups;
+  for (const ProfileId id : all.ids()) {
+    if (!is_helping(all[id])) groups[all[id].rank_id].push_back(id);
+  }
+  if (groups.size() > 1) groups.erase(std::nullopt);
+  std::vector<Rank> ranks;
+  ranks.reserve(groups.size());
+  for (auto& [number, profiles] : groups)
+    ranks.push_back({.number = number, .profiles = std::move(profiles)});
+  return ranks;
+}
+
+void keep_chosen(std::vector<Rank>& ranks, const RankList& chosen, const std::string& database) {
+  std::vector<int64_t> present;
+  present.reserve(ranks.size());
+  for (const Rank& rank : ranks) present.push_back(rank.number.value_or(0));
+  for (const auto& [first, last] : chosen) {
+    const auto found = std::ranges::lower_bound(present, first);
+    if (found != present.end() && *found <= last) continue;
+    throw Error(database + " has no rank " + std::to_string(first) +
+                    (last > first ? " to " + std::to_string(last) : "") + ".",
+                "It holds " + (present.empty() ? "none" : ranks_text(present)) + ".");
+  }
+  std::erase_if(ranks, [&](const Rank& rank) { return !is_among(rank.number, chosen); });
+}
+
+void add_process_facts(Rank& rank, const database::Profiles& all, const database::Facts& facts) {
+  uint64_t start = UINT64_MAX;
+  uint64_t end = 0;
+  const auto raise = [](std::optional<double>& peak, uint64_t bytes) {
+    if (bytes > 0) peak = std::max<double>(peak.value_or(0), bytes);
+  };
+  for (const ProfileId profile : rank.profiles) {
+    const database::ProcessRecord& process = facts.processes[all[profile].process];
+    start = std::min(start, process.start_time);
+    end = std::max(end, process.end_time);
+    raise(rank.peak_resident_bytes, process.peak_resident_bytes);
+    raise(rank.peak_heap_bytes, process.peak_heap_bytes);
+  }
+  if (start <= end) rank.wall_seconds = database::seconds_between(start, end);
+}
+
+}  // namespace
+
+Statistics Statistics::of(std::span<const double> values) {
+  if (values.empty()) return {};
+  Statistics result{.count = values.size(), .min = values[0], .max = values[0]};
+  for (size_t i = 0; i < values.size(); ++i) {
+    result.sum += values[i];
+    result.min = std::min(result.min, values[i]);
+    if (values[i] > result.max) {
+      result.max = values[i];
+      result.max_holder = i;
+    }
+  }
+  result.mean = result.sum / values.size();
+  return result;
+}
+
+void Statistics::append(const Statistics& next) {
+  if (count == 0 || next.min < min) min = next.min;
+  if (count == 0 || next.max > max) {
+    max = next.max;
+    max_holder = count + next.max_holder;
+  }
+  count += next.count;
+  sum += next.sum;
+  mean = sum / count;
+}
+
+Job::Job(const database::Facts& facts, const database::Profiles& all, const Selection& selection)
+    : profiles(all), ranks(group_by_rank(all)) {
+  if (!selection.ranks.empty()) keep_chosen(ranks, selection.ranks, facts.folder);
+  for (const ProfileId id : all.ids()) {
+    // A profile without a rank counts as rank 0, but only in a run without ranks.
+    const bool fits = selection.ranks.empty() ||
+                      (is_among(all[id].rank, selection.ranks) && (all[id].rank || !ranks.front().number));
+    if (fits) (is_helping(all[id]) && !selection.has_helpers ? helpers_left_out : selected).push_back(id);
+  }
+  for (uint32_t rank = 0; rank < ranks.size(); ++rank) {
+    for (const ProfileIds& lane : lanes_of(ranks[rank].profiles)) {
+      for (const ProfileId id : lane) entries_.push_back({id, rank, id == lane.front()});
+    }
+    if (facts.is_timed) add_process_facts(ranks[rank], all, facts);
+  }
+}
+
+std::vector<ProfileIds> Job::lanes_of(ProfileIds members) const {
+  std::ranges::stable_sort(members, {}, [&](ProfileId id) { return profiles[id].start; });
+  using Busy = std::pair<double, size_t>;  // Until when, and which lane.
+  std::priority_queue<Busy, std::vector<Busy>, std::greater<>> busy;
+  std::priority_queue<size_t, std::vector<size_t>, std::greater<>> vacant;
+  std::vector<ProfileIds> lanes;
+  for (const ProfileId member : members) {
+    for (; !busy.empty() && busy.top().first <= profiles[member].start; busy.pop())
+      vacant.push(busy.top().second);
+    if (vacant.empty()) {
+      vacant.push(lanes.size());
+      lanes.emplace_back();
+    }
+    lanes[vacant.top()].push_back(member);
+    busy.emplace(profiles[member].end, vacant.top());
+    vacant.pop();
+  }
+  return lanes;
+}
+
+std::vector<double> Job::sum_by_rank(const ByProfile& values) const {
+  std::vector<double> sums(ranks.size());
+  for (const LaneEntry entry : entries_) sums[entry.rank] += values[entry.profile];
+  return sums;
+}
+
+std::vector<double> Job::wall_by_rank(const ByProfile& values) const {
+  std::vector<double> busiest(ranks.size());
+  double lane = 0;
+  for (const LaneEntry entry : entries_) {
+    lane = (entry.opens_lane ? 0 : lane) + values[entry.profile];
+    busiest[entry.rank] = std::max(busiest[entry.rank], lane);
+  }
+  return busiest;
+}
+
+IdVector<ProfileId, std::optional<uint32_t>> Job::rank_indices() const {
+  IdVector<ProfileId, std::optional<uint32_t>> indices(profiles.size());
+  for (const LaneEntry entry : entries_) indices[entry.profile] = uint32_t{entry.rank};
+  return indices;
+}
+
+std::optional<double> Job::wall_seconds() const {
+  std::optional<double> longest;
+  for (const Rank& rank : ranks) longest = std::max(longest, rank.wall_seconds);
+  return longest;
+}
+
+std::vector<double> sum_by_lane(const std::vector<ProfileIds>& lanes, const ByProfile& values) {
+  std::vector<double> sums(lanes.size());
+  for (size_t i = 0; i < lanes.size(); ++i) {
+    for (const ProfileId profile : lanes[i]) sums[i] += values[profile];
+  }
+  return sums;
+}
+
+std::vector<double> values_of(const ProfileIds& profiles, const ByProfile& values) {
+  std::vector<double> picked(profiles.size());
+  for (size_t i = 0; i < profiles.size(); ++i) picked[i] = values[profiles[i]];
+  return picked;
+}
+
+}  // namespace plumbline::report

@@ -1,0 +1,69 @@
+#include "hpcprof/query/source_lines.hpp"
+
+#include <fstream>
+#include <map>
+
+namespace plumbline::report {
+
+std::vector<LineCost> line_costs(const Run& run, const Metric& metric) {
+  struct Tally {
+    LineCost cost;
+    ContextIndex open_until{};
+  };
+  const Contexts& contexts = run.contexts();
+  const ByContext& inclusive = run.values().by_context(metric);
+  const ByContext exclusive = run.values().exclusive_by_context(metric);
+  std::map<Place, Tally> tallies;
+  IdVector<ContextIndex, Tally*> innermost(contexts.size());
+  for (const ContextIndex i : contexts.ids(1)) {
+    const Context& context = contexts[i];
+    Tally*& tally = innermost[i] = innermost[context.parent];
+    if (context.kind == Context::Kind::kLine && context.line != 0 && inclusive[i] > 0) {
+      const Place place = contexts.place(context);
+      tally = &tallies.try_emplace(place, Tally{{place}}).first->second;
+      if (i >= tally->open_until) {
+        tally->cost.inclusive += inclusive[i];
+        tally->open_until = context.end;
+      }
+    }
+    if (tally) tally->cost.exclusive += exclusive[i];
+  }
+  std::vector<LineCost> lines;
+  lines.reserve(tallies.size());
+  for (const auto& [place, tally] : tallies) lines.push_back(tally.cost);
+  return lines;
+}
+
+Place call_site(const Contexts& contexts, ContextIndex function) {
+  ContextIndex site = contexts[function].parent;
+  if (contexts[site].kind == Context::Kind::kInstruction) site = contexts[site].parent;
+
+  return contexts[site].kind == Context::Kind::kLine ? contexts.place(contexts[site]) : Place();
+}
+
+std::optional<std::filesystem::path> source_copy(const Run& run, const database::Meta::File& file) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path copy = fs::canonical(run.facts().folder / file.copy, error);
+  if (error || !fs::is_regular_file(copy)) return std::nullopt;
+  // A database from elsewhere must not put this machine's files into a report.
+  if (*copy.lexically_relative(fs::canonical(run.facts().folder)).begin() == "..") return std::nullopt;
+  return copy;
+}
+
+std::vector<std::string> source_text(const Run& run, std::string_view path) {
+  std::vector<std::string> lines;
+  for (const database::Meta::File& file : run.contexts().files) {
+    const auto copy = file.path == path ? source_copy(run, file) : std::nullopt;
+    if (!copy) continue;
+    std::ifstream stream(*copy);
+    for (std::string line; std::getline(stream, line);) {
+      if (line.ends_with('\r')) line.pop_back();
+      lines.push_back(std::move(line));
+    }
+    break;
+  }
+  return lines;
+}
+
+}  // namespace plumbline::report

@@ -1,0 +1,130 @@
+#include "hpcprof/query/tree_rows.hpp"
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <queue>
+
+namespace plumbline::report {
+namespace {
+
+// A row that may be shown, and the places in the call tree whose costs it adds up.
+struct Branch {
+  struct Source {
+    NodeId node;
+    double cost;
+  };
+
+  std::vector<Source> sources;
+  double cost = 0;
+  uint32_t depth = 0;
+  std::vector<size_t> shown_children;
+};
+
+// Opens the costliest branch first, so that only as much of the tree is made as is shown.
+template <class Expand>
+TreeRows grow_rows(Branch root, RowLimit limit, Expand expand) {
+  struct Candidate {
+    double cost;
+    size_t branch;
+    size_t parent;
+    bool operator<(const Candidate& other) const {
+      return cost != other.cost ? cost < other.cost : branch > other.branch;
+    }
+  };
+  std::vector<Branch> branches{std::move(root)};
+  std::priority_queue<Candidate> candidates;
+  const auto open = [&](size_t parent) {
+    for (Branch& child : expand(branches[parent])) {
+      child.depth = branches[parent].depth + 1;
+      if (child.cost > 0) candidates.push({child.cost, branches.size(), parent});
+      branches.push_back(std::move(child));
+    }
+    branches[parent].sources = {branches[parent].sources.front()};
+    branches[parent].sources.shrink_to_fit();
+  };
+  open(0);
+  for (size_t count = 0; count < limit.rows && !candidates.empty(); ++count) {
+    const Candidate next = candidates.top();
+    if (next.cost < limit.least_cost) break;
+    candidates.pop();
+    branches[next.parent].shown_children.push_back(next.branch);
+    open(next.branch);
+  }
+
+  TreeRows result{.is_whole = candidates.empty()};
+  for (std::vector<size_t> pending{0}; !pending.empty();) {
+    const Branch& branch = branches[pending.back()];
+    pending.pop_back();
+    if (branch.depth > 0) result.rows.push_back({branch.sources.front().node, branch.depth - 1, branch.cost});
+    pending.insert(pending.end(), branch.shown_children.rbegin(), branch.shown_children.rend());
+  }
+  return result;
+}
+
+}  // namespace
+
+TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit) {
+  bool is_cut = false;
+  TreeRows result = grow_rows({.sources = {{kRoot, 0}}}, limit, [&](const Branch& parent) {
+    const NodeId node = parent.sources.front().node;
+    std::vector<Branch> children;
+    for (const NodeId child : tree.children(node)) {
+      if (limit.ends_at_calls && !tree[node].is_work()) {
+        is_cut = true;
+        break;
+      }
+      children.push_back({.sources = {{child, 0}}, .cost = costs.inclusive[child]});
+    }
+    return children;
+  });
+  if (is_cut) result.is_whole = false;
+  return result;
+}
+
+TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit) {
+  // The walk up is bound by the cache, so each step is looked up once, and kept small.
+  struct Step {
+    NodeId function = kRoot;
+    ConstructId construct{};
+  };
+  const auto function_around = [&](NodeId node) {
+    return Step{tree[node].function, tree[tree[node].function].construct};
+  };
+  ByNode<Step> caller_of(tree.size());
+  Branch everything{.sources = {{kRoot, 0}}};
+  for (const NodeId node : tree.ids(1)) {
+    caller_of[node] = function_around(tree[node].parent);
+    if (costs.exclusive[node] > 0) everything.sources.push_back({node, costs.exclusive[node]});
+  }
+  return grow_rows(std::move(everything), limit, [&](const Branch& callee) {
+    boost::unordered_flat_map<ConstructId, size_t> places;
+    std::vector<Branch> callers;
+    for (const auto [node, cost] : callee.sources) {
+      const auto [function, construct] = callee.depth > 0 ? caller_of[node] : function_around(node);
+      if (function == kRoot) continue;
+      const auto [place, is_new] = places.try_emplace(construct, callers.size());
+      Branch& caller = is_new ? callers.emplace_back() : callers[place->second];
+      caller.sources.push_back({function, cost});
+      caller.cost += cost;
+    }
+    return callers;
+  });
+}
+
+std::vector<NodeId> hot_path(const CallTree& tree, const Costs& costs) {
+  ByNode<double> busy = costs.exclusive;
+  for (const NodeId node : tree.ids()) {
+    const Activity activity = tree[node].activity;
+    if (activity == Activity::kBackground || activity == Activity::kOpenMpWait) busy[node] = 0;
+  }
+  busy = tree.accumulate(std::move(busy));
+  std::vector<NodeId> path;
+  for (NodeId node = kRoot; tree[node].is_work() && tree[node].end > after(node);) {
+    const NodeId next = std::ranges::max(tree.children(node), {}, [&](NodeId child) { return busy[child]; });
+    if (busy[next] <= 0 || busy[next] < std::max(busy[node] / 4, busy[kRoot] / 20)) break;
+    path.push_back(node = next);
+  }
+  return path;
+}
+
+}  // namespace plumbline::report

@@ -1,0 +1,98 @@
+// What several views show in the same way.
+#pragma once
+
+#include "hpcprof/query/crashes.hpp"
+#include "hpcprof/query/metrics.hpp"
+#include "hpcprof/query/names.hpp"
+#include "hpcprof/query/tree_rows.hpp"
+#include "hpcprof/views/views.hpp"
+#include "libcommon/support/user_text.hpp"
+#include "libcommon/support/wording.hpp"
+
+namespace plumbline::report {
+
+Style style_of(Metric::Unit unit);
+
+// With the fields that name the metric and its total.
+Document start_document(const Request& request);
+
+// Such as "Functions: CPUTIME, 4.02 s in all over 2 ranks".
+std::string title_for(std::string_view subject, const Request& request);
+
+RowLimit row_limit(const Request& request);
+
+// Says in JSON, and if it is so in text, that rows were left out.
+void note_whether_whole(Document& document, bool is_whole);
+
+// Keeps the first `request.rows`, and returns whether that is all of them.
+template <class Item>
+bool keep_top(std::vector<Item>& items, const Request& request) {
+  if (items.size() <= request.rows) return true;
+  items.erase(items.begin() + request.rows, items.end());
+  return false;
+}
+
+std::string indented(uint32_t depth, const std::string& text);
+std::string label_of(const CallTree& tree, NodeId node);  // The short name, and whether it is inlined.
+std::string where_is(const Construct& construct);         // File and line or, without them, the module.
+std::string where_is(const CallTree& tree, NodeId node);  // Empty for a loop, whose name says it.
+
+// "name", "kind", "file", "line" and "module", for JSON and CSV. `id_of` gives an item's node or construct.
+template <class Item, class IdOf>
+void add_construct_data(TableBuilder<Item>& table, const CallTree& tree, IdOf id_of) {
+  const auto of = [&](const Item& item) -> const Construct& {
+    return tree.construct(std::invoke(id_of, item));
+  };
+  table.data("name", [&](const Item& item) { return of(item).name; })
+      .data("kind", [&](const Item& item) { return of(item).kind_name(); })
+      .place([&](const Item& item) { return of(item).place; })
+      .data("module", [&](const Item& item) { return of(item).module; });
+}
+
+// A cost, and in text its share of the whole with a bar.
+template <class Item, class Cost>
+void add_cost_columns(TableBuilder<Item>& table, const Request& request, std::string key, std::string heading,
+                      Cost cost) {
+  const auto share = [&](const Item& item) {
+    return request.run.values().share(request.metric, std::invoke(cost, item));
+  };
+  table.column(std::move(key), std::move(heading), style_of(request.metric.unit), cost)
+      .shown("Share", Style::kPercent, share)
+      .shown(" ", Style::kBar, share);
+}
+
+// The keys are "min", "mean" and "max", after `prefix`. Without a heading for the first, text shows none.
+template <class Item, class StatisticsOf>
+void add_statistics(TableBuilder<Item>& table, Style style, const std::string& prefix,
+                    const std::string& heading, StatisticsOf of) {
+  const auto add = [&](const char* key, const std::string& shown, double Statistics::*part) {
+    table.column(prefix + key, heading.empty() ? "" : shown, style,
+                 [&](const Item& item) { return std::invoke(of, item).*part; });
+  };
+  add("min", heading, &Statistics::min);
+  add("mean", "Mean", &Statistics::mean);
+  add("max", "Max", &Statistics::max);
+}
+
+// `costs_in(metric)` gives a vector of costs, and `id_of(item)` an item's place in it.
+template <class Item, class CostsIn, class IdOf>
+void add_derived_columns(TableBuilder<Item>& table, const Run& run, CostsIn costs_in, IdOf id_of) {
+  static constexpr Style kStyles[] = {Style::kRatio, Style::kPercent, Style::kCount};
+  for (const Derived& derived : derived_metrics(run)) {
+    const auto above = costs_in(*derived.numerator);
+    const auto below = costs_in(*derived.denominator);
+    table.column(std::string(derived.key), std::string(derived.label), kStyles[index_of(derived.form)],
+                 [&](const Item& item) {
+                   const auto i = std::invoke(id_of, item);
+                   return below[i] > 0 ? std::optional(above[i] / below[i]) : std::nullopt;
+                 });
+  }
+}
+
+// The costliest loops: by inclusive cost, or by their own. Sets `is_whole` unless some are left out.
+enum class LoopOrder { kInclusive, kExclusive };
+Table loop_table(const Request& request, LoopOrder order, std::string key, std::string title, bool& is_whole);
+
+Table crash_table(const std::vector<Crash>& crashes);
+
+}  // namespace plumbline::report

@@ -1,0 +1,47 @@
+// Each view turns a run into a Document. To add one, write its function and give it a row in views.cpp.
+#pragma once
+
+#include "hpcprof/diff/comparison.hpp"
+#include "hpcprof/document/document.hpp"
+#include "hpcprof/findings/findings.hpp"
+
+namespace plumbline::report {
+
+struct Request {
+  const Run& run;
+  const Metric& metric;
+  size_t rows;  // The most that a table may have.
+  // For text without --top: what costs little is left out, and so are the insides of MPI, I/O and waits.
+  bool is_brief = false;
+
+  double total() const { return run.values().total(metric); }
+};
+
+struct View {
+  std::string_view name;
+  std::string_view purpose;
+  size_t text_rows;  // Unless --top says otherwise.
+  size_t data_rows;  // The same for JSON and CSV.
+  Document (*make)(const Request&);
+};
+
+std::span<const View> all_views();  // The first is the default.
+
+Document summary_view(const Request& request);
+Document top_down_view(const Request& request);
+Document bottom_up_view(const Request& request);
+Document flat_view(const Request& request);
+Document loops_view(const Request& request);
+Document source_view(const Request& request);
+Document ranks_view(const Request& request);
+Document regions_view(const Request& request);
+Document mpi_view(const Request& request);
+Document crash_view(const Request& request);
+
+Document diff_view(const Request& before, const Run& after, Scaling scaling);
+
+// The summary in two steps, for prof-analyze, which makes it before the database is in its place.
+Document summary_with(const Request& request, const Findings& findings);
+void add_further_steps(Document& summary, const std::filesystem::path& database);
+
+}  // namespace plumbline::report

@@ -1,0 +1,1 @@
+plumbline_unit_test(diff SOURCES significance_test.cpp LINK diff)
