@@ -241,8 +241,6 @@ enum class NodeKind : uint8_t {
   kSizeClass = 5,  // The cost is of MPI calls whose bytes sent need `value` bits.
 };
 
-inline constexpr char kUnsampledLabel[] = "<not sampled>";
-
 // A parent's id is lower than its child's.
 struct Node {
   LabelId label() const { return static_cast<LabelId>(value); }

@@ -22,7 +22,7 @@ UNFINISHED, EXITED, SIGNALLED, EXECED = range(4)
 COUNT, NANOSECONDS, BYTES = range(3)
 UNKNOWN_ENTRY, MAIN_THREAD, APPLICATION_THREAD = range(3)
 
-Frame = str | tuple[object, ...]  # a name, or what code(), region() or size_class() gives
+Frame = str | tuple[object, ...]  # a name, or what code(), told(), region() or size_class() gives
 Metric = tuple[str, int, bool]  # name, unit, and whether it is sampled
 CPUTIME: Metric = ("CPUTIME (sec)", NANOSECONDS, True)
 PERIOD = 5 * MS
@@ -31,6 +31,11 @@ SERIALS = itertools.count(5_000_000)  # for launches and processes, above any re
 
 def code(binary: Path | str, build_id: str, address: int) -> Frame:
     return ("code", binary, build_id, address)
+
+
+def told(name: str, role: int) -> Frame:
+    """A label with a ContextRole."""
+    return ("told", role, name)
 
 
 def region(name: str) -> Frame:

@@ -47,6 +47,9 @@ run::NodeRef insert_path(Words& words) {
       path.push_back(Frame::code(binary.empty() ? run::kNoModule : module, words.number()));
     } else if (kind == "label") {
       path.push_back(Frame::label(scripted.dictionary().label(words.text())));
+    } else if (kind == "told") {
+      const auto role = static_cast<ContextRole>(words.number());
+      path.push_back(Frame::label(scripted.dictionary().label(words.text(), role)));
     } else if (kind == "size") {
       path.push_back(Frame::size_class(words.number()));
     } else {
