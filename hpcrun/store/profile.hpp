@@ -44,9 +44,13 @@ class SharedCost {
 
 // Changes a snapshot so that a process that is killed meanwhile leaves the old one, the new one or none.
 inline void replace(Snapshot& place, const Snapshot& snapshot) {
-  std::atomic_ref(place.reason).store(Snapshot::Reason::kNone, std::memory_order_relaxed);
+  const std::atomic_ref reason(place.reason);
+  reason.store(Snapshot::Reason::kNone, std::memory_order_relaxed);
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (snapshot.reason != Snapshot::Reason::kNone) publish(&place, snapshot);
+  if (snapshot.reason == Snapshot::Reason::kNone) return;
+  // By fields, since copying the whole would stall on the stores that have just built it.
+  place = {{}, snapshot.node, snapshot.time, snapshot.metric, snapshot.signal, snapshot.address};
+  reason.store(snapshot.reason, std::memory_order_release);
 }
 
 // One thread's part of the file: a calling-context tree with its costs, and its logs. Only that thread

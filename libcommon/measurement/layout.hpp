@@ -216,8 +216,8 @@ struct Snapshot {
     kOpenCall = 2,
   };
 
-  Reason reason;
-  NodeId node;  // The eight bytes up to here are published last.
+  Reason reason;  // Published last.
+  NodeId node;
   uint64_t time;
   MetricId metric;
   int32_t signal;
