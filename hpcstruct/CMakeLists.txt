@@ -16,11 +16,11 @@ add_library(hpcstruct STATIC
   dwarf/unit.cpp
   dwarf/units.cpp
   flow/arch/aarch64.cpp
+  flow/arch/make_decoder.cpp
   flow/arch/x86_64.cpp
   flow/arch/x86_64_capstone.cpp
   flow/bounds.cpp
   flow/cold_parts.cpp
-  flow/decoder.cpp
   flow/flow_graph.cpp
   flow/function_table.cpp
   flow/jump_tables.cpp
@@ -30,13 +30,13 @@ add_library(hpcstruct STATIC
   flow/tracer.cpp
   scopes/assemble.cpp
   scopes/body_users.cpp
+  scopes/folded.cpp
   scopes/function_name.cpp
   scopes/loop_sources.cpp
-  scopes/twins.cpp
-  scopes/weave.cpp
-  source/c_outline.cpp
+  scopes/scope_tree.cpp
+  source/c_statements.cpp
   source/directives.cpp
-  source/fortran_outline.cpp
+  source/fortran_statements.cpp
   source/source_files.cpp
   source/versions.cpp
   locate.cpp
@@ -48,7 +48,7 @@ use_headers_of(common_headers hpcstruct)
 if(TARGET dep::zydis)
   target_sources(hpcstruct PRIVATE flow/arch/x86_64_zydis.cpp)
   target_link_libraries(hpcstruct PRIVATE dep::zydis)
-  set_source_files_properties(flow/decoder.cpp PROPERTIES COMPILE_DEFINITIONS PLUMBLINE_HAS_ZYDIS)
+  set_source_files_properties(flow/arch/make_decoder.cpp PROPERTIES COMPILE_DEFINITIONS PLUMBLINE_HAS_ZYDIS)
 endif()
 
 if(TARGET dep::iberty)

@@ -12,7 +12,7 @@
 namespace plumbline::hpcstruct {
 namespace {
 
-// How much code a thread takes at a time. It takes more to finish a unit, which spares the others reading it.
+// The bytes of code in a batch. A batch grows to hold a whole unit, so that only one thread reads that.
 constexpr uint64_t kSmallestBatch = 16 << 10;
 constexpr uint64_t kLargestBatch = 256 << 10;
 
@@ -20,8 +20,8 @@ class Recovery {
  public:
   Recovery(const std::filesystem::path& path, const RecoveryOptions& options)
       : options_(options),
-        binary_(path, options),
-        debug_info_(binary_, options),
+        binary_(path, {options.debug_folders, options.use_debuginfod}),
+        debug_info_(binary_),
         decoder_(make_decoder(binary_.file.header().e_machine)),
         table_(binary_, decoder_.get()),
         no_return_(binary_, table_, decoder_.get()),
@@ -42,14 +42,14 @@ class Recovery {
   structure::Structure recover(const std::vector<uint32_t>& chosen) {
     const std::vector<std::vector<uint32_t>> batches = make_batches(chosen);
     std::vector<Forest> forests(batches.size());
-    std::vector<std::unique_ptr<Worker>> workers(
+    std::vector<std::unique_ptr<PerThread>> threads(
         std::clamp<size_t>(batches.size(), 1, std::max(options_.threads, 1U)));
     Progress progress("Recovering " + binary_.file.path().filename().string(), chosen.size());
-    parallel_for(batches.size(), workers.size(), [&](size_t batch, unsigned number) {
-      std::unique_ptr<Worker>& worker = workers[number];
-      if (!worker) worker = std::make_unique<Worker>(debug_info_, table_, built_, texts_);
+    parallel_for(batches.size(), threads.size(), [&](size_t batch, unsigned number) {
+      std::unique_ptr<PerThread>& own = threads[number];
+      if (!own) own = std::make_unique<PerThread>(debug_info_, table_, built_, texts_);
       for (const uint32_t function : batches[batch])
-        recover_function(table_.functions()[function], *worker, forests[batch]);
+        recover_function(table_.functions()[function], *own, forests[batch]);
       progress.advance(batches[batch].size());
     });
 
@@ -59,15 +59,15 @@ class Recovery {
          std::array<const ElfFile*, 2>{binary_.debug_file.get(), debug_info_.shared_file()}) {
       if (file != nullptr && !file->is_downloaded) inputs.insert(file->path());
     }
-    for (std::unique_ptr<Worker>& worker : workers) {
-      if (!worker) continue;
-      worker->sources.units().list_digests(digests);
-      worker->sources.units().list_split_files(inputs);
-      worker.reset();
+    for (std::unique_ptr<PerThread>& own : threads) {
+      if (!own) continue;
+      own->sources.units().list_digests(digests);
+      own->sources.units().list_split_files(inputs);
+      own.reset();
     }
 
     structure::Structure whole = assemble(forests, texts_, digests, built_);
-    hash_unchanged_sources(whole, workers.size());
+    hash_unchanged_sources(whole, threads.size());
     whole.inputs.assign(inputs.begin(), inputs.end());
     whole.identity = binary_.file.identity();
     whole.binary = binary_.file.path();
@@ -75,8 +75,8 @@ class Recovery {
   }
 
  private:
-  struct Worker {
-    Worker(const DebugInfo& info, const FunctionTable& table, structure::FileTime built, TextPool& texts)
+  struct PerThread {
+    PerThread(const DebugInfo& info, const FunctionTable& table, structure::FileTime built, TextPool& texts)
         : decoder(make_decoder(info.binary().file.header().e_machine)),
           sources(info, texts),
           files(built, texts),
@@ -88,18 +88,24 @@ class Recovery {
     FunctionNames names;
   };
 
-  void recover_function(const Function& function, Worker& worker, Forest& forest) {
-    FunctionSource source = worker.sources.read(function.entry, function.ranges());
-    source.frames[0].name = texts_.add(worker.names.of(function, source));
+  void recover_function(const Function& function, PerThread& own, Forest& forest) {
+    FunctionSource source = own.sources.read(function.entry, function.ranges());
     if (source.declaration) source.frames[0].source = source.declaration->source;
+    const FunctionName name = own.names.of(function, source);
+    const structure::Scope root{.address = function.entry,
+                                .role = name.role,
+                                .is_folded = name.is_folded,
+                                .name = texts_.add(name.text),
+                                .source = source.frames[0].source};
 
     const FlowGraph graph =
-        worker.decoder ? build_flow_graph(binary_, function, no_return_, *worker.decoder) : FlowGraph();
+        own.decoder ? build_flow_graph(binary_, function, no_return_, *own.decoder) : FlowGraph();
     const LoopNest loops = find_loops(graph.edges, graph.entries);
-    weave(function, graph, loops, source, find_loop_sources(graph, loops, source, worker.files), forest);
+    add_scope_tree(root, function, graph, loops, source, find_loop_sources(graph, loops, source, own.files),
+                   forest);
   }
 
-  // They do not depend on the number of threads, and so neither does the result.
+  // The batches do not depend on the number of threads, so neither does the result.
   std::vector<std::vector<uint32_t>> make_batches(const std::vector<uint32_t>& chosen) const {
     std::vector<std::pair<Dwarf_Off, uint32_t>> by_unit;
     by_unit.reserve(chosen.size());

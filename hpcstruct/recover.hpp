@@ -1,7 +1,7 @@
-// Recovers the scope tree of a binary. Link with the `hpcstruct` target.
+// Recovers the scope tree of a binary.
 //
 // A file that cannot be read as ELF is an Error. Debug information that cannot be read is a warning, and
-// the rest still stands. Several threads may call these at once.
+// the rest is still recovered. Several threads may call these at once.
 #pragma once
 
 #include <filesystem>
@@ -17,7 +17,7 @@ struct RecoveryOptions {
   std::vector<std::filesystem::path> debug_folders;  // More places to look for separate debug files.
   // Whether to ask the servers in DEBUGINFOD_URLS, if any. Ranks that share a binary must not all ask.
   bool use_debuginfod = true;
-  // When the binary was measured, if it was. It is no newer than that, though a copy of it seems to be.
+  // When the binary was measured, if it was. It was built before that, even if a copy has a later time.
   structure::FileTime measured = structure::kUnknownTime;
 };
 

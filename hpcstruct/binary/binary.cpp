@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "hpcstruct/binary/debug_file.hpp"
-
 namespace plumbline::hpcstruct {
 namespace {
 
@@ -22,10 +20,13 @@ void require_linked(const ElfFile& file) {
 
 }  // namespace
 
-Binary::Binary(const std::filesystem::path& path, const RecoveryOptions& options)
-    : file(path), is_go(file.section(".note.go.buildid") != nullptr), warnings(path.string()) {
+Binary::Binary(const std::filesystem::path& path, const DebugSearch& search)
+    : debug_search(search),
+      file(path),
+      is_go(file.section(".note.go.buildid") != nullptr),
+      warnings(path.string()) {
   require_linked(file);
-  debug_file = find_debug_file(file, options, warnings);
+  debug_file = find_debug_file(file, search, warnings);
   symbols = read_symbols(file, debug_file.get(), warnings);
   try {
     imports = read_imports(file);

@@ -5,22 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "hpcstruct/binary/elf_file.hpp"
+#include "hpcstruct/binary/debug_file.hpp"
 #include "hpcstruct/binary/symbols.hpp"
 #include "hpcstruct/binary/unwind_entries.hpp"
-#include "hpcstruct/binary/warnings.hpp"
-#include "hpcstruct/recover.hpp"
 
 namespace plumbline::hpcstruct {
 
 struct Binary {
-  Binary(const std::filesystem::path& path, const RecoveryOptions& options);
+  Binary(const std::filesystem::path& path, const DebugSearch& search);
 
   const Symbol* symbol_at(Address address) const;  // The best of its aliases.
   const Import* import_at(Address slot) const;
   std::span<const Symbol> symbols_at(Address address) const;
   std::span<const UnwindEntry> unwind_entries_in(Range range) const;  // Those that start in it.
 
+  DebugSearch debug_search;
   ElfFile file;
   bool is_go;
   mutable Warnings warnings;

@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> debug_roots(const RecoveryOptions& options) {
-  std::vector<fs::path> roots = options.debug_folders;
+std::vector<fs::path> debug_roots(const DebugSearch& search) {
+  std::vector<fs::path> roots = search.folders;
   roots.emplace_back("/usr/lib/debug");
   return roots;
 }
@@ -24,20 +24,20 @@ std::unique_ptr<ElfFile> open_with_build_id(const fs::path& path, Bytes build_id
   return file && std::ranges::equal(file->build_id(), build_id) ? std::move(file) : nullptr;
 }
 
-std::unique_ptr<ElfFile> find_by_build_id(Bytes build_id, const RecoveryOptions& options) {
+std::unique_ptr<ElfFile> find_by_build_id(Bytes build_id, const DebugSearch& search) {
   if (build_id.empty()) return nullptr;
   const std::string hex = structure::Identity::of_build_id(build_id).hex();
-  for (const fs::path& root : debug_roots(options)) {
+  for (const fs::path& root : debug_roots(search)) {
     const fs::path path = root / ".build-id" / hex.substr(0, 2) / (hex.substr(2) + ".debug");
     if (auto file = open_with_build_id(path, build_id)) return file;
   }
   return nullptr;
 }
 
-// The client library brings curl and its dozens of libraries along, so it is loaded only when asked for.
-std::unique_ptr<ElfFile> download(Bytes build_id, const RecoveryOptions& options) {
+// The client library needs curl and dozens of other libraries, so it is loaded only when asked for.
+std::unique_ptr<ElfFile> download(Bytes build_id, const DebugSearch& search) {
   const char* const servers = std::getenv("DEBUGINFOD_URLS");
-  if (!options.use_debuginfod || build_id.empty() || servers == nullptr || *servers == '\0') return nullptr;
+  if (!search.use_debuginfod || build_id.empty() || servers == nullptr || *servers == '\0') return nullptr;
   static void* const library = [] {
     void* const handle = dlopen("libdebuginfod.so.1", RTLD_NOW);
     if (handle == nullptr) warn("DEBUGINFOD_URLS is ignored, since libdebuginfod is not installed.");
@@ -60,14 +60,14 @@ std::unique_ptr<ElfFile> download(Bytes build_id, const RecoveryOptions& options
   return file;
 }
 
-std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const RecoveryOptions& options, Warnings& warnings) {
+std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const DebugSearch& search, Warnings& warnings) {
   GElf_Word checksum = 0;
   const char* const name = dwelf_elf_gnu_debuglink(binary.handle(), &checksum);
   if (name == nullptr) return nullptr;
 
   const fs::path home = real_folder(binary);
   std::vector<fs::path> folders = {home, home / ".debug"};
-  for (const fs::path& root : debug_roots(options))
+  for (const fs::path& root : debug_roots(search))
     folders.insert(folders.end(), {root, root / home.relative_path()});
 
   fs::path stale;
@@ -100,23 +100,22 @@ const Section* debug_section(const ElfFile& file, std::string_view suffix) {
   return section != nullptr && !section->bytes.empty() ? section : nullptr;
 }
 
-std::unique_ptr<ElfFile> find_debug_file(ElfFile& binary, const RecoveryOptions& options,
-                                         Warnings& warnings) {
+std::unique_ptr<ElfFile> find_debug_file(ElfFile& binary, const DebugSearch& search, Warnings& warnings) {
   if (debug_section(binary, "info") != nullptr) return nullptr;
-  if (auto file = find_by_build_id(binary.build_id(), options)) return file;
-  if (auto file = find_by_link(binary, options, warnings)) return file;
-  return download(binary.build_id(), options);
+  if (auto file = find_by_build_id(binary.build_id(), search)) return file;
+  if (auto file = find_by_link(binary, search, warnings)) return file;
+  return download(binary.build_id(), search);
 }
 
 std::unique_ptr<ElfFile> find_shared_debug_file(const ElfFile& referrer, const fs::path& name, Bytes build_id,
-                                                const RecoveryOptions& options) {
+                                                const DebugSearch& search) {
   std::vector<fs::path> paths = {real_folder(referrer) / name, real_folder(referrer) / name.filename()};
-  for (const fs::path& folder : options.debug_folders) paths.push_back(folder / name.filename());
+  for (const fs::path& folder : search.folders) paths.push_back(folder / name.filename());
   for (const fs::path& path : paths) {
     if (auto file = open_with_build_id(path, build_id)) return file;
   }
-  if (auto file = find_by_build_id(build_id, options)) return file;
-  return download(build_id, options);
+  if (auto file = find_by_build_id(build_id, search)) return file;
+  return download(build_id, search);
 }
 
 }  // namespace plumbline::hpcstruct

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::string_view kCapitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-// Rust's older scheme passes for C++, but has escapes of its own and ends with a hash.
+// Rust's older scheme looks like C++, but has escapes of its own and ends with a hash.
 bool is_legacy_rust(std::string_view symbol) {
   constexpr size_t kHashDigits = 16;
   if (!symbol.starts_with("_ZN")) return false;

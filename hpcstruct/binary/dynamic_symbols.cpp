@@ -6,7 +6,7 @@
 namespace plumbline::hpcstruct {
 namespace {
 
-// The last symbol ends the chain that starts last.
+// The table has no count. The last symbol is at the end of the chain that starts last.
 uint64_t count_by_gnu_hash(Cursor table, size_t word_size) {
   const uint64_t buckets = table.fixed(4);
   const uint64_t first_hashed = table.fixed(4);

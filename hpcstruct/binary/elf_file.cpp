@@ -1,8 +1,6 @@
 #include "hpcstruct/binary/elf_file.hpp"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -10,19 +8,9 @@
 
 namespace plumbline::hpcstruct {
 
-ElfFile::Descriptor::~Descriptor() {
-  if (number >= 0) close(number);
-}
-
-// Without O_NONBLOCK, opening a pipe would wait for a writer.
-ElfFile::ElfFile(const std::filesystem::path& path)
-    : path_(path), descriptor_{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)} {
-  if (descriptor_.number < 0) {
-    throw Error(path.string() + " cannot be read: " + std::strerror(errno) + ".",
-                "Check the path and its permissions.");
-  }
+ElfFile::ElfFile(const std::filesystem::path& path) : file_(path) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
-  if (is_regular_file(path)) elf_.reset(elf_begin(descriptor_.number, ELF_C_READ_MMAP, nullptr));
+  if (is_regular_file(path)) elf_.reset(elf_begin(file_.descriptor(), ELF_C_READ_MMAP, nullptr));
   if (!elf_ || elf_kind(handle()) != ELF_K_ELF) {
     throw Error(path.string() + " is not an ELF program or library.",
                 "Name the compiled binary itself, not a script, a source file or an archive.");
@@ -75,7 +63,7 @@ void ElfFile::read_sections() {
   code_ = RangeMap(std::move(code));
 }
 
-// Segments stand in for sections where even those were stripped.
+// If the section headers were stripped, the segments say where the code is.
 void ElfFile::read_segments() {
   std::vector<Claim> code;
   GElf_Phdr segment;
@@ -97,7 +85,7 @@ Bytes ElfFile::file_range(uint64_t offset, uint64_t size) const {
 }
 
 void ElfFile::refuse_damaged() const {
-  throw Error(path_.string() + " is a damaged or truncated ELF file.", "Copy or build it again.");
+  throw Error(path().string() + " is a damaged or truncated ELF file.", "Copy or build it again.");
 }
 
 bool ElfFile::has_loaded_build_id() const {

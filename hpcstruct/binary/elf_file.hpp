@@ -10,6 +10,7 @@
 
 #include "hpcstruct/binary/cursor.hpp"
 #include "libcommon/structure/identity.hpp"
+#include "libcommon/support/open_file.hpp"
 
 namespace plumbline::hpcstruct {
 
@@ -30,7 +31,7 @@ class ElfFile {
   // Null if there is no sound ELF file at `path`.
   static std::unique_ptr<ElfFile> try_open(const std::filesystem::path& path);
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return file_.path(); }
   const GElf_Ehdr& header() const { return header_; }
   Elf* handle() { return elf_.get(); }
   Bytes contents() const { return contents_; }
@@ -52,10 +53,6 @@ class ElfFile {
   bool is_downloaded = false;  // It came from a debuginfod server.
 
  private:
-  struct Descriptor {
-    int number;
-    ~Descriptor();
-  };
   struct Loaded {
     Address address;
     Bytes bytes;
@@ -66,8 +63,7 @@ class ElfFile {
   Bytes file_range(uint64_t offset, uint64_t size) const;
   [[noreturn]] void refuse_damaged() const;
 
-  std::filesystem::path path_;
-  Descriptor descriptor_;  // libdw finds the files beside this one through it.
+  OpenFile file_;  // It stays open, since libdw finds the files beside it through its descriptor.
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   GElf_Ehdr header_{};
   Bytes contents_;

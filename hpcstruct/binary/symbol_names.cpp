@@ -37,8 +37,7 @@ bool marks_copy(std::string_view word) {
          is_among(word, kCopies);
 }
 
-// Some languages have dots in names proper, so the first word after one must be known. What follows it can
-// be anything.
+// Some languages allow dots in names. So a suffix is dropped only if its first word is a known mark.
 std::string_view without_copy_marks(std::string_view symbol) {
   size_t start = 0;  // Past the dot of a Fortran submodule.
   for (const std::string_view separator : {"_MOD_", "_mp_"}) {
@@ -80,7 +79,7 @@ std::optional<std::string> cpp_name(std::string_view symbol) {
   return std::nullopt;
 }
 
-// What lies between so many underscores and `end`.
+// The text from after the first `separators` underscores up to `end`.
 std::optional<std::string_view> middle_of(std::string_view symbol, int separators, size_t end) {
   size_t start = 0;
   for (; separators > 0 && start < end; --separators) start = std::min(symbol.find('_', start), end) + 1;
@@ -112,7 +111,7 @@ std::optional<std::string_view> openmp_host(std::string_view symbol) {
   // clang-format off
   constexpr std::string_view kMarks[] = {
       "._omp_fn.", "._omp_cpyfn.", "._loopfn.",  // gcc
-      ".omp_outlined", ".omp_task_entry", ".omp_task_dup.", ".omp_task_destructor.", ".omp_task_privates_map.",
+      ".omp_statementsd", ".omp_task_entry", ".omp_task_dup.", ".omp_task_destructor.", ".omp_task_privates_map.",
       ".omp.reduction.", ".omp.copyprivate.", ".red_init.", ".red_comb.", ".red_fini.",  // clang
       "..omp_par",   // flang
       ".DIR.OMP."};  // Intel's LLVM compilers

@@ -14,7 +14,7 @@ struct Symbol {
   Address address = 0;
   uint64_t size = 0;  // Assembly often leaves it 0.
   bool is_local = false;
-  bool is_typed = false;  // Marked as a function, and so no mere label.
+  bool is_typed = false;  // Marked as a function, not just a label.
   bool is_weak_or_indirect = false;
 };
 

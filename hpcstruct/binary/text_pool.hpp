@@ -4,7 +4,6 @@
 #include <memory_resource>
 #include <mutex>
 #include <string_view>
-#include <vector>
 
 #include "libcommon/structure/structure.hpp"
 
@@ -22,14 +21,14 @@ class TextPool {
   TextId add(std::string_view text) {
     const std::lock_guard lock(mutex_);
     if (const auto found = ids_.find(text); found != ids_.end()) return found->second;
-    const auto id = static_cast<TextId>(texts_.size());
     char* const copy = static_cast<char*>(bytes_.allocate(text.size() + 1, 1));
-    return ids_[texts_.emplace_back(copy, text.copy(copy, text.size()))] = id;
+    const TextId id = texts_.add({copy, text.copy(copy, text.size())});
+    return ids_[texts_[id]] = id;
   }
 
   std::string_view operator[](TextId id) const {
     const std::lock_guard lock(mutex_);
-    return texts_[static_cast<size_t>(id)];
+    return texts_[id];
   }
 
   size_t size() const {
@@ -40,7 +39,7 @@ class TextPool {
  private:
   mutable std::mutex mutex_;
   std::pmr::monotonic_buffer_resource bytes_;
-  std::vector<std::string_view> texts_;
+  IdVector<TextId, std::string_view> texts_;
   boost::unordered_flat_map<std::string_view, TextId> ids_;
 };
 

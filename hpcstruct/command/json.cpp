@@ -13,10 +13,10 @@ using structure::ScopeId;
 using structure::ScopeKind;
 using Ranges = std::vector<std::pair<structure::Address, structure::Address>>;
 
-std::vector<Ranges> ranges_of_scopes(const structure::Structure& structure) {
-  std::vector<Ranges> ranges(structure.scopes.size());
+IdVector<ScopeId, Ranges> ranges_of_scopes(const structure::Structure& structure) {
+  IdVector<ScopeId, Ranges> ranges(structure.scopes.size());
   for (const structure::Span& span : structure.spans) {
-    for (ScopeId id = span.scope; id != structure::kNoScope; id = structure.scopes[id].parent) {
+    for (ScopeId id = span.scope; id != kNo<ScopeId>; id = structure.scopes[id].parent) {
       if (ranges[id].empty() || ranges[id].back().second != span.begin)
         ranges[id].emplace_back(span.begin, 0);
       ranges[id].back().second = span.end();
@@ -58,7 +58,7 @@ json::object describe_scope(const structure::Structure& structure, const structu
 }  // namespace
 
 void print_json(const structure::Structure& structure, std::ostream& out) {
-  const std::vector<Ranges> ranges = ranges_of_scopes(structure);
+  const auto ranges = ranges_of_scopes(structure);
   std::vector<std::pair<ScopeId, json::object>> open;
   const auto close_until = [&](ScopeId parent) {
     while (!open.empty() && open.back().first != parent) {
@@ -74,13 +74,13 @@ void print_json(const structure::Structure& structure, std::ostream& out) {
 
   out << "{\"binary\":" << json::serialize(json::string(to_utf8(structure.binary))) << ",\"identity\":\""
       << structure.identity.hex() << "\",\"functions\":[\n";
-  for (ScopeId id = 0; id < structure.scopes.size(); ++id) {
+  for (const ScopeId id : structure.scopes.ids()) {
     const structure::Scope& scope = structure.scopes[id];
     close_until(scope.parent);
-    if (id > 0 && scope.kind == ScopeKind::kFunction) out << ",\n";
+    if (id != ScopeId{} && scope.kind == ScopeKind::kFunction) out << ",\n";
     open.emplace_back(id, describe_scope(structure, scope, ranges[id]));
   }
-  close_until(structure::kNoScope);
+  close_until(kNo<ScopeId>);
   out << "\n]}\n";
 }
 

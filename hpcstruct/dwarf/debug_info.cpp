@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "hpcstruct/binary/debug_file.hpp"
 #include "hpcstruct/dwarf/dies.hpp"
 
 namespace plumbline::hpcstruct {
@@ -12,7 +11,7 @@ namespace {
 
 constexpr uint32_t kZstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack.
 
-// libdw has decompressed what it could, in place, and passes over the rest in silence.
+// libdw has decompressed what it could, in place, and ignores the rest without an error.
 bool check_decompressed(const ElfFile& file, Warnings& warnings) {
   for (const Section& section : file.sections()) {
     GElf_Chdr compression;
@@ -42,7 +41,7 @@ LineSections line_sections(const ElfFile& file) {
 
 }  // namespace
 
-DebugInfo::DebugInfo(Binary& binary, const RecoveryOptions& options)
+DebugInfo::DebugInfo(Binary& binary)
     : binary_(binary),
       file_(binary.debug_file ? *binary.debug_file : binary.file),
       folder_(real_folder(file_)) {
@@ -52,7 +51,7 @@ DebugInfo::DebugInfo(Binary& binary, const RecoveryOptions& options)
   if (!check_decompressed(file_, binary.warnings)) return;
   if (!handle.main) {
     warn_of_damage(cause);
-  } else if (open_shared_file(handle.main.get(), options)) {
+  } else if (open_shared_file(handle.main.get())) {
     sections_ = line_sections(file_);
     const DwarfHandle with_shared = open();
     if (shared_file_ && check_decompressed(*shared_file_, binary.warnings))
@@ -62,7 +61,7 @@ DebugInfo::DebugInfo(Binary& binary, const RecoveryOptions& options)
 }
 
 // Returns whether the debug information can be trusted.
-bool DebugInfo::open_shared_file(Dwarf* dwarf, const RecoveryOptions& options) {
+bool DebugInfo::open_shared_file(Dwarf* dwarf) {
   const std::string problem = "part of its debug information is in a file from dwz that cannot be used";
   if (debug_section(file_, "sup") != nullptr) {
     binary_.warnings.add(problem, "the installed elfutils does not follow .debug_sup",
@@ -73,7 +72,7 @@ bool DebugInfo::open_shared_file(Dwarf* dwarf, const RecoveryOptions& options) {
   const ssize_t size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id);
   if (size <= 0) return true;
   shared_file_ = find_shared_debug_file(
-      file_, name, {static_cast<const uint8_t*>(id), static_cast<size_t>(size)}, options);
+      file_, name, {static_cast<const uint8_t*>(id), static_cast<size_t>(size)}, binary_.debug_search);
   if (shared_file_) return true;
   binary_.warnings.add(problem, std::string(name) + " is missing or from another build",
                        "Install it, or put it beside " + file_.path().string() + ".");

@@ -1,4 +1,4 @@
-// The DWARF of a binary, as far as threads can share it.
+// The part of a binary's DWARF that threads can share.
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -20,7 +20,7 @@ struct DwarfHandle {
 
 class DebugInfo {
  public:
-  DebugInfo(Binary& binary, const RecoveryOptions& options);
+  explicit DebugInfo(Binary& binary);
 
   const Binary& binary() const { return binary_; }
 
@@ -41,7 +41,7 @@ class DebugInfo {
   void warn_of_damage(const std::string& detail) const;
 
  private:
-  bool open_shared_file(Dwarf* dwarf, const RecoveryOptions& options);
+  bool open_shared_file(Dwarf* dwarf);
   void index_units(const DwarfHandle& handle);
 
   const Binary& binary_;

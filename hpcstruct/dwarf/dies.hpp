@@ -60,24 +60,24 @@ inline bool claim_ranges(Dwarf_Die& die, const RangeMap& code, uint32_t owner, s
   return claims.size() > before;
 }
 
-// Visits the entries below `root` in preorder. visit(entry, context) gets what it returned for the entry's
+// Visits the entries below `root` in preorder. visit(entry, state) gets what it returned for the entry's
 // parent, and returns nothing to leave out the entry's children. Throws Malformed.
-void walk_entries(Dwarf_Die root, uint32_t root_context, auto visit) {
+void walk_entries(Dwarf_Die root, uint32_t root_state, auto visit) {
   struct Level {
     Dwarf_Die die;
-    uint32_t context;
+    uint32_t state;
   };
   const auto found = [](int status) {
     if (status < 0) throw Malformed(dwarf_errmsg(-1));
     return status == 0;
   };
   std::vector<Level> path;
-  if (Dwarf_Die child; found(dwarf_child(&root, &child))) path.push_back({child, root_context});
+  if (Dwarf_Die child; found(dwarf_child(&root, &child))) path.push_back({child, root_state});
   while (!path.empty()) {
-    const std::optional<uint32_t> context = visit(path.back().die, path.back().context);
+    const std::optional<uint32_t> state = visit(path.back().die, path.back().state);
     if (Dwarf_Die child;
-        context && path.size() < kDeepestEntry && found(dwarf_child(&path.back().die, &child))) {
-      path.push_back({child, *context});
+        state && path.size() < kDeepestEntry && found(dwarf_child(&path.back().die, &child))) {
+      path.push_back({child, *state});
       continue;
     }
     while (!path.empty() && !found(dwarf_siblingof(&path.back().die, &path.back().die))) path.pop_back();

@@ -27,7 +27,7 @@ struct LineRow {
   bool is_statement = false;
 };
 
-// Holds until the next row's address. Of several rows at one address, the last is the instruction's own.
+// A row holds until the next row's address. Of several at one address, the last counts.
 struct LineRows {
   std::vector<LineRow> rows;
   std::vector<size_t> starts;  // Where each sequence starts in `rows`. Its last row only marks its end.

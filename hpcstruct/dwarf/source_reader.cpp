@@ -9,7 +9,7 @@ namespace plumbline::hpcstruct {
 
 namespace {
 
-// flang gives an OpenMP body no line of its own, and some of its code that of its function.
+// flang gives an OpenMP body no line of its own. Some of its code has the line of the function around it.
 SourceLine first_line_after(SourceLine host, const FunctionSource& body) {
   SourceLine first;
   for (const auto& [range, line] : body.lines) {
@@ -90,7 +90,7 @@ void SourceReader::read_lines(Range part, FunctionSource& source) {
   }
 }
 
-// The first of the rows at the entry, since the later ones are already of statements in the body.
+// Several rows can be at the entry. The first is the function's, and the others are of its statements.
 SourceLine SourceReader::first_line(Address entry) {
   const std::span<const LineRow> rows = rows_.from(entry);
   if (rows.empty()) return {};
@@ -112,8 +112,8 @@ void SourceReader::read_frames(Dwarf_Die function, FunctionSource& source) {
     if (callee.name == TextId::kEmpty) info_.warn_of_damage("an inlined function has no name");
     const uint32_t frame = source.frames.size();
     claim_ranges(die, info_.binary().file.code(), frame, claims, unit_->base());
-    source.frames.push_back({parent, source.frames[parent].depth + 1, callee.name, callee.source,
-                             units_.source_line(die, DW_AT_call_file, DW_AT_call_line)});
+    source.frames.push_back(
+        {parent, callee.name, callee.source, units_.source_line(die, DW_AT_call_file, DW_AT_call_line)});
     return frame;
   };
   try {

@@ -12,7 +12,6 @@ namespace plumbline::hpcstruct {
 // The function itself, or a call inlined into it.
 struct Frame {
   uint32_t parent = 0;
-  uint32_t depth = 0;
   TextId name = TextId::kEmpty;
   SourceLine source;
   SourceLine call;

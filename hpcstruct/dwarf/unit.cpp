@@ -91,12 +91,12 @@ std::optional<Dwarf_Die> Unit::function_at(Address address, uint32_t line) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
   if (run == nullptr) return std::nullopt;
-  const auto twins = std::ranges::equal_range(claims_, address, {}, start_of_claim);
-  if (twins.size() < 2) return all[run->owner].die;
-  const auto lines_before = [&](const Claim& twin) {  // One that starts later wraps round.
-    return line - number_attribute(members_[twin.owner].die, DW_AT_decl_line).value_or(0);
+  const auto folded = std::ranges::equal_range(claims_, address, {}, start_of_claim);
+  if (folded.size() < 2) return all[run->owner].die;
+  const auto lines_before = [&](const Claim& claim) {  // It wraps round if that starts later.
+    return line - number_attribute(members_[claim.owner].die, DW_AT_decl_line).value_or(0);
   };
-  return all[std::ranges::min(twins, {}, lines_before).owner].die;
+  return all[std::ranges::min(folded, {}, lines_before).owner].die;
 }
 
 std::span<const Dwarf_Die> Unit::functions_without_code() {

@@ -16,7 +16,7 @@ using FileDigests = std::map<TextId, structure::Digest>;
 
 class Unit {
  public:
-  // An entry that has a say in qualified names: a namespace, module, class or function.
+  // An entry that can be part of a qualified name: a namespace, module, class or function.
   struct Member {
     Dwarf_Die die;
     uint32_t parent;  // A member, or kTop.

@@ -17,7 +17,8 @@ Instruction decode_between_functions(Decoder& decoder, Address address, Bytes co
 
 }  // namespace
 
-// A function ends where no instruction goes on and no earlier jump goes further, or before what is called.
+// A function ends at an instruction that does not fall through, if no earlier jump goes past it or if the
+// next instruction is called.
 std::vector<Range> guess_functions(const ElfFile& file, Decoder& decoder, Range range) {
   Bytes code = file.bytes_at(range.begin);
   code = code.first(std::min(code.size(), range.size()));
@@ -70,7 +71,7 @@ std::vector<Stub> find_stubs(const Binary& binary, Decoder& decoder, Range table
     return slot ? binary.import_at(slot->address) : nullptr;
   };
 
-  // What follows a stub and goes through no slot is its way to the loader, for lazy binding.
+  // Code after a stub that jumps through no slot is part of it: it calls the loader, for lazy binding.
   std::vector<Stub> stubs = {{table}};
   Address start = table.begin;
   for (uint32_t index = 0; index < listing.size(); ++index) {

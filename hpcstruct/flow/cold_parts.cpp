@@ -11,7 +11,7 @@ namespace plumbline::hpcstruct {
 namespace {
 
 // Compilers write the unwind entry of a cold part right after that of its function. That tells apart
-// static functions of one name, and gives away the cold parts of a stripped binary.
+// static functions of one name, and reveals the cold parts of a stripped binary.
 class ColdParts {
  public:
   ColdParts(const Binary& binary, Decoder* decoder, std::span<const Piece> pieces)
@@ -39,7 +39,7 @@ class ColdParts {
   }
 
  private:
-  // Linkers put cold code first. A part that starts without a stack frame must show itself by jumping back.
+  // Linkers put cold code first. A part that starts without a stack frame counts only if it jumps back.
   Address function_of_stripped(Range range) const {
     const UnwindEntry* entry = unwind_entry_at(range.begin);
     const UnwindEntry* hot =

@@ -160,9 +160,8 @@ class GraphBuilder {
     }
   }
 
-  // Compilers keep no code that cannot be reached. So if there seems to be some, a table is longer
-  // than it seemed, or the call before it does return after all, or else a jump that was not understood goes
-  // there.
+  // Compilers keep no code that cannot be reached. If there seems to be some, we missed an edge: from a
+  // longer jump table, from a jump that was not understood, or from a call that does return.
   void connect_unreached_code() {
     std::vector<bool> is_reached(nodes_);
     const auto reach = [&](std::vector<uint32_t> pending) {

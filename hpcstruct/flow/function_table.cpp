@@ -54,7 +54,7 @@ void add_guessed_pieces(const Binary& binary, Decoder& decoder, Range range, std
       const Symbol* symbol = binary.symbol_at(function.begin);
       pieces.push_back({function, symbol != nullptr ? symbol->name : std::string_view()});
     }
-    // Its first instructions may have passed for padding.
+    // Its first instructions may have been taken for padding.
     if (const Symbol* symbol = binary.symbol_at(range.begin); symbol != nullptr && pieces.size() > first) {
       pieces[first] = {{range.begin, pieces[first].range.end}, symbol->name};
     }
@@ -70,7 +70,7 @@ void add_guessed_pieces(const Binary& binary, Decoder& decoder, Range range, std
 void fill_gaps(const Binary& binary, Decoder& decoder, std::vector<Piece>& pieces) {
   const RangeMap known = map_pieces(pieces);
   const auto fill = [&](Range gap) {
-    // Not looking at mere alignment spares most pages of a large binary.
+    // Skipping alignment padding leaves most pages of a large binary unread.
     const bool is_alignment = gap.size() < kFunctionAlignment && gap.begin % kFunctionAlignment != 0 &&
                               gap.end % kFunctionAlignment == 0 && binary.symbol_at(gap.begin) == nullptr;
     if (gap.begin < gap.end && !is_alignment) add_guessed_pieces(binary, decoder, gap, pieces);

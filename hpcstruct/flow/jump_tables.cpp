@@ -10,7 +10,7 @@
 namespace plumbline::hpcstruct {
 namespace {
 
-// The way back from an inner switch leads through the table of the outer one, so each round can find more.
+// An inner switch can be traced only once the outer one is known, so each round can find more.
 constexpr int kRounds = 6;
 constexpr uint64_t kMostDoubtedEntries = 256;  // As in a switch over every value of a byte.
 
@@ -24,7 +24,7 @@ struct FoundTable {
 // A table ends after `entries`, at the next table, or where it stops pointing at instructions.
 std::vector<uint32_t> read_targets(const ElfFile& file, const Listing& listing, Address function_entry,
                                    const Table& table, uint64_t entries, Address next_table) {
-  // Almost any byte would pass for an entry.
+  // Without a range check, almost any small value looks like an entry.
   if (table.entry_size < 4 && entries == UINT64_MAX) return {};
 
   Cursor cursor(file.bytes_at(table.address));

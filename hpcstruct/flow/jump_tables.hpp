@@ -10,8 +10,8 @@ namespace plumbline::hpcstruct {
 struct JumpTable {
   std::vector<uint32_t> jumps;
   std::vector<uint32_t> targets;
-  // What the entries past the range check point at. A switch that needs no check may follow a comparison of
-  // something else, which then passes for one.
+  // What the entries past the range check point at. They may be real, since what looks like the check can
+  // be a comparison of something else.
   std::vector<uint32_t> doubted_targets;
 };
 

@@ -39,7 +39,7 @@ void Listing::follow(Address start) {
       for (; free_bytes < instruction.size && holder[offset] == kNone; ++free_bytes)
         holder[offset++] = size();
       if (free_bytes < instruction.size) {
-        // It runs into what was reached more surely: a prefix that a jump skips, or data.
+        // It overlaps an instruction that was found first. So it is data, or a prefix that a jump skips.
         instruction = {.address = instruction.address, .size = free_bytes, .flow = Flow::kUnknown};
       }
       instructions_.push_back(instruction);

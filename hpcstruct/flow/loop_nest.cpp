@@ -6,7 +6,7 @@
 namespace plumbline::hpcstruct {
 namespace {
 
-// A loop with more ways in is a tangle of gotos, and peeling it further would show nothing.
+// A loop with more ways in is made of gotos, and has no inner loops worth showing.
 constexpr size_t kMostHeaders = 32;
 
 class LoopFinder {

@@ -29,8 +29,8 @@ bool is_known_not_to_return(std::string_view name) {
 
 }  // namespace
 
-// The code of an import is out of sight, but a compiler ends a function with a call only if it knows that
-// the call does not return.
+// The code of an import is in another binary, but a compiler ends a function with a call only if it knows
+// that the call does not return.
 NoReturn::NoReturn(const Binary& binary, const FunctionTable& table, Decoder* decoder)
     : binary_(binary),
       table_(table),
@@ -76,8 +76,8 @@ bool NoReturn::may_return(const Import& import, Decoder& decoder, int depth) con
   return !ends_a_function_[&import - binary_.imports.data()];
 }
 
-// Compilers drop the code after a call that does not return, so any way out that is left is a real one,
-// and the functions that this one calls need no look.
+// Compilers drop the code after a call that does not return, so every return that is left is real. The
+// functions that this one calls need not be checked.
 bool NoReturn::may_return(const Function& function, Decoder& decoder, int depth) const {
   if (function.import != nullptr) return may_return(*function.import, decoder, depth);
   if (is_known_not_to_return(function.symbol)) return false;

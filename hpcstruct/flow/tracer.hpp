@@ -21,7 +21,7 @@ class Tracer {
  public:
   Tracer(const ElfFile& file, const Listing& listing);
 
-  // Makes known a way from one instruction to another that the instructions themselves do not show.
+  // Adds an edge that the instructions do not show, such as one through a jump table.
   void add_edge(uint32_t from, uint32_t to);
 
   std::optional<Table> table_of(uint32_t jump);

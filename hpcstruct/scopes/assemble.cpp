@@ -24,9 +24,9 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
                               const std::set<std::pair<TextId, structure::Digest>>& digests,
                               structure::FileTime built) {
   structure::Structure whole;
-  std::vector<TextId> stored(texts.size());
+  IdVector<TextId, TextId> stored(texts.size());
   const auto store = [&](TextId& id) {
-    TextId& place = stored[static_cast<size_t>(id)];
+    TextId& place = stored[id];
     if (id != TextId::kEmpty && place == TextId::kEmpty) {
       if (whole.texts.size() > UINT32_MAX)
         throw Error("A binary has more than 4 GiB of names, which is the limit.");
@@ -36,12 +36,12 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
     id = place;
   };
 
-  std::vector<bool> is_listed(texts.size());
+  IdVector<TextId, bool> is_listed(texts.size());
   const auto store_file = [&](TextId& id) {
     const TextId pooled = id;
     store(id);
-    if (id == TextId::kEmpty || is_listed[static_cast<size_t>(pooled)]) return;
-    is_listed[static_cast<size_t>(pooled)] = true;
+    if (id == TextId::kEmpty || is_listed[pooled]) return;
+    is_listed[pooled] = true;
     auto digest = digests.lower_bound({pooled, {}});
     const auto has_digest = [&] { return digest != digests.end() && digest->first == pooled; };
     if (!has_digest()) whole.sources.push_back({.file = id, .version = {.time = built}});
@@ -60,16 +60,16 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
 
   std::vector<Stretch> stretches;
   for (Forest& forest : forests) {
-    const structure::ScopeId first = whole.scopes.size();
+    const auto moved = [first = whole.scopes.size()](ScopeId id) { return ScopeId(first + index_of(id)); };
     for (structure::Scope scope : std::exchange(forest.scopes, {})) {
-      if (scope.parent != structure::kNoScope) scope.parent += first;
+      if (scope.parent != kNo<ScopeId>) scope.parent = moved(scope.parent);
       store(scope.name);
       store_file(scope.source.file);
       store_file(scope.call.file);
       whole.scopes.push_back(scope);
     }
     for (structure::Span& span : forest.spans) {
-      span.scope += first;
+      span.scope = moved(span.scope);
       store_file(span.source.file);
     }
     add_stretches(forest.spans, stretches);

@@ -8,7 +8,7 @@
 
 namespace plumbline::hpcstruct {
 
-// It comes from the same object file, and so lies near.
+// The user comes from the same object file, so the search goes outwards from the body.
 const Function* BodyUsers::user_of(const Function& body) {
   constexpr ptrdiff_t kFarthest = 500;
   const std::span<const Function> all = table_.functions();

@@ -38,30 +38,34 @@ uint32_t frame_of_directive(const FunctionSource& user, const FunctionSource& bo
 
 }  // namespace
 
-std::string FunctionNames::of(const Function& function, const FunctionSource& source) {
-  if (function.import != nullptr) return stub_name(binary_, *function.import);
+FunctionName FunctionNames::of(const Function& function, const FunctionSource& source) {
+  if (function.import != nullptr) return {stub_name(binary_, *function.import)};
   // Go mangles nothing, and its names have dots.
-  if (binary_.is_go && !function.symbol.empty()) return std::string(function.symbol);
+  if (binary_.is_go && !function.symbol.empty()) return {std::string(function.symbol)};
 
-  std::vector<std::string> names;
-  for (const std::string_view twin : twins_.of(function, source))
-    names.push_back(names.empty() ? name_as(twin, function, source) : name_as(twin, function, {}));
-  return names.empty() ? name_as(function.symbol, function, source) : folded_name(names);
+  const std::vector<std::string_view> symbols = folded_.of(function, source);
+  if (symbols.empty()) return name_as(function.symbol, function, source);
+  const FunctionName first = name_as(symbols.front(), function, source);
+  std::vector<std::string> names{first.text};
+  for (const std::string_view symbol : std::span(symbols).subspan(1))
+    names.push_back(name_as(symbol, function, {}).text);
+  return {folded_name(names), first.role, true};
 }
 
-std::string FunctionNames::name_as(std::string_view symbol, const Function& function,
-                                   const FunctionSource& source) {
+FunctionName FunctionNames::name_as(std::string_view symbol, const Function& function,
+                                    const FunctionSource& source) {
   const std::optional<Declaration>& declaration = source.declaration;
+  const auto by_address = [&] { return name_by_address(binary_, function.entry); };
   const std::optional<std::string_view> host =
       openmp_host(symbol.empty() && declaration ? texts_[declaration->name] : symbol);
   std::string name = host ? host_name(*host, function, source, 0) : best_name(symbol, declaration, texts_);
-  if (name.empty()) return name_by_address(binary_, function.entry) + (host ? " [omp region]" : "");
-  if (!host) return name;
+  if (!host)
+    return name.empty() ? FunctionName{by_address(), ContextRole::kUnnamed} : FunctionName{std::move(name)};
+  if (name.empty()) return {by_address() + " [omp region]", ContextRole::kOpenMpBody};
 
   const uint32_t line = declaration ? declaration->source.line : 0;
-  const std::string place =
-      line != 0 ? "line " + std::to_string(line) : name_by_address(binary_, function.entry);
-  return name + " [omp region at " + place + "]";
+  const std::string place = line != 0 ? "line " + std::to_string(line) : by_address();
+  return {name + " [omp region at " + place + "]", ContextRole::kOpenMpBody};
 }
 
 // `host` is what the body's symbol says of its function, which may be nothing.

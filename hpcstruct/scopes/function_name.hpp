@@ -3,9 +3,15 @@
 #include <string>
 
 #include "hpcstruct/scopes/body_users.hpp"
-#include "hpcstruct/scopes/twins.hpp"
+#include "hpcstruct/scopes/folded.hpp"
 
 namespace plumbline::hpcstruct {
+
+struct FunctionName {
+  std::string text;  // As reports show it. It is never empty.
+  ContextRole role = ContextRole::kUntold;
+  bool is_folded = false;
+};
 
 // For use by one thread.
 class FunctionNames {
@@ -16,20 +22,19 @@ class FunctionNames {
       : binary_(info.binary()),
         texts_(texts),
         reader_(reader),
-        twins_(info, reader.units(), decoder),
+        folded_(info, reader.units(), decoder),
         users_(binary_, table, decoder) {}
 
-  // The name that reports show. It is never empty.
-  std::string of(const Function& function, const FunctionSource& source);
+  FunctionName of(const Function& function, const FunctionSource& source);
 
  private:
-  std::string name_as(std::string_view symbol, const Function& function, const FunctionSource& source);
+  FunctionName name_as(std::string_view symbol, const Function& function, const FunctionSource& source);
   std::string host_name(std::string_view host, const Function& body, const FunctionSource& source, int depth);
 
   const Binary& binary_;
   const TextPool& texts_;
   SourceReader& reader_;
-  Twins twins_;
+  FoldedFunctions folded_;
   BodyUsers users_;
 };
 

@@ -79,7 +79,7 @@ class LoopPlacer {
     return {source_.frames[place.frame].parent, source_.frames[place.frame].call};
   }
 
-  // The body of a region or a lambda can stand in a loop that is not in its code.
+  // An OpenMP body or a lambda can be written inside a loop that is not part of its code.
   bool is_in_frame(const LoopStatement* statement, const LoopSource& place) const {
     const SourceLine start = source_.frames[place.frame].source;
     return statement != nullptr && (start.file != place.source.file || statement->first_line >= start.line);
@@ -137,8 +137,8 @@ class LoopPlacer {
     return std::nullopt;
   }
 
-  // If the last loop in a vectorised loop was unrolled, the vector body seems to be that one. Its remainder
-  // lies beside it, has no inner loop either, and knows its own line.
+  // If a vectorised loop ends with an inner loop that was unrolled, its vector body gets the inner loop's
+  // line. The remainder loop beside it has the right line, so the vector body takes that.
   void join_remainders() {
     const auto key = [&](uint32_t loop) {
       const LoopSource& place = placed_[loop];
@@ -205,8 +205,8 @@ class LoopPlacer {
       own.line = statement->line;
   }
 
-  // The loop that a region shares out has no constant length, and so is never unrolled away. If the outermost
-  // machine loop seems to be one inside it, its branch only follows the code of that.
+  // The loop that an OpenMP body shares out has no constant length, and so is never unrolled away. So it is
+  // the outermost machine loop, even if the branch of that has the line of an inner loop.
   void lift_loop_of_region(uint32_t loop) {
     if (!source_.declaration || !source_.declaration->is_openmp_body || nest_.loops[loop].parent != kNone)
       return;
@@ -215,7 +215,7 @@ class LoopPlacer {
       const std::optional<LoopSource> shared = shared_loop_around(own);
       if (shared && !has_inner_loop_at(loop, shared->source)) own = *shared;
     } else if (own.frame != 0) {
-      // Without the text, a loop that starts mostly outside an inlined call is at least not in that.
+      // Without the text, we can still move a loop out of an inlined call that holds little of its header.
       std::vector<Address> ends = starts_of_lines(loop);
       const auto is_inside = [&](Address address) {
         return source_.common_frame(source_.frame_at(address), own.frame) == own.frame;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "hpcstruct/source/lines.hpp"
+#include "libcommon/support/user_text.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {

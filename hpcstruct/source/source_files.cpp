@@ -11,11 +11,11 @@ namespace plumbline::hpcstruct {
 
 using structure::SourceVersion;
 
-SourceFile::SourceFile(Outline outline, const std::vector<LoopDirective>& directives)
-    : outline_(std::move(outline)) {
+SourceFile::SourceFile(Statements statements, const std::vector<LoopDirective>& directives)
+    : statements_(std::move(statements)) {
   std::vector<Claim> claims, shared, directed;
   auto next = directives.begin();
-  for (const LoopStatement& loop : outline_.loops) {
+  for (const LoopStatement& loop : statements_.loops) {
     const auto index = static_cast<uint32_t>(claims.size());
     claims.push_back({{loop.first_line, loop.last_line + Address{1}}, index});
     const LoopDirective* directive = nullptr;
@@ -31,7 +31,7 @@ SourceFile::SourceFile(Outline outline, const std::vector<LoopDirective>& direct
 
 const LoopStatement* SourceFile::find(const RangeMap& loops, uint32_t line) const {
   const Claim* run = loops.find(line);
-  return run != nullptr ? &outline_.loops[run->owner] : nullptr;
+  return run != nullptr ? &statements_.loops[run->owner] : nullptr;
 }
 
 const LoopStatement* SourceFile::loop_at(uint32_t line) const { return find(by_line_, line); }
@@ -41,7 +41,7 @@ const LoopStatement* SourceFile::shared_loop_at(uint32_t line) const { return fi
 const LoopStatement* SourceFile::loop_directed_at(uint32_t line) const { return find(by_directive_, line); }
 
 bool SourceFile::has_choice_at(uint32_t line) const {
-  return std::ranges::binary_search(outline_.choices, line);
+  return std::ranges::binary_search(statements_.choices, line);
 }
 
 const SourceFile* SourceFiles::find(TextId path, const std::optional<structure::Digest>& digest) {
@@ -61,7 +61,7 @@ std::optional<SourceFile> SourceFiles::read(const std::filesystem::path& path,
     if (version.judge(file.text(), structure::modification_time(path)) != SourceVersion::Verdict::kSame)
       return std::nullopt;
     const bool is_fortran = boost::istarts_with(path.extension().native(), ".f");
-    return SourceFile(is_fortran ? outline_fortran(file.text()) : outline_c(file.text()),
+    return SourceFile(is_fortran ? scan_fortran(file.text()) : scan_c(file.text()),
                       loop_directives(file.text()));
   } catch (const Error&) {
     return std::nullopt;

@@ -9,13 +9,13 @@
 #include "hpcstruct/binary/range_map.hpp"
 #include "hpcstruct/binary/text_pool.hpp"
 #include "hpcstruct/source/directives.hpp"
-#include "hpcstruct/source/outline.hpp"
+#include "hpcstruct/source/statements.hpp"
 
 namespace plumbline::hpcstruct {
 
 class SourceFile {
  public:
-  SourceFile(Outline outline, const std::vector<LoopDirective>& directives);
+  SourceFile(Statements statements, const std::vector<LoopDirective>& directives);
 
   // The innermost loop that has the line.
   const LoopStatement* loop_at(uint32_t line) const;
@@ -28,7 +28,7 @@ class SourceFile {
  private:
   const LoopStatement* find(const RangeMap& loops, uint32_t line) const;
 
-  Outline outline_;
+  Statements statements_;
   RangeMap by_line_;
   RangeMap shared_by_line_;
   RangeMap by_directive_;

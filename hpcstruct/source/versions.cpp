@@ -17,7 +17,7 @@ void hash_unchanged_sources(structure::Structure& structure, unsigned threads) {
     try {
       version = SourceVersion::seen(MappedFile(path).text(), modified);
     } catch (const Error&) {
-      // Its time still stands.
+      // It will be judged by its time.
     }
   });
 }

@@ -5,8 +5,8 @@
 
 namespace plumbline::hpcstruct {
 
-// Completes the sources of which only a time is known, if they are at hand and no newer than that. A later
-// copy of them can then be told from an edit.
+// Hashes each source that has no digest, if it can be read and is no newer than the binary. A later copy of
+// it can then be told from an edit.
 void hash_unchanged_sources(structure::Structure& structure, unsigned threads);
 
 }  // namespace plumbline::hpcstruct

@@ -1,12 +1,13 @@
 #include "libcommon/structure/file.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "libcommon/support/draft.hpp"
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/hash.hpp"
+#include "libcommon/support/open_file.hpp"
 
 namespace plumbline::structure {
 namespace {
@@ -33,10 +34,7 @@ static_assert(std::has_unique_object_representations_v<Scope> &&
                   std::has_unique_object_representations_v<CompiledSource>,
               "Padding would make files differ.");
 
-template <class Array>
-size_t byte_size(const Array& array) {
-  return array.size() * sizeof array[0];
-}
+size_t byte_size(const auto& part) { return std::span(part).size_bytes(); }
 
 void for_each_part(auto& structure, uint32_t version, auto visit) {
   visit(structure.scopes);
@@ -60,17 +58,11 @@ Error damaged(const fs::path& file) {
 }
 
 // Also gives the number of sources.
-std::pair<FileHeader, size_t> open_and_read_header(const fs::path& file, std::ifstream& in) {
-  std::error_code error;
-  const uintmax_t size = fs::file_size(file, error);  // Refuses folders and pipes too.
-  if (!error) in.open(file, std::ios::binary);
-  if (!in.is_open()) {
-    throw Error(file.string() + " cannot be read: " + (error ? error.message() : std::strerror(errno)) + ".",
-                "Check its path and its permissions.");
-  }
-
+std::pair<FileHeader, size_t> read_header(const OpenFile& in) {
+  const fs::path& file = in.path();
+  const uint64_t size = in.size();
   FileHeader header{};
-  in.read(reinterpret_cast<char*>(&header), sizeof header);
+  in.read_some(0, std::as_writable_bytes(std::span(&header, 1)));
   if (!std::ranges::equal(header.magic, kFileMagic)) {
     throw Error(file.string() + " is not a structure file.", "prof-struct makes one from a binary.");
   }
@@ -81,7 +73,7 @@ std::pair<FileHeader, size_t> open_and_read_header(const fs::path& file, std::if
   }
   const uint64_t records = header.scopes * sizeof(Scope) + header.spans * sizeof(Span);
   const uint64_t counted = sizeof header + records + header.text_bytes + header.path_bytes;
-  if (!in || header.text_bytes > size || counted > size) throw damaged(file);
+  if (header.text_bytes > size || counted > size) throw damaged(file);
   const size_t sources = header.version >= 2 ? (size - counted) / sizeof(CompiledSource) : 0;
   if (counted + sources * sizeof(CompiledSource) != size) throw damaged(file);
   return {header, sources};
@@ -124,24 +116,25 @@ void write_structure(const Structure& structure, const fs::path& file) {
 }
 
 Structure read_structure(const fs::path& file) {
-  std::ifstream in;
-  const auto [header, sources] = open_and_read_header(file, in);
+  const OpenFile in(file);
+  const auto [header, sources] = read_header(in);
   Structure structure{.identity = Identity::of_module(header.module), .inputs = {file}};
   structure.scopes.resize(header.scopes);
   structure.spans.resize(header.spans);
   structure.texts.resize(header.text_bytes);
   structure.binary.resize(header.path_bytes);
   structure.sources.resize(sources);
-  for_each_part(structure, header.version,
-                [&](auto& part) { in.read(reinterpret_cast<char*>(part.data()), byte_size(part)); });
-  if (!in || !structure.is_consistent() || checksum(structure, header.version) != header.checksum)
+  uint64_t offset = sizeof header;
+  for_each_part(structure, header.version, [&](auto& part) {
+    in.read(std::exchange(offset, offset + byte_size(part)), std::span(part));
+  });
+  if (!structure.is_consistent() || checksum(structure, header.version) != header.checksum)
     throw damaged(file);
   return structure;
 }
 
 Identity read_identity(const fs::path& file) {
-  std::ifstream in;
-  return Identity::of_module(open_and_read_header(file, in).first.module);
+  return Identity::of_module(read_header(OpenFile(file)).first.module);
 }
 
 }  // namespace plumbline::structure

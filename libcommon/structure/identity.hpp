@@ -1,4 +1,4 @@
-// What tells one build of a binary from every other: its build id or, without one, a hash of its bytes.
+// Identifies one build of a binary by its build id or, without one, a hash of its bytes.
 #pragma once
 
 #include <cstdint>

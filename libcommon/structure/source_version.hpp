@@ -21,7 +21,7 @@ struct SourceVersion {
   enum class Evidence : uint32_t {
     kTime,  // Nothing is known of its text.
     kMd5,   // The compiler gave a digest.
-    kHash,  // It was seen while it was still older than the binary.
+    kHash,  // We hashed the file while it was older than the binary.
   };
   enum class Verdict { kSame, kDifferent, kNewer };
 
@@ -29,7 +29,7 @@ struct SourceVersion {
   // The version of a file that has `text`, and was last written at `time`.
   static SourceVersion seen(std::string_view text, FileTime time);
 
-  // Drops what was learnt from files that were written after `limit`, when the binary already existed.
+  // The binary existed at `limit`, so a file that was written later is no evidence. This forgets it.
   void limit_to(FileTime limit);
   // Judges a file that has `text`, and was last written at `modified`.
   Verdict judge(std::string_view text, FileTime modified) const;

@@ -23,22 +23,22 @@ const Span* Structure::find(Address address) const {
 
 std::vector<ScopeId> Structure::chain(const Span& span) const {
   std::vector<ScopeId> ids;
-  for (ScopeId id = span.scope; id != kNoScope; id = scopes[id].parent) ids.push_back(id);
+  for (ScopeId id = span.scope; id != kNo<ScopeId>; id = scopes[id].parent) ids.push_back(id);
   std::ranges::reverse(ids);
   return ids;
 }
 
 bool Structure::is_consistent() const {
-  const auto is_text = [&](TextId id) { return static_cast<uint32_t>(id) < texts.size(); };
+  const auto is_text = [&](TextId id) { return index_of(id) < texts.size(); };
   if (!texts.starts_with('\0') || !texts.ends_with('\0')) return false;
 
   std::vector<ScopeId> open;
-  for (ScopeId id = 0; id < scopes.size(); ++id) {
+  for (const ScopeId id : scopes.ids()) {
     const Scope& scope = scopes[id];
     while (!open.empty() && open.back() != scope.parent) open.pop_back();
     const bool is_placed =
         scope.kind == ScopeKind::kFunction
-            ? scope.parent == kNoScope
+            ? scope.parent == kNo<ScopeId>
             : !open.empty() && (scope.kind == ScopeKind::kLoop || scope.kind == ScopeKind::kInline);
     if (!is_placed || !is_text(scope.name) || !is_text(scope.source.file) || !is_text(scope.call.file))
       return false;
@@ -48,7 +48,7 @@ bool Structure::is_consistent() const {
   Address covered = 0;
   for (const Span& span : spans) {
     if (span.begin < covered || span.end() <= span.begin) return false;
-    if (span.scope >= scopes.size() || !is_text(span.source.file)) return false;
+    if (span.scope >= scopes.next_id() || !is_text(span.source.file)) return false;
     covered = span.end();
   }
   return std::ranges::is_sorted(sources) && std::ranges::all_of(sources, is_text, &CompiledSource::file);

@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "libcommon/roles.hpp"
 #include "libcommon/structure/identity.hpp"
 #include "libcommon/structure/source_version.hpp"
+#include "libcommon/support/id.hpp"
 
 namespace plumbline::structure {
 
@@ -16,8 +18,7 @@ using Address = uint64_t;  // An ELF virtual address.
 // Where a text starts in Structure::texts.
 enum class TextId : uint32_t { kEmpty = 0 };
 
-using ScopeId = uint32_t;  // An index into Structure::scopes.
-inline constexpr ScopeId kNoScope = UINT32_MAX;
+enum class ScopeId : uint32_t {};
 
 // An unknown file is empty, and an unknown line is 0.
 struct SourceLine {
@@ -35,25 +36,26 @@ struct FloatCounts {
   uint32_t packed512 = 0;
   uint32_t scalable = 0;  // SVE, whose width depends on the processor.
 
-  uint32_t packed() const { return packed128 + packed256 + packed512 + scalable; }
   FloatCounts& operator+=(const FloatCounts& other);
   bool operator==(const FloatCounts&) const = default;
 };
 
-enum class ScopeKind : uint32_t { kFunction = 1, kLoop = 2, kInline = 3 };
+enum class ScopeKind : uint8_t { kFunction = 1, kLoop = 2, kInline = 3 };
 
-// A function's `.cold` part belongs to the function. A clone (`.isra`, `.constprop`, `.part`) is a scope
-// of its own with the name, file and line of its function, and each machine copy of a source loop (vector
-// body, remainder, unswitched version) is a scope with that loop's file and line: merge by those. A loop
-// whose line is 0 is told from its siblings by `address`.
+// A function's `.cold` part belongs to the function. Each clone of a function (`.isra`, `.constprop`,
+// `.part`) and each machine copy of a loop (vector body, remainder) is a scope of its own, with the same
+// name, file and line. A loop whose line is 0 differs from its siblings only by `address`.
 struct Scope {
   Address address = 0;  // A function's entry, a loop's header, an inlined call's lowest address.
   ScopeKind kind = ScopeKind::kFunction;
-  ScopeId parent = kNoScope;     // Only functions have none.
-  TextId name = TextId::kEmpty;  // Demangled in full. Only loops have none.
-  SourceLine source;             // Where the function is defined, or the loop's statement stands.
-  SourceLine call;               // Where an inlined call is made.
-  FloatCounts floats;            // Of a loop and the calls inlined into it, without the loops inside.
+  // These two are of functions, and are zero in files of version 1.
+  ContextRole role = ContextRole::kUntold;  // Told for OpenMP bodies and for code without a name.
+  uint16_t is_folded = 0;                   // Several functions of the source share this code.
+  ScopeId parent = kNo<ScopeId>;            // Only functions have none.
+  TextId name = TextId::kEmpty;             // Demangled in full. Only loops have none.
+  SourceLine source;                        // Where the function is defined, or the loop's statement stands.
+  SourceLine call;                          // Where an inlined call is made.
+  FloatCounts floats;  // Of a loop and the calls inlined into it, without the loops inside.
 
   bool operator==(const Scope&) const = default;
 };
@@ -62,7 +64,7 @@ struct Scope {
 struct Span {
   Address begin = 0;
   uint32_t size = 0;
-  ScopeId scope = kNoScope;
+  ScopeId scope = kNo<ScopeId>;
   SourceLine source;
 
   Address end() const { return begin + size; }
@@ -82,13 +84,13 @@ struct Structure {
   Identity identity;
   std::string binary;                   // The path that it was recovered from.
   std::string texts{'\0'};              // Back to back, each ending with a zero byte.
-  std::vector<Scope> scopes;            // In preorder, so a scope's descendants follow it.
+  IdVector<ScopeId, Scope> scopes;      // In preorder, so a scope's descendants follow it.
   std::vector<Span> spans;              // Sorted and disjoint.
   std::vector<CompiledSource> sources;  // Sorted.
-  // The files that it was read from, which decide who may read what is made of it. They are not stored.
+  // The files that it was read from. They decide who may read the results, and are not stored.
   std::vector<std::string> inputs;
 
-  std::string_view text(TextId id) const { return texts.c_str() + static_cast<uint32_t>(id); }
+  std::string_view text(TextId id) const { return texts.c_str() + index_of(id); }
 
   // Null if no known function holds the address.
   const Span* find(Address address) const;
@@ -96,7 +98,7 @@ struct Structure {
   // The scopes around a span, from its function inwards.
   std::vector<ScopeId> chain(const Span& span) const;
 
-  // Whether all is in order and every reference leads somewhere. That holds for what was read or recovered.
+  // Whether all is sorted and every reference is valid. That holds for what was read or recovered.
   bool is_consistent() const;
 
   bool operator==(const Structure&) const = default;

@@ -108,7 +108,7 @@ void Audience::narrow(const fs::path& input) {
   pass_through(path.parent_path());
 }
 
-// Empty if it leads nowhere. That costs a call for each part of a path, and a run can have a million files.
+// Empty if there is no such file. Folders are resolved only once, since a run can have a million files.
 fs::path Audience::resolve(const fs::path& input) {
   std::error_code error;
   if (!fs::is_regular_file(fs::symlink_status(input, error))) return fs::canonical(input, error);

@@ -10,8 +10,7 @@
 
 namespace plumbline {
 
-// Those who are sure to be let in, besides the owner. Where the truth is finer, as with an ACL, this is
-// fewer.
+// Who can certainly read a file, besides its owner. An ACL may let in more.
 struct Readers {
   enum class Kind : unsigned { kNobody, kGroup, kEveryone };
 
@@ -24,7 +23,7 @@ struct Readers {
 // Those who can read every input so far.
 class Audience {
  public:
-  // For outputs in `folder`. It and the folders above it guard the outputs too, so they narrow nothing.
+  // For outputs in `folder`. It and the folders above it are ignored, since they guard the outputs too.
   explicit Audience(const std::filesystem::path& folder);
 
   // By the mode, group and ACL of a file or folder, and of the folders above it.
@@ -36,7 +35,7 @@ class Audience {
   void limit(const std::filesystem::path& output) const;
   void limit_contents(const std::filesystem::path& folder) const;
 
-  // The mode for open(2), where a file in the folder is to be in view from its first byte.
+  // The mode for open(2), for a file that is written in place, with no draft.
   mode_t creation_mode() const;
 
  private:

@@ -24,9 +24,8 @@ inline uint64_t content_hash(const void* data, size_t size) {
   return hash;
 }
 
-// The identity of a binary that has no build id. Every rank reads this much of it, so past 4 MiB only its
-// size and 64 evenly spread pieces count, the first and the last among them. A rebuild that moves any code
-// or symbol changes those.
+// The identity of a binary that has no build id. Every rank computes it, so of a file above 4 MiB only the
+// size and 64 evenly spread pieces are hashed. A rebuild that moves any code or symbol changes those.
 inline uint64_t binary_hash(const void* file, size_t size) {
   constexpr size_t kPieces = 64;
   constexpr size_t kPiece = 64 << 10;

@@ -24,7 +24,7 @@ inline constexpr Launcher kLaunchers[] = {
      {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", {"MPIRUN_ID"}},
     {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_JOB_ID", "FLUX_JOB_ID", "PALS_APID"}},
-    // On a Cray, Slurm sets this too, and Hydra's ranks then inherit that of their node's proxy.
+    // This comes after Hydra's. On a Cray, Slurm sets it too, and Hydra's ranks inherit it from their proxy.
     {"PALS_RANKID", "PMI_SIZE", {"PALS_APID"}},
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", {"FLUX_JOB_ID"}},
     // A batch script is task 0 of its job, but of no step.

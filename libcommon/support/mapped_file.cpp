@@ -1,38 +1,28 @@
 #include "libcommon/support/mapped_file.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
 #include "libcommon/support/error.hpp"
+#include "libcommon/support/open_file.hpp"
 
 namespace plumbline {
 
 MappedFile::MappedFile(const std::filesystem::path& path) : data_(nullptr, Unmap{0}) {
-  const char* failure = nullptr;
-  // Without O_NONBLOCK, a stray named pipe would hang us.
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const auto failure = [&](const char* cause) {
+    return Error(path.string() + " cannot be read: " + cause + ".", "Check its path and its permissions.");
+  };
+  const OpenFile file(path);
   struct stat status {};
-  if (descriptor < 0 || fstat(descriptor, &status) != 0) {
-    failure = std::strerror(errno);
-  } else if (!S_ISREG(status.st_mode)) {
-    failure = "Not a regular file";
-  } else if (const auto size = static_cast<size_t>(status.st_size); size > 0) {
-    void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (data == MAP_FAILED) {
-      failure = std::strerror(errno);
-    } else {
-      data_ = {static_cast<char*>(data), Unmap{size}};
-    }
-  }
-  if (descriptor >= 0) close(descriptor);
-  if (failure) {
-    throw Error(path.string() + " cannot be read: " + failure + ".", "Check its path and its permissions.");
-  }
+  if (fstat(file.descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) throw failure("Not a regular file");
+  const auto size = static_cast<size_t>(status.st_size);
+  if (size == 0) return;
+  void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+  if (data == MAP_FAILED) throw failure(std::strerror(errno));
+  data_ = {static_cast<char*>(data), Unmap{size}};
 }
 
 void MappedFile::drop_pages() const { madvise(data_.get(), text().size(), MADV_DONTNEED); }

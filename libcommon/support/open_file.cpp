@@ -18,7 +18,7 @@ OpenFile::OpenFile(std::filesystem::path path, Mode mode) : path_(std::move(path
   descriptor_ = open(path_.c_str(), access | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail(mode);
   if (mode == Mode::kShare) {
-    // NFS rounds a write up to whole pages, over what other hosts wrote, unless part of the file is locked.
+    // Without a lock on the file, NFS writes whole pages, and so overwrites what other hosts wrote.
     struct flock first_byte {
       .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_len = 1
     };

@@ -24,6 +24,7 @@ class OpenFile {
   ~OpenFile();
 
   const std::filesystem::path& path() const { return path_; }
+  int descriptor() const { return descriptor_; }
   uint64_t size() const;
 
   // Returns how much there was before the end of the file.
@@ -39,7 +40,7 @@ class OpenFile {
     write_bytes(offset, std::as_bytes(std::span(items)));
   }
 
-  // A network file system may report a full disk only now, and shows others the data only after this.
+  // A network file system may report a full disk only now. Other hosts see the data only after this.
   void close();
 
  private:

@@ -22,10 +22,10 @@ void parallel_for(size_t items, unsigned threads, const std::function<void(size_
   std::exception_ptr failure;
   size_t failed_item = items;
 
-  const auto work = [&](unsigned worker) {
+  const auto work = [&](unsigned thread) {
     for (size_t item = next++; item < items; item = next++) {
       try {
-        body(item, worker);
+        body(item, thread);
       } catch (...) {
         next = items;
         const std::lock_guard lock(failing);
@@ -36,8 +36,8 @@ void parallel_for(size_t items, unsigned threads, const std::function<void(size_
   };
   {
     std::vector<std::jthread> others;
-    for (unsigned worker = 1; worker < std::min<size_t>(threads, items); ++worker)
-      others.emplace_back(work, worker);
+    for (unsigned thread = 1; thread < std::min<size_t>(threads, items); ++thread)
+      others.emplace_back(work, thread);
     work(0);
   }
   if (failure) std::rethrow_exception(failure);

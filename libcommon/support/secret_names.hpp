@@ -1,5 +1,4 @@
-// Which names of options and variables are those of secrets. It allocates nothing, so the sampler uses it
-// too.
+// Tells which options and variables hold secrets. It allocates nothing, so the sampler uses it too.
 #pragma once
 
 #include <algorithm>

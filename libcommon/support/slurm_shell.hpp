@@ -11,7 +11,7 @@
 
 namespace plumbline {
 
-// By the command line, whose words each end with a zero byte. A shell that runs a script has an operand.
+// Each word of `command` ends with a zero byte. A shell that runs a script has an operand.
 inline bool is_interactive_shell(std::string_view command) {
   using namespace std::string_view_literals;
   if (!command.substr(0, command.find('\0')).ends_with("sh")) return false;

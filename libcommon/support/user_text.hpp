@@ -1,6 +1,7 @@
 // Paths, names and arguments may be any bytes, while the database and the reports hold only UTF-8.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,7 +15,7 @@ std::string to_utf8(std::string_view text);
 // Without the bytes that are not UTF-8, such as those of a character that was cut in two.
 std::string valid_utf8(std::string_view text);
 
-// With "?" for each control character but the newline, so that no name can give orders to a terminal.
+// With "?" for each control character but the newline, so that no name can control a terminal.
 std::string printable(std::string_view text);
 
 // The words as a shell would take them.
@@ -25,5 +26,12 @@ std::vector<std::string> without_secrets(std::span<const std::string> arguments)
 std::string without_secrets(std::string_view command_line);
 
 inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+// Takes the first line off `text`, and returns it without its newline.
+inline std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
 
 }  // namespace plumbline

@@ -32,7 +32,7 @@ std::vector<TreeNode> grow_tree(const structure::Structure& binary, uint32_t mod
   std::vector<std::vector<structure::Address>> functions(binary.scopes.size());
   for (const structure::Span& span : binary.spans) {
     for (uint32_t at = 0; at < span.size; at += 4)
-      functions[binary.chain(span).front()].push_back(span.begin + at);
+      functions[index_of(binary.chain(span).front())].push_back(span.begin + at);
   }
   std::erase_if(functions, [](const auto& addresses) { return addresses.size() < 64; });
   std::ranges::shuffle(functions, random);

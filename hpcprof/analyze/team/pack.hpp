@@ -25,7 +25,7 @@ void pack(const T& item, std::string& bytes) {
   } else if constexpr (std::ranges::contiguous_range<T>) {
     pack(item.size(), bytes);
     if constexpr (Plain<typename T::value_type>) {
-      bytes.append(reinterpret_cast<const char*>(item.data()), item.size() * sizeof item[0]);
+      bytes.append(reinterpret_cast<const char*>(item.data()), item.size() * sizeof *item.data());
     } else {
       for (const auto& element : item) pack(element, bytes);
     }
@@ -53,7 +53,7 @@ void unpack(T& item, std::string_view& bytes) {
     unpack(size, bytes);
     item.resize(size);
     if constexpr (Plain<typename T::value_type>) {
-      take(item.data(), size * sizeof item[0]);
+      take(item.data(), size * sizeof *item.data());
     } else {
       for (auto& element : item) unpack(element, bytes);
     }

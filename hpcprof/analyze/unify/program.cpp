@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "hpcprof/analyze/numbering.hpp"
-#include "libcommon/support/folded_name.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {
@@ -52,9 +51,9 @@ class ProgramBuilder {
         }
         add_site(line_in(known_scopes_[span->scope], span->source));
         weigh_loops(chain, weights[i]);
-        const std::string_view function = structure.text(structure.scopes[chain.front()].name);
-        if (weights[i] > 0 && span->source.line != 0 && is_folded_name(function))
-          program_.folded.emplace(function);
+        const structure::Scope& function = structure.scopes[chain.front()];
+        if (weights[i] > 0 && span->source.line != 0 && function.is_folded)
+          program_.folded.emplace(structure.text(function.name));
       } else {
         const uint32_t function =
             add_function(structure::address_name(name, sites[i].value), module_, kNone, 0, sites[i].value);
@@ -166,7 +165,7 @@ class ProgramBuilder {
   Key module_key_ = Site::kGenerated;
   uint32_t module_ = kNone;
   const structure::Structure* structure_ = nullptr;
-  std::vector<uint32_t> known_scopes_;
+  IdVector<structure::ScopeId, uint32_t> known_scopes_;
   boost::unordered_flat_map<structure::TextId, uint32_t> known_files_;
 };
 

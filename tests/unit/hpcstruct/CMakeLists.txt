@@ -3,7 +3,7 @@ plumbline_unit_test(hpcstruct LINK hpcstruct SOURCES
   binary/symbol_names_test.cpp
   flow/loop_nest_test.cpp
   flow/x86_64_test.cpp
-  source/outline_test.cpp
+  source/statements_test.cpp
   locate_test.cpp
   recover_test.cpp)
 # It recovers its own structure.

@@ -9,9 +9,13 @@
 
 namespace {
 
+using namespace plumbline;
 using namespace plumbline::structure;
 using namespace std::string_literals;
 using Catch::Contains;
+
+constexpr ScopeId kSolve{0};
+constexpr ScopeId kLoop{1};
 
 // solve() at [0x100, 0x140) with a loop at [0x110, 0x120), and its cold part at [0x40, 0x48).
 Structure example() {
@@ -20,12 +24,20 @@ Structure example() {
   return {.identity = Identity::of_build_id(build_id),
           .binary = "app",
           .texts = "\0solve\0a.c\0"s,
-          .scopes = {{0x100, ScopeKind::kFunction, kNoScope, TextId{1}, {file, 3}},
-                     {0x110, ScopeKind::kLoop, 0, TextId::kEmpty, {file, 5}, {}, {.packed256 = 2}}},
-          .spans = {{0x40, 8, 0, {file, 9}},
-                    {0x100, 0x10, 0, {file, 4}},
-                    {0x110, 0x10, 1, {file, 6}},
-                    {0x120, 0x20, 0, {file, 8}}},
+          .scopes = {{.address = 0x100,
+                      .role = ContextRole::kOpenMpBody,
+                      .is_folded = 1,
+                      .name = TextId{1},
+                      .source = {file, 3}},
+                     {.address = 0x110,
+                      .kind = ScopeKind::kLoop,
+                      .parent = kSolve,
+                      .source = {file, 5},
+                      .floats = {.packed256 = 2}}},
+          .spans = {{0x40, 8, kSolve, {file, 9}},
+                    {0x100, 0x10, kSolve, {file, 4}},
+                    {0x110, 0x10, kLoop, {file, 6}},
+                    {0x120, 0x20, kSolve, {file, 8}}},
           .sources = {{.file = file, .version = SourceVersion::of_md5(md5("int main() {}"))}}};
 }
 
@@ -48,8 +60,8 @@ struct StoredExample {
 TEST_CASE("An address leads to its line and to the scopes around it") {
   const Structure structure = example();
   CHECK(structure.find(0x11F)->source.line == 6);
-  CHECK(structure.chain(*structure.find(0x110)) == std::vector<ScopeId>{0, 1});
-  CHECK(structure.chain(*structure.find(0x120)) == std::vector<ScopeId>{0});
+  CHECK(structure.chain(*structure.find(0x110)) == std::vector{kSolve, kLoop});
+  CHECK(structure.chain(*structure.find(0x120)) == std::vector{kSolve});
   CHECK(structure.text(structure.scopes[structure.find(0x40)->scope].name) == "solve");
   CHECK(structure.find(GENERATE(0, 0x3F, 0x48, 0xFF, 0x140)) == nullptr);
 }

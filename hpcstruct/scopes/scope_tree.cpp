@@ -1,7 +1,7 @@
 // Every address has a chain of inlined calls and a chain of loops, and both are kept exactly. Each loop goes
 // under the call in whose text it stands. Optimisers also move a caller's instructions into such a loop:
 // those get a second scope for the same loop, further out.
-#include "hpcstruct/scopes/weave.hpp"
+#include "hpcstruct/scopes/scope_tree.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -10,9 +10,10 @@ namespace plumbline::hpcstruct {
 namespace {
 
 using structure::Scope;
-using structure::ScopeId;
 using structure::ScopeKind;
 using structure::Span;
+
+constexpr ScopeId kFunctionScope{0};
 
 // Steps through sorted, disjoint things with a `range`, for addresses that only go up.
 template <class Item>
@@ -33,27 +34,34 @@ class Sweep {
   std::span<const Item> rest_;
 };
 
-class Weaver {
+class ScopeTreeBuilder {
  public:
-  Weaver(const Function& function, const FlowGraph& graph, const LoopNest& nest, const FunctionSource& source,
-         std::span<const LoopSource> loop_sources)
+  ScopeTreeBuilder(const Scope& root, const Function& function, const FlowGraph& graph, const LoopNest& nest,
+                   const FunctionSource& source, std::span<const LoopSource> loop_sources)
       : graph_(graph), nest_(nest), source_(source), loop_sources_(loop_sources), floats_(nest.loops.size()) {
     for (size_t node = 0; node < graph.blocks.size(); ++node) {
       if (nest.loop_of[node] != kNone) floats_[nest.loop_of[node]] += graph.blocks[node].floats;
     }
-    tree_.scopes.push_back(
-        {.address = function.entry, .name = source.frames[0].name, .source = source.frames[0].source});
+    tree_.scopes.add(root);
     add_spans(function);
-    put_in_preorder();
   }
 
+  // Puts the scopes in preorder. Parents already come before their children, and siblings by address.
   void add_to(Forest& forest) const {
-    const ScopeId first = forest.scopes.size();
-    for (const Scope& scope : tree_.scopes) {
-      forest.scopes.push_back(scope);
-      if (scope.parent != structure::kNoScope) forest.scopes.back().parent += first;
+    const auto& scopes = tree_.scopes;
+    IdVector<ScopeId, uint32_t> sizes(scopes.size(), 1);
+    for (uint32_t i = scopes.size(); --i > 0;) sizes[scopes[ScopeId{i}].parent] += sizes[ScopeId{i}];
+
+    IdVector<ScopeId, ScopeId> places(scopes.size(), forest.scopes.next_id());
+    IdVector<ScopeId, uint32_t> taken(scopes.size(), 1);
+    forest.scopes.resize(forest.scopes.size() + scopes.size(), scopes.front());
+    for (const ScopeId id : scopes.ids(1)) {
+      const ScopeId parent = scopes[id].parent;
+      places[id] = ScopeId{index_of(places[parent]) + taken[parent]};
+      taken[parent] += sizes[id];
+      (forest.scopes[places[id]] = scopes[id]).parent = places[parent];
     }
-    for (const Span& span : tree_.spans) forest.spans.emplace_back(span).scope += first;
+    for (const Span& span : tree_.spans) forest.spans.emplace_back(span).scope = places[span.scope];
   }
 
  private:
@@ -87,7 +95,7 @@ class Weaver {
   }
 
   ScopeId scope_of(uint32_t loop, uint32_t frame, Address address) {
-    if (loop == kNone && frame == 0) return 0;
+    if (loop == kNone && frame == 0) return kFunctionScope;
     const auto [found, is_new] = innermost_.try_emplace({loop, frame});
     if (is_new) found->second = add_chain(loop, frame, address);
     return found->second;
@@ -101,12 +109,16 @@ class Weaver {
     for (uint32_t frame = innermost_frame; frame != 0; frame = source_.frames[frame].parent)
       frames.push_back(frame);
 
-    ScopeId scope = 0;
+    ScopeId scope = kFunctionScope;
     const auto enter_frames_up_to = [&](uint32_t last) {
       for (; !frames.empty() && frames.back() <= last; frames.pop_back()) {
         const Frame& frame = source_.frames[frames.back()];
-        scope =
-            child(frames.back(), {address, ScopeKind::kInline, scope, frame.name, frame.source, frame.call});
+        scope = child(frames.back(), {.address = address,
+                                      .kind = ScopeKind::kInline,
+                                      .parent = scope,
+                                      .name = frame.name,
+                                      .source = frame.source,
+                                      .call = frame.call});
       }
     };
     for (; !loops.empty(); loops.pop_back()) {
@@ -129,30 +141,9 @@ class Weaver {
   }
 
   ScopeId child(uint32_t key, const Scope& scope) {
-    const auto [found, is_new] = children_.try_emplace({scope.parent, key}, tree_.scopes.size());
+    const auto [found, is_new] = children_.try_emplace({scope.parent, key}, tree_.scopes.next_id());
     if (is_new) tree_.scopes.push_back(scope);
     return found->second;
-  }
-
-  // Parents already come before their children, and siblings in the order of their addresses.
-  void put_in_preorder() {
-    std::vector<Scope>& scopes = tree_.scopes;
-    std::vector<uint32_t> sizes(scopes.size(), 1);
-    for (size_t id = scopes.size() - 1; id > 0; --id) sizes[scopes[id].parent] += sizes[id];
-
-    std::vector<ScopeId> places(scopes.size());
-    std::vector<ScopeId> next_free(scopes.size(), 1);
-    std::vector<Scope> ordered(scopes.size(), scopes[0]);
-    for (size_t id = 1; id < scopes.size(); ++id) {
-      const ScopeId parent = scopes[id].parent;
-      places[id] = next_free[parent];
-      next_free[parent] += sizes[id];
-      next_free[id] = places[id] + 1;
-      ordered[places[id]] = scopes[id];
-      ordered[places[id]].parent = places[parent];
-    }
-    scopes = std::move(ordered);
-    for (Span& span : tree_.spans) span.scope = places[span.scope];
   }
 
   const FlowGraph& graph_;
@@ -167,9 +158,9 @@ class Weaver {
 
 }  // namespace
 
-void weave(const Function& function, const FlowGraph& graph, const LoopNest& nest,
-           const FunctionSource& source, std::span<const LoopSource> loop_sources, Forest& forest) {
-  Weaver(function, graph, nest, source, loop_sources).add_to(forest);
+void add_scope_tree(const Scope& root, const Function& function, const FlowGraph& graph, const LoopNest& nest,
+                    const FunctionSource& source, std::span<const LoopSource> loop_sources, Forest& forest) {
+  ScopeTreeBuilder(root, function, graph, nest, source, loop_sources).add_to(forest);
 }
 
 }  // namespace plumbline::hpcstruct

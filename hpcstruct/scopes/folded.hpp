@@ -13,10 +13,10 @@
 namespace plumbline::hpcstruct {
 
 // For use by one thread.
-class Twins {
+class FoldedFunctions {
  public:
   // `decoder` may be null.
-  Twins(const DebugInfo& info, Units& units, Decoder* decoder);
+  FoldedFunctions(const DebugInfo& info, Units& units, Decoder* decoder);
 
   // A symbol for each function of the source that has this code, or none if there is only one function. The
   // first is the one that `source` describes.

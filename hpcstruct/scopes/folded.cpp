@@ -1,21 +1,21 @@
-// ELF marks neither twins nor aliases: both are symbols at one address. But each twin has a definition of its
-// own in DWARF. Without that, the names and the linker must tell.
-#include "hpcstruct/scopes/twins.hpp"
+// In ELF, folded functions and aliases look alike: both are symbols at one address. But each folded function
+// has a definition of its own in DWARF. Without DWARF, we guess from the names and the linker.
+#include "hpcstruct/scopes/folded.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <set>
 
 #include "hpcstruct/binary/symbol_names.hpp"
 #include "hpcstruct/dwarf/dies.hpp"
 #include "hpcstruct/flow/listing.hpp"
+#include "libcommon/support/aliases.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
 
-// GNU ld cannot fold, and is the one linker that does not sign its work.
+// GNU ld cannot fold. Every other linker leaves its name in the binary.
 bool is_from_folding_linker(const ElfFile& file) {
   const Section* comment = file.section(".comment");
   const auto says = [&](std::string_view words) {
@@ -55,9 +55,9 @@ bool are_of_one_function(std::span<const Symbol> symbols) {
 
 // Equal for PMPI_Send, mpi_send_ and MPI_SEND.
 std::string common_spelling(std::string_view symbol) {
-  std::string name = boost::to_lower_copy(std::string(symbol));
-  boost::trim_if(name, [](char letter) { return letter == '_'; });
-  return name.starts_with("pmpi") ? name.substr(1) : name;
+  const std::string capitals = boost::to_upper_copy(std::string(symbol));
+  const std::string_view name = without_alias(capitals);
+  return std::string(name.substr(0, name.find_last_not_of('_') + 1));
 }
 
 // Libraries make their aliases weak, reserve their names, or spell them like the function's.
@@ -85,13 +85,13 @@ void put_described_first(std::vector<std::string_view>& symbols, Dwarf_Die descr
 
 }  // namespace
 
-Twins::Twins(const DebugInfo& info, Units& units, Decoder* decoder)
+FoldedFunctions::FoldedFunctions(const DebugInfo& info, Units& units, Decoder* decoder)
     : info_(info),
       units_(units),
       decoder_(decoder),
       may_linker_fold_(is_from_folding_linker(info.binary().file)) {}
 
-std::vector<std::string_view> Twins::of(const Function& function, const FunctionSource& source) {
+std::vector<std::string_view> FoldedFunctions::of(const Function& function, const FunctionSource& source) {
   // An assembler gives each symbol a definition, even an alias.
   if (function.symbol.empty() || (source.unit != nullptr && source.unit->is_assembly())) return {};
   if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit) {
@@ -117,9 +117,10 @@ std::vector<std::string_view> Twins::of(const Function& function, const Function
 }
 
 // Whether the symbol is that of a function in the source, and no alias. `all` are those at its address.
-bool Twins::is_function(const Symbol& symbol, std::span<const Symbol> all, const FunctionSource& source) {
-  if (!symbol.is_typed || symbol.size == 0 || symbol.name.starts_with("_ZGT"))
-    return false;  // For transactions.
+bool FoldedFunctions::is_function(const Symbol& symbol, std::span<const Symbol> all,
+                                  const FunctionSource& source) {
+  const bool is_transaction_clone = symbol.name.starts_with("_ZGT");
+  if (!symbol.is_typed || symbol.size == 0 || is_transaction_clone) return false;
   if (openmp_host(symbol.name)) return true;
   // gcc itself puts a function at another's address only if it is local, or a member that has no address.
   const bool may_be_folded = may_linker_fold_ || symbol.is_local;
@@ -128,7 +129,7 @@ bool Twins::is_function(const Symbol& symbol, std::span<const Symbol> all, const
   return (may_be_folded || &symbol == all.data()) && !seems_alias(symbol, all);
 }
 
-bool Twins::is_defined(const Symbol& symbol, const FunctionSource& source) {
+bool FoldedFunctions::is_defined(const Symbol& symbol, const FunctionSource& source) {
   // A static function from a header can have the name of a global alias.
   const auto is_in = [&](const Definitions& definitions) {
     const auto found = definitions.find(without_suffix(symbol.name));
@@ -150,8 +151,8 @@ bool Twins::is_defined(const Symbol& symbol, const FunctionSource& source) {
   return is_in(*all_definitions_);
 }
 
-// Where a twin must keep an address of its own, gcc leaves a jump there, and no code in its definition.
-void Twins::find_forwarders(Unit& unit) {
+// If a folded function must keep its own address, gcc leaves a jump there. Its definition then has no code.
+void FoldedFunctions::find_forwarders(Unit& unit) {
   constexpr uint64_t kLongestJump = 9;  // With the mark of a branch target.
   forwarders_.clear();
   if (decoder_ == nullptr || unit.functions_without_code().empty()) return;

@@ -15,12 +15,12 @@ struct LoopStatement {
   bool operator==(const LoopStatement&) const = default;
 };
 
-struct Outline {
+struct Statements {
   std::vector<LoopStatement> loops;  // In the order in which they start.
   std::vector<uint32_t> choices;     // The lines that have an `if`, `switch` or `select`. Sorted.
 };
 
-Outline outline_c(std::string_view text);  // Or C++.
-Outline outline_fortran(std::string_view text);
+Statements scan_c(std::string_view text);  // Or C++.
+Statements scan_fortran(std::string_view text);
 
 }  // namespace plumbline::hpcstruct

@@ -1,5 +1,3 @@
-#include "hpcstruct/flow/decoder.hpp"
-
 #include <elf.h>
 
 #include "hpcstruct/flow/arch/x86_64.hpp"

@@ -1,4 +1,4 @@
-#include "hpcstruct/source/outline.hpp"
+#include "hpcstruct/source/statements.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -6,7 +6,7 @@ using namespace plumbline::hpcstruct;
 using Loops = std::vector<LoopStatement>;
 
 TEST_CASE("A C loop ends with its statement, braced or not") {
-  const Outline outline = outline_c(R"(for (int i = 0; i < n; ++i)
+  const Statements statements = scan_c(R"(for (int i = 0; i < n; ++i)
   if (a[i])
     while (b) --b;
   else
@@ -16,12 +16,12 @@ do {
   } });
 } while (d);
 e();)");
-  CHECK(outline.loops == Loops{{1, 5, 1}, {3, 3, 3}, {6, 9, 9}, {7, 8, 7}});
-  CHECK(outline.choices == std::vector<uint32_t>{2});
+  CHECK(statements.loops == Loops{{1, 5, 1}, {3, 3, 3}, {6, 9, 9}, {7, 8, 7}});
+  CHECK(statements.choices == std::vector<uint32_t>{2});
 }
 
 TEST_CASE("Comments, literals and macros hold no C loops or braces") {
-  CHECK(outline_c(R"(#define EACH \
+  CHECK(scan_c(R"(#define EACH \
   for (;;) {
 while (x < 1'000) {  // } for
   /* do {
@@ -31,7 +31,7 @@ while (x < 1'000) {  // } for
 }
 
 TEST_CASE("A Fortran literal holds no statement or comment") {
-  CHECK(outline_fortran(R"(do i = 1, n
+  CHECK(scan_fortran(R"(do i = 1, n
   print *, "too slow; do less"
   print *, 'it''s done!'; end do
 )")
@@ -39,7 +39,7 @@ TEST_CASE("A Fortran literal holds no statement or comment") {
 }
 
 TEST_CASE("A Fortran loop ends at its end do or its label") {
-  CHECK(outline_fortran(R"(rows: DO j = 1, n  ! end do
+  CHECK(scan_fortran(R"(rows: DO j = 1, n  ! end do
   do while (x > 0); x = x - 1; enddo
   do = 3
 END DO rows

@@ -3,8 +3,8 @@
 #include <cctype>
 #include <charconv>
 
-#include "hpcstruct/source/lines.hpp"
-#include "hpcstruct/source/outline.hpp"
+#include "hpcstruct/source/statements.hpp"
+#include "libcommon/support/user_text.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
@@ -40,14 +40,14 @@ unsigned label_in(std::string_view word) {
 }  // namespace
 
 // Fixed form needs nothing of its own: the first word of its comments is never `do` or `end`.
-Outline outline_fortran(std::string_view text) {
+Statements scan_fortran(std::string_view text) {
   struct Open {
     size_t loop;
     unsigned last_label;  // As in `do 10 i = 1, n`, or 0.
   };
   std::vector<Open> open;
-  Outline outline;
-  std::vector<LoopStatement>& loops = outline.loops;
+  Statements statements;
+  std::vector<LoopStatement>& loops = statements.loops;
   for (uint32_t number = 1; !text.empty(); ++number) {
     const auto end_loop = [&] {
       loops[open.back().loop].last_line = number;
@@ -64,7 +64,7 @@ Outline outline_fortran(std::string_view text) {
         next = take_word(statement);
       }
 
-      if (boost::iequals(word, "if") || boost::iequals(word, "select")) outline.choices.push_back(number);
+      if (boost::iequals(word, "if") || boost::iequals(word, "select")) statements.choices.push_back(number);
       if (label != 0 && !open.empty() && open.back().last_label == label) {
         while (!open.empty() && open.back().last_label == label) end_loop();
       } else if (boost::iequals(word, "do") && next != "=" && next != "(") {
@@ -76,7 +76,7 @@ Outline outline_fortran(std::string_view text) {
       }
     }
   }
-  return outline;
+  return statements;
 }
 
 }  // namespace plumbline::hpcstruct

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "hpcstruct/source/outline.hpp"
+#include "hpcstruct/source/statements.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
@@ -58,11 +58,11 @@ class Tokens {
   uint32_t taken_line_ = 1;
 };
 
-class COutliner {
+class CScanner {
  public:
-  explicit COutliner(std::string_view text) : tokens_(text) {}
+  explicit CScanner(std::string_view text) : tokens_(text) {}
 
-  Outline find() && {
+  Statements find() && {
     while (!tokens_.peek().empty()) {
       const std::string_view token = tokens_.take();
       if (token == "for" || token == "while" || token == "do") {
@@ -95,7 +95,7 @@ class COutliner {
     if (!open_.empty()) open_.pop_back();
   }
 
-  // With it end the statements whose body it is, unless an `else` or a `while` continues one.
+  // Also ends the statements that have this one as their body, unless an `else` or a `while` follows.
   void end_statement() {
     while (!open_.empty() && open_.back().kind != Kind::kBracket) {
       const auto [kind, loop] = open_.back();
@@ -119,6 +119,6 @@ class COutliner {
 
 }  // namespace
 
-Outline outline_c(std::string_view text) { return COutliner(text).find(); }
+Statements scan_c(std::string_view text) { return CScanner(text).find(); }
 
 }  // namespace plumbline::hpcstruct
