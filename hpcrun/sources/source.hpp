@@ -36,12 +36,16 @@ class Source {
   virtual void abandon() {}
 
   // Sees every sample signal of the thread, and weighs those that are its own.
-  virtual Weight on_signal(const siginfo_t& info, const ucontext_t& context) = 0;
+  virtual Weight on_signal(const siginfo_t& info, const ucontext_t& registers) = 0;
 
   // A source whose signal can wake a blocked thread keeps quiet from `hold` to `release`, which gives the
   // weight of that time.
   virtual void hold() {}
   virtual Weight release() { return {}; }
+
+  // A source that was given no rate may take fewer samples once the thread has many. Returns the new period,
+  // or 0 if it has not changed.
+  virtual uint64_t slow_down(uint32_t /*samples_so_far*/) { return 0; }
 
   // At a thread's end: what was counted and never sampled, if that is more than the usual last
   // scrap. All of it is unplaced, `amount` too.
