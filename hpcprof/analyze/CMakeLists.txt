@@ -1,14 +1,15 @@
 add_library(analysis STATIC
-  analysis.cpp options.cpp
-  team/launch.cpp team/team.cpp
-  input/catalog.cpp input/harvest.cpp input/harvester.cpp input/launches.cpp input/ranks.cpp input/paths.cpp
-  input/stash.cpp input/survey.cpp
+  base/options.cpp
+  workers/workers.cpp
+  select/launches.cpp select/ranks.cpp select/select_run.cpp
+  read/catalog.cpp read/measurements.cpp read/paths.cpp read/profile_reader.cpp read/scratch.cpp
   unify/context_tree.cpp unify/program.cpp unify/structures.cpp unify/unify.cpp
-  timeline/clocks.cpp timeline/idle.cpp timeline/messages.cpp
-  roster/absences.cpp roster/liveness.cpp roster/roles.cpp roster/roster.cpp
-  output/privacy.cpp output/propagation.cpp output/rows.cpp output/sources.cpp output/spill.cpp
-  output/staging.cpp output/values.cpp)
-target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement structure ${CMAKE_DL_LIBS})
+  timeline/clocks.cpp timeline/messages.cpp
+  processes/helpers.cpp processes/processes.cpp processes/profiles.cpp
+  output/destination.cpp output/propagation.cpp output/roles.cpp output/rows.cpp output/run_facts.cpp
+  output/sources.cpp output/transposer.cpp output/values.cpp
+  analysis.cpp)
+target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement roles structure ${CMAKE_DL_LIBS})
 use_headers_of(common_headers analysis)
 
 add_executable(prof-analyze main.cpp)
@@ -16,7 +17,7 @@ target_link_libraries(prof-analyze PRIVATE analysis report viewer)
 install(TARGETS prof-analyze DESTINATION bin)
 
 if(PLUMBLINE_WITH_MPI AND MPI_C_FOUND)
-  add_library(plumbline-analyze-mpi MODULE team/mpi_engine.cpp)
+  add_library(plumbline-analyze-mpi MODULE workers/mpi_communicator.cpp)
   target_compile_definitions(plumbline-analyze-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(plumbline-analyze-mpi PRIVATE MPI::MPI_C)
   set_target_properties(plumbline-analyze-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

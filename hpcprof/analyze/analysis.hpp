@@ -1,17 +1,15 @@
 #pragma once
 
-#include "hpcprof/analyze/input/survey.hpp"
-#include "hpcprof/analyze/output/staging.hpp"
-#include "hpcprof/database/facts/run.hpp"
+#include "hpcprof/analyze/output/destination.hpp"
 
 namespace plumbline::analyze {
 
 struct Analysis {
-  database::RunFacts run;
+  std::vector<database::Note> notes;
   Provenance provenance;
 };
 
-// Writes the database of a run into `place`. All ranks call it together, and the root's result is whole.
-Analysis analyze(const Input& input, const Options& options, const Workplace& place, Team& team);
+// Writes the database of a run into a Destination's draft. All workers call it, and the root gets the result.
+Analysis analyze(const Options& options, const std::filesystem::path& database, Workers& workers);
 
 }  // namespace plumbline::analyze

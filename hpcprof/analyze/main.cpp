@@ -14,8 +14,8 @@ namespace plumbline::analyze {
 namespace {
 
 // Of several copies, only the first answers --help or complains.
-std::optional<Options> read_command_line(int argc, char** argv, const Launch& launch) {
-  if (launch.rank == 0) return parse_options(argc, argv);
+std::optional<Options> read_command_line(int argc, char** argv, const Copy& copy) {
+  if (copy.index == 0) return parse_options(argc, argv);
   try {
     return std::freopen("/dev/null", "w", stdout) ? parse_options(argc, argv) : std::optional<Options>();
   } catch (const Error&) {
@@ -23,10 +23,10 @@ std::optional<Options> read_command_line(int argc, char** argv, const Launch& la
   }
 }
 
-// The summary has the notes too, but whoever sends that elsewhere must still hear of trouble with the input.
-void warn_of_input(const database::RunFacts& run) {
+// The summary has these notes too, but it may have been redirected.
+void warn_of_input(std::span<const database::Note> notes) {
   if (isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)) return;
-  for (const database::Note& note : run.notes) {
+  for (const database::Note& note : notes) {
     if (note.kind <= database::Note::Kind::kBinary) warn(note.text);
   }
 }
@@ -40,24 +40,22 @@ report::Document report_on(const std::filesystem::path& database, unsigned threa
   return report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
 }
 
-void run_analysis(const Options& options, const Launch& launch) {
+void run_analysis(const Options& options, const Copy& copy) {
   // Passing `ulimit -f` should be an error like any full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<report::Document> summary;
   {
-    Team team(launch, options.threads);
-    std::optional<Staging> staging;  // It must outlast the writing of every rank.
-    team.run([&] {
-      std::string folder;
-      if (team.is_root()) folder = staging.emplace(options).folder();
-      team.broadcast(folder);
-      const Input input = survey(options, team);
-      const Readers readers = find_readers(input, Workplace(folder).parent, team);
-      const auto [run, provenance] = analyze(input, options, Workplace(folder), team);
-      if (!team.is_root()) return;
-      summary = report_on(Workplace(folder).database, team.threads());
-      report::add_further_steps(*summary, staging->commit(readers, provenance));
-      warn_of_input(run);
+    Workers workers(copy, options.threads);
+    std::optional<Destination> destination;  // It must outlast the writing of every worker.
+    workers.run([&] {
+      std::string draft;
+      if (workers.is_root()) draft = destination.emplace(options).draft();
+      workers.broadcast(draft);
+      const auto [notes, provenance] = analyze(options, draft, workers);
+      if (!workers.is_root()) return;
+      summary = report_on(draft, workers.threads());
+      report::add_further_steps(*summary, destination->commit(provenance, viewer::kPageName));
+      warn_of_input(notes);
     });
   }
   if (summary) report::print_text(*summary);
@@ -69,8 +67,8 @@ void run_analysis(const Options& options, const Launch& launch) {
 int main(int argc, char** argv) {
   using namespace plumbline::analyze;
   return plumbline::run_command("prof-analyze", [&] {
-    const Launch launch = asks_to_be_alone(argc, argv) ? Launch() : Launch::detect();
-    const std::optional<Options> options = read_command_line(argc, argv, launch);
-    if (options) run_analysis(*options, launch);
+    const Copy copy = asks_to_be_alone(argc, argv) ? Copy() : Copy::detect();
+    const std::optional<Options> options = read_command_line(argc, argv, copy);
+    if (options) run_analysis(*options, copy);
   });
 }

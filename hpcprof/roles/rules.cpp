@@ -25,6 +25,11 @@ const Words kMpiLibraries = {
     "libmca_", "libucp.", "libuct.", "libucs.", "libfabric.", "libpsm2."};
 const Words kIoLibraries = {"libhdf5", "libnetcdf", "libaio."};
 
+// Some have a suffix, as in mpiexec.hydra.
+const Words kLaunchers = {
+    "aprun", "hydra_bstrap_proxy", "hydra_pmi_proxy", "jsrun", "mpiexec", "mpirun", "mpirun_rsh", "mpispawn", "orted",
+    "orterun", "pmi_proxy", "prte", "prted", "prterun", "srun"};
+
 const Words kFileCalls = {
     "read", "write", "pread", "pwrite", "readv", "writev", "preadv", "pwritev", "preadv2", "pwritev2", "preadv64v2",
     "pwritev64v2", "open", "open_2", "open64_2", "openat", "openat_2", "openat64_2", "creat", "close", "lseek", "fsync",
@@ -188,6 +193,11 @@ MetricRole of_metric(std::string_view name) {
     if (std::ranges::any_of(names, [&](auto known) { return boost::iequals(name, known); })) return role;
   }
   return MetricRole::kPlain;
+}
+
+bool is_launcher(std::string_view command_line) {
+  const std::string_view name = base_name(command_line.substr(0, command_line.find(' ')));
+  return is_among(name.substr(0, name.find('.')), kLaunchers);
 }
 
 std::string mpi_call_name(std::string_view function) {

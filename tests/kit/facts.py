@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 LAYOUTS = {"processes": "iIIIBBBBiQQQQ", "profiles": "IIIHHQQ", "totals": "QQII", "loops": "Ifffff", "regions": "IIQ",
-           "sizes": "IHHQ", "peers": "QQQ", "calls": "QQQ", "messages": "QQQQIi"}
+           "sizes": "IHHQ", "peers": "QQQ", "calls": "QQQ", "messages": "QQQQIi", "roles": "B"}
 
 
 def run_facts(database: Path) -> Any:
@@ -29,3 +29,18 @@ def table(database: Path, name: str) -> list[list[tuple[Any, ...]]]:
 
 def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def roles(database: Path) -> list[dict[str, int]]:
+    """The roles of the functions, modules, files and metrics, by name."""
+    meta = (database / "meta.db").read_bytes()
+
+    def names(section: int, field: int) -> list[str]:
+        (start,) = struct.unpack_from("<Q", meta, 24 + 16 * section)
+        first, count, stride = struct.unpack_from("<QIB", meta, start)
+        texts = (struct.unpack_from("<Q", meta, first + i * stride + field)[0] for i in range(count))
+        return [meta[text:meta.index(0, text)].decode() for text in texts]
+
+    sections = (names(7, 0), names(5, 8), names(6, 8), names(2, 0))
+    return [{name: role for name, (role,) in zip(section, row, strict=True)}
+            for section, row in zip(sections, table(database, "roles"), strict=True)]

@@ -2,28 +2,28 @@
 
 #include <algorithm>
 
-#include "hpcprof/analyze/add_up.hpp"
+#include "hpcprof/analyze/base/add_up.hpp"
 
 namespace plumbline::analyze {
 
 using database::Cell;
-using database::Scope;
 
-std::vector<Link> link_contexts(std::span<const database::Context> contexts, std::span<const Scope> scopes) {
+std::vector<Link> link_contexts(std::span<const database::Context> contexts,
+                                const database::Elements& elements) {
   std::vector<Link> links(contexts.size());
   for (size_t id = 1; id < contexts.size(); ++id) {
-    const Scope::Kind kind = scopes[contexts[id].scope].kind;
-    links[id] = {contexts[id].parent, database::is_lexical(kind), kind == Scope::Kind::kLoop};
+    const database::Element& element = elements[contexts[id].element];
+    links[id] = {contexts[id].parent, element.is_lexical(), element.kind == database::Element::Kind::kLoop};
   }
   return links;
 }
 
-void Propagator::propagate(uint32_t profile, std::vector<PathCost>& costs, std::vector<Cell>& cells) {
-  for (const PathCost& cost : costs) __builtin_prefetch(&links_[cost.context]);
-  add_up(costs, [](const PathCost& cost) { return uint64_t{cost.metric} << 32 | cost.context; });
+void Propagator::propagate(uint32_t profile, std::vector<ContextCost>& costs, std::vector<Cell>& cells) {
+  for (const ContextCost& cost : costs) __builtin_prefetch(&links_[cost.context]);
+  add_up(costs, [](const ContextCost& cost) { return uint64_t{cost.metric} << 32 | cost.context; });
   const size_t start = cells.size();
   for (auto first = costs.begin(), last = first; first != costs.end(); first = last) {
-    last = std::ranges::upper_bound(first, costs.end(), first->metric, {}, &PathCost::metric);
+    last = std::ranges::upper_bound(first, costs.end(), first->metric, {}, &ContextCost::metric);
     list_rows({first, last});
     sum_upwards();
     const size_t middle = cells.size();
@@ -33,10 +33,10 @@ void Propagator::propagate(uint32_t profile, std::vector<PathCost>& costs, std::
   }
 }
 
-// The costs are in preorder, so of a cost's ancestors exactly those after the cost before it are new.
-void Propagator::list_rows(std::span<const PathCost> costs) {
+// The costs are in preorder. So an ancestor has no row yet if its id is above that of the last row.
+void Propagator::list_rows(std::span<const ContextCost> costs) {
   rows_.assign(1, Row{0, links_[0]});
-  for (const PathCost& cost : costs) {
+  for (const ContextCost& cost : costs) {
     uint32_t row = rows_.size() - 1;
     uint32_t known = cost.context;
     ascent_.clear();

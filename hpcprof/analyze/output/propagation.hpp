@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "hpcprof/analyze/input/stash.hpp"
+#include "hpcprof/analyze/read/scratch.hpp"
 #include "hpcprof/database/write/cells.hpp"
 #include "hpcprof/database/write/tree.hpp"
 
 namespace plumbline::analyze {
 
-// What propagation needs of a context. Walking up the tree is bound by the cache, so it is small.
+// What propagation needs of a context. It is small, since cache misses limit the walk up the tree.
 struct Link {
   uint32_t parent : 30;
   uint32_t is_lexical : 1;  // No call separates it from its parent.
@@ -17,7 +17,7 @@ struct Link {
 };
 
 std::vector<Link> link_contexts(std::span<const database::Context> contexts,
-                                std::span<const database::Scope> scopes);
+                                const database::Elements& elements);
 
 // Turns one profile's exclusive costs into its values in every context above them. It takes time and memory
 // in proportion to those values, whatever the size of the tree.
@@ -26,7 +26,7 @@ class Propagator {
   explicit Propagator(std::span<const Link> links) : links_(links) {}
 
   // Appends the cells, by context and then id. `costs` may come in any order, and is changed.
-  void propagate(uint32_t profile, std::vector<PathCost>& costs, std::vector<database::Cell>& cells);
+  void propagate(uint32_t profile, std::vector<ContextCost>& costs, std::vector<database::Cell>& cells);
 
  private:
   struct Row {
@@ -38,7 +38,7 @@ class Propagator {
     uint64_t execution;
   };
 
-  void list_rows(std::span<const PathCost> costs);
+  void list_rows(std::span<const ContextCost> costs);
   void sum_upwards();
   void emit(uint32_t profile, uint32_t metric, std::vector<database::Cell>& cells) const;
 

@@ -2,18 +2,22 @@
 #pragma once
 
 #include "hpcprof/analyze/output/profile_source.hpp"
-#include "hpcprof/analyze/timeline/messages.hpp"
 
 namespace plumbline::analyze {
 
-void write_profile_tables(const std::filesystem::path& database, const ProfileSource& source, Team& team);
+void write_profile_tables(const std::filesystem::path& database, const ProfileSource& source,
+                          Workers& workers);
 
 void write_traces(const std::filesystem::path& database, const ProfileSource& source,
-                  const database::RunFacts& run, Team& team);
+                  const Processes& processes, Workers& workers);
 
-// Counts the unpaired in `run`, on the root.
-void write_messages(const std::filesystem::path& database, const ProfileSource& source,
-                    const MessageMatcher& messages, std::span<const uint64_t> clock_offsets,
-                    database::RunFacts& run, Team& team);
+struct Unpaired {
+  uint64_t sends = 0;
+  uint64_t receives = 0;
+};
+
+// The result is on the root.
+Unpaired write_messages(const std::filesystem::path& database, const ProfileSource& source,
+                        const MessageMatcher& messages, const Clocks& clocks, Workers& workers);
 
 }  // namespace plumbline::analyze

@@ -1,16 +1,21 @@
 #pragma once
 
-#include <filesystem>
-
-#include "hpcprof/analyze/options.hpp"
 #include "hpcprof/analyze/unify/program.hpp"
-#include "hpcprof/database/facts/run.hpp"
 
 namespace plumbline::analyze {
 
-// Copies each source file that can be found as it was compiled to src/ and its path, and names that in
-// `program`. Returns what a reader must know about the source and its lines.
-std::vector<database::Note> copy_sources(const std::filesystem::path& database, const Options& options,
-                                         Program& program);
+struct Sources {
+  struct Copy {
+    std::filesystem::path original;
+    std::filesystem::path copy;  // Within the database.
+  };
+
+  std::vector<Copy> copies;
+  std::vector<std::string> different;  // Those that were found and left out, by the reason.
+  std::vector<std::string> newer;
+};
+
+// Copies each source file that is still as it was compiled to src/, and gives it that path in `program`.
+Sources copy_sources(const std::filesystem::path& database, const Options& options, Program& program);
 
 }  // namespace plumbline::analyze

@@ -2,16 +2,18 @@
 // Between hosts the wall clocks decide, unless the run itself shows that they disagree.
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "hpcprof/analyze/timeline/messages.hpp"
 
 namespace plumbline::analyze {
 
-// Returns what to add, modulo 2^64, to the times of each image to get nanoseconds since the epoch. Notes in
-// `run` if a wall clock had to be corrected.
-std::vector<uint64_t> align_clocks(std::span<const ImageFacts> images, const MessageMatcher& messages,
-                                   database::RunFacts& run, Team& team);
+struct Clocks {
+  // What to add, modulo 2^64, to the times of each image to get nanoseconds since the epoch.
+  std::vector<uint64_t> offsets;
+  // The hosts whose wall clock was wrong by a millisecond or more, and by how much at most.
+  size_t shifted_hosts = 0;
+  uint64_t largest_shift = 0;
+};
+
+Clocks align_clocks(std::span<const ImageFacts> images, const MessageMatcher& messages, Workers& workers);
 
 }  // namespace plumbline::analyze

@@ -7,32 +7,31 @@
 #include <span>
 #include <vector>
 
-#include "hpcprof/analyze/input/harvest.hpp"
-#include "hpcprof/database/facts/records.hpp"
+#include "hpcprof/analyze/read/measurements.hpp"
 
 namespace plumbline::analyze {
 
 class MessageMatcher {
  public:
   // A thread that sent or received.
-  struct Party {
+  struct Endpoint {
     uint32_t profile = 0;
     uint32_t image = 0;
-    unsigned reader = 0;  // The rank of the team that stashed it.
-    Stashed stashed;
+    unsigned reader = 0;  // The worker that read it.
+    ScratchEntry scratch;
   };
 
   struct Match {
-    const Party* receiver = nullptr;
+    const Endpoint* receiver = nullptr;
     Receive receive;
-    const Party* sender = nullptr;  // Null if it is unpaired.
+    const Endpoint* sender = nullptr;  // Null if it is unpaired.
     uint64_t send_time = 0;
   };
 
-  // All ranks construct it together.
-  MessageMatcher(const Harvest& harvest, std::filesystem::path scratch, Team& team);
+  // All workers construct it together.
+  MessageMatcher(const Measurements& measured, Workers& workers);
 
-  // Calls `use(matches, thread)` with all that one rank received, for this rank's share of the receivers.
+  // Calls `use(matches, thread)` with all that one rank received, for this worker's share of the receivers.
   void for_each_receiver(const std::function<void(std::span<const Match>, unsigned)>& use) const;
 
   uint64_t sends() const { return sends_; }
@@ -42,11 +41,11 @@ class MessageMatcher {
   using Rank = std::pair<uint64_t, int32_t>;  // With its job.
 
   std::vector<Match> match(const Rank& receiver) const;
-  OpenFile open_stash(const Party& party) const;
+  OpenFile open_scratch(const Endpoint& endpoint) const;
 
-  std::filesystem::path scratch_;
-  const Team& team_;
-  std::map<Rank, std::vector<Party>> parties_;
+  std::filesystem::path scratch_folder_;
+  const Workers& workers_;
+  std::map<Rank, std::vector<Endpoint>> endpoints_;
   uint64_t sends_ = 0;
   uint64_t receives_ = 0;
 };

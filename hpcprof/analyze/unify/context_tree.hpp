@@ -1,9 +1,5 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "hpcprof/analyze/numbering.hpp"
 #include "hpcprof/analyze/unify/program.hpp"
 
 namespace plumbline::analyze {
@@ -16,7 +12,7 @@ class ContextTree {
   ContextTree() { nodes_.number({}); }
 
   // Adds the contexts from a frame's function down to its line, and returns the last.
-  uint32_t add_frame(uint32_t caller, uint32_t innermost_scope, const Outline& outline);
+  uint32_t add_frame(uint32_t caller, ElementId innermost, const Expansions& expansions);
 
   // Adds the nodes of another tree, and returns their numbers in this one.
   std::vector<uint32_t> absorb(std::span<const Node> other);
@@ -25,10 +21,10 @@ class ContextTree {
 
  private:
   Numbering<Node> nodes_;
-  std::vector<uint32_t> chain_;
+  std::vector<ElementId> chain_;
 };
 
-// The place of each node in preorder, with siblings by scope. It depends only on which contexts there are.
+// The place of each node in preorder, with siblings by element. It does not depend on their order here.
 std::vector<uint32_t> number_in_preorder(std::span<const ContextTree::Node> nodes);
 
 }  // namespace plumbline::analyze

@@ -3,140 +3,143 @@
 #include <boost/container_hash/hash.hpp>
 #include <numeric>
 
-#include "hpcprof/analyze/numbering.hpp"
+#include "libcommon/support/aliases.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {
 namespace {
 
-using database::kNone;
-using database::Scope;
-
-constexpr std::string_view kGeneratedName = "<generated code>";
-
-// The name of a library function without what its aliases add: MPI_Send for PMPI_Send, write for
-// __libc_write.
-std::string_view stem(std::string_view name) {
-  if (name.starts_with("PMPI_")) return name.substr(1);
-  for (const std::string_view prefix : {"__GI_", "__libc_", "_IO_new_", "_IO_", "__"}) {
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-  }
-  return name;
-}
+using database::FileId;
+using database::FunctionId;
+using database::ModuleId;
+using structure::ScopeId;
 
 class ProgramBuilder {
  public:
-  void add_frameless(const Site& site, const Catalog& catalog) {
-    if (site.module == Site::kEntry)
-      return add_site(scopes_.number({.subject = static_cast<uint32_t>(site.value)}));
-    const std::string_view name = site.module == Site::kLabel ? catalog.texts.at(site.value) : kGeneratedName;
-    add_site(function_scope(Scope::Kind::kFunction, kNone, add_function(name, kNone, kNone, 0, 0)));
-    if (site.module == Site::kLabel) labels_[stem(name)] = program_.outline.innermost.back();
+  explicit ProgramBuilder(const Catalog& catalog) : catalog_(catalog) {}
+
+  // add_module() takes the frames of code.
+  void add_frame(const Frame& frame) {
+    switch (frame.kind()) {
+      case Frame::Kind::kCode: return;
+      case Frame::Kind::kEntry:
+        return expand_to(elements_.number({.entry = static_cast<uint16_t>(frame.value)}));
+      case Frame::Kind::kGenerated: return expand_to(add_call({"<generated code>", ContextRole::kRuntime}));
+      case Frame::Kind::kLabel:
+        const auto& [role, name] = catalog_.labels.at(LabelKey{frame.value});
+        expand_to(add_call({name, role}));
+        labels_[without_alias(name)].push_back(program_.expansions.innermost.back());
+    }
   }
 
-  void add_module(const std::string& name, const structure::Structure& structure, std::span<const Site> sites,
-                  std::span<const uint64_t> weights) {
-    std::vector<std::string>& modules = program_.symbols.modules;
-    if (std::exchange(module_key_, sites.front().module) != sites.front().module) modules.push_back(name);
-    module_ = modules.size() - 1;
-    structure_ = &structure;
-    known_scopes_.assign(structure.scopes.size(), kNone);
+  // The parts of a module come one after another.
+  void add_module(const ModuleStructure& part, std::span<const FrameCost> frames) {
+    const Catalog::ModuleEntry& module = catalog_.modules.at(frames.front().frame.module());
+    const std::string name = module.name();
+    if (std::exchange(module_entry_, &module) != &module)
+      module_ = program_.symbols.modules.add({name, module.role});
+    if (!part.problem.empty()) program_.problems[name] = part.problem;
+    const structure::Structure& structure = *(structure_ = &part.structure);
+    known_scopes_.assign(structure.scopes.size(), kNo<ElementId>);
     known_files_.clear();
-    std::ranges::copy(structure.inputs, std::back_inserter(program_.provenance.binaries));
-    for (size_t i = 0; i < sites.size(); ++i) {
-      if (const structure::Span* span = structure.find(sites[i].value)) {
-        const std::vector<structure::ScopeId> chain = structure.chain(*span);
-        for (const structure::ScopeId id : chain) {
-          if (known_scopes_[id] == kNone) known_scopes_[id] = add_scope(structure.scopes[id]);
-        }
-        add_site(line_in(known_scopes_[span->scope], span->source));
-        weigh_loops(chain, weights[i]);
-        const structure::Scope& function = structure.scopes[chain.front()];
-        if (weights[i] > 0 && span->source.line != 0 && function.is_folded)
-          program_.folded.emplace(structure.text(function.name));
-      } else {
-        const uint32_t function =
-            add_function(structure::address_name(name, sites[i].value), module_, kNone, 0, sites[i].value);
-        add_site(function_scope(Scope::Kind::kFunction, kNone, function));
+    std::ranges::copy(structure.inputs, std::back_inserter(program_.binaries));
+    for (const auto& [frame, cost] : frames) {
+      const structure::Span* span = structure.find(frame.value);
+      if (!span) {
+        expand_to(add_call({structure::address_name(name, frame.value), ContextRole::kUnnamed, module_,
+                            kNo<FileId>, 0, frame.value}));
+        continue;
       }
+      const std::vector<ScopeId> chain = structure.chain(*span);
+      for (const ScopeId id : chain) {
+        if (known_scopes_[id] == kNo<ElementId>) known_scopes_[id] = add_scope(structure.scopes[id]);
+      }
+      expand_to(line_in(known_scopes_[span->scope], span->source));
+      weigh_loops(chain, cost);
+      const structure::Scope& function = structure.scopes[chain.front()];
+      if (function.is_folded && cost > 0 && span->source.line != 0)
+        program_.folded.emplace(structure.text(function.name));
     }
   }
 
   Program finish() {
-    program_.outline.scopes = scopes_.take();
-    for (const auto& [scope, address] : loop_addresses_) program_.outline.scopes[scope].address = address;
-    for (const auto& [scope, mix] : mixes_) {
+    database::Elements& elements = program_.expansions.elements = elements_.take();
+    for (const auto& [loop, address] : loop_addresses_) elements[loop].address = address;
+    for (const auto& [loop, mix] : mixes_) {
       const double sum = std::accumulate(mix.begin(), mix.end(), 0.0);
       const auto share = [&, &mix = mix](size_t i) { return static_cast<float>(mix[i] / sum); };
-      program_.loops[scope] = {0, share(0), share(1), share(2), share(3), share(4)};
+      program_.loops[loop] = {0, share(0), share(1), share(2), share(3), share(4)};
     }
-    for (const CompiledFile& file : program_.sources) program_.symbols.files.push_back({to_utf8(file.path)});
-    for (const Scope& scope : program_.outline.scopes) {
-      if (scope.file != kNone && scope.line != 0) program_.sources[scope.file].lines.insert(scope.line);
+    for (const CompiledFile& file : program_.sources) program_.symbols.files.add({to_utf8(file.path)});
+    for (const Element& element : elements) {
+      if (element.file != kNo<FileId> && element.line != 0)
+        program_.sources[element.file].lines.insert(element.line);
     }
     return std::move(program_);
   }
 
  private:
-  using FunctionKey = std::tuple<std::string, uint32_t, uint32_t, uint32_t>;
+  void expand_to(ElementId innermost) { program_.expansions.innermost.push_back(innermost); }
 
-  void add_site(uint32_t scope) { program_.outline.innermost.push_back(scope); }
-
-  uint32_t add_file(structure::TextId path) {
-    if (path == structure::TextId::kEmpty) return kNone;
+  FileId add_file(structure::TextId path) {
+    if (path == structure::TextId::kEmpty) return kNo<FileId>;
     const auto [known, is_new] = known_files_.try_emplace(path);
     if (!is_new) return known->second;
-    known->second = files_.number(structure_->text(path));
-    if (known->second == program_.sources.size())
-      program_.sources.push_back({std::string(structure_->text(path))});
+    const FileId file = known->second = files_.number(structure_->text(path));
+    if (file == program_.sources.next_id()) program_.sources.add({std::string(structure_->text(path))});
     for (const auto& source :
          std::ranges::equal_range(structure_->sources, path, {}, &structure::CompiledSource::file))
-      program_.sources[known->second].versions.insert(source.version);
-    return known->second;
+      program_.sources[file].versions.insert(source.version);
+    return file;
   }
 
-  // The clones of a function are one.
-  uint32_t add_function(std::string_view name, uint32_t module, uint32_t file, uint32_t line,
-                        uint64_t address) {
-    std::vector<database::Function>& functions = program_.symbols.functions;
-    const auto [known, is_new] =
-        functions_.try_emplace({std::string(name), module, file, line}, functions.size());
-    if (is_new) functions.push_back({to_utf8(name), module, file, line, address});
-    return known->second;
+  // A call that is inlined has a `parent`. The clones of a function become one function.
+  ElementId add_call(database::Symbols::Function function, ElementId parent = kNo<ElementId>) {
+    auto& functions = program_.symbols.functions;
+    const auto [known, is_new] = functions_.try_emplace(
+        {function.name, function.module, function.file, function.line}, functions.next_id());
+    if (is_new) {
+      function.name = to_utf8(function.name);
+      functions.add(std::move(function));
+    }
+    const auto kind = parent == kNo<ElementId> ? Element::Kind::kFunction : Element::Kind::kInline;
+    return elements_.number({.kind = kind, .parent = parent, .function = known->second});
   }
 
-  uint32_t function_scope(Scope::Kind kind, uint32_t parent, uint32_t function) {
-    return scopes_.number({kind, parent, function});
-  }
-
-  uint32_t line_in(uint32_t parent, const structure::SourceLine& source) {
+  ElementId line_in(ElementId parent, const structure::SourceLine& source) {
     if (source.file == structure::TextId::kEmpty || source.line == 0) return parent;
-    return scopes_.number({Scope::Kind::kLine, parent, kNone, add_file(source.file), source.line});
+    return elements_.number(
+        {.kind = Element::Kind::kLine, .parent = parent, .file = add_file(source.file), .line = source.line});
   }
 
-  uint32_t add_scope(const structure::Scope& scope) {
-    const uint32_t file = add_file(scope.source.file);
+  ElementId add_scope(const structure::Scope& scope) {
+    const FileId file = add_file(scope.source.file);
+    const uint32_t line = scope.source.line;
     if (scope.kind == structure::ScopeKind::kLoop) {
-      // The machine copies of a source loop are one. Without a line, only its address tells a loop apart.
-      const uint32_t loop = scopes_.number({Scope::Kind::kLoop, known_scopes_[scope.parent], module_, file,
-                                            scope.source.line, scope.source.line == 0 ? scope.address : 0});
+      // The machine copies of a source loop become one. Without a line, only its address tells a loop apart.
+      const ElementId loop = elements_.number({.kind = Element::Kind::kLoop,
+                                               .parent = known_scopes_[scope.parent],
+                                               .file = file,
+                                               .line = line,
+                                               .module = module_,
+                                               .address = line == 0 ? scope.address : 0});
       loop_addresses_.try_emplace(loop, scope.address);
       return loop;
     }
     const std::string_view name = structure_->text(scope.name);
-    const uint32_t function = add_function(name, module_, file, scope.source.line, scope.address);
-    if (scope.kind == structure::ScopeKind::kInline) {
-      return function_scope(Scope::Kind::kInline, line_in(known_scopes_[scope.parent], scope.call), function);
-    }
-    const uint32_t added = function_scope(Scope::Kind::kFunction, kNone, function);
-    if (const auto label = labels_.find(stem(name)); label != labels_.end())
-      program_.outline.labels[added] = label->second;
-    return added;
+    const bool is_inlined = scope.kind == structure::ScopeKind::kInline;
+    const ElementId call =
+        add_call({std::string(name), scope.role, module_, file, line, scope.address},
+                 is_inlined ? line_in(known_scopes_[scope.parent], scope.call) : kNo<ElementId>);
+    if (const auto labels = labels_.find(without_alias(name)); !is_inlined && labels != labels_.end())
+      program_.expansions.labels[call] = labels->second;
+    return call;
   }
 
-  // A site's cost goes to the arithmetic of its innermost machine loop, in that and all loops around it. So a
-  // hot vector body outweighs its scalar remainder. A loop that has no cost of its own counts as written.
-  void weigh_loops(std::span<const structure::ScopeId> chain, uint64_t weight) {
+  // Adds a frame's innermost machine loop's mix of arithmetic to that loop and those around it, weighted by
+  // the frame's cost. So a hot vector body outweighs its scalar remainder. A loop without cost has a tiny
+  // weight.
+  void weigh_loops(std::span<const ScopeId> chain, uint64_t weight) {
     std::array<double, 5> mix{};
     for (auto id = chain.rbegin(); id != chain.rend(); ++id) {
       const structure::Scope& scope = structure_->scopes[*id];
@@ -153,33 +156,31 @@ class ProgramBuilder {
     }
   }
 
+  const Catalog& catalog_;
   Program program_;
-  Numbering<Scope> scopes_;
-  Numbering<std::string_view, std::hash<std::string_view>> files_;
-  boost::unordered_flat_map<FunctionKey, uint32_t> functions_;
-  std::map<std::string_view, uint32_t> labels_;
-  boost::unordered_flat_map<uint32_t, uint64_t> loop_addresses_;
-  boost::unordered_flat_map<uint32_t, std::array<double, 5>> mixes_;
+  Numbering<Element, ElementId> elements_;
+  Numbering<std::string_view, FileId, std::hash<std::string_view>> files_;
+  boost::unordered_flat_map<std::tuple<std::string, ModuleId, FileId, uint32_t>, FunctionId> functions_;
+  std::map<std::string_view, std::vector<ElementId>> labels_;  // By their plain name.
+  boost::unordered_flat_map<ElementId, uint64_t> loop_addresses_;
+  boost::unordered_flat_map<ElementId, std::array<double, 5>> mixes_;
 
   // Of the module being added.
-  Key module_key_ = Site::kGenerated;
-  uint32_t module_ = kNone;
+  const Catalog::ModuleEntry* module_entry_ = nullptr;
+  ModuleId module_ = kNo<ModuleId>;
   const structure::Structure* structure_ = nullptr;
-  IdVector<structure::ScopeId, uint32_t> known_scopes_;
-  boost::unordered_flat_map<structure::TextId, uint32_t> known_files_;
+  IdVector<ScopeId, ElementId> known_scopes_;
+  boost::unordered_flat_map<structure::TextId, FileId> known_files_;
 };
 
 }  // namespace
 
-Program build_program(std::span<const Site> sites, std::span<const uint64_t> weights,
-                      std::span<const ModuleStructure> structures, const Catalog& catalog) {
-  ProgramBuilder builder;
-  for (size_t i = 0; i < sites.size() && sites[i].module <= Site::kLabel; ++i)
-    builder.add_frameless(sites[i], catalog);
-  for (const auto& [share, structure, problem] : structures) {
-    builder.add_module(module_name(catalog.modules.at(sites[share.first].module)), structure,
-                       sites.subspan(share.first, share.size()), weights.subspan(share.first, share.size()));
-  }
+Program build_program(std::span<const FrameCost> frames, std::span<const ModuleStructure> structures,
+                      const Catalog& catalog) {
+  ProgramBuilder builder(catalog);
+  for (const FrameCost& cost : frames) builder.add_frame(cost.frame);
+  for (const ModuleStructure& part : structures)
+    builder.add_module(part, frames.subspan(part.frames.first, part.frames.size()));
   return builder.finish();
 }
 

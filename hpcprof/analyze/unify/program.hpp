@@ -1,26 +1,25 @@
-// Puts each sampled site into the program's text: its function, inlined calls, loops and line.
+// Finds the elements of the program that each sampled frame lies in: its function, inlined calls, loops and
+// line.
 #pragma once
 
 #include <map>
 #include <set>
-#include <span>
-#include <vector>
 
-#include "hpcprof/analyze/provenance.hpp"
 #include "hpcprof/analyze/unify/structures.hpp"
-#include "hpcprof/database/facts/records.hpp"
 #include "hpcprof/database/write/tree.hpp"
 
 namespace plumbline::analyze {
 
-// What every rank needs in order to turn call paths into contexts. Scopes are numbered in the order of the
-// sites, which is the same however the work was shared.
-struct Outline {
-  std::vector<database::Scope> scopes;
-  std::vector<uint32_t> innermost;  // The scope of each site.
-  // For functions that are a measured call under another name, as PMPI_Send is, the scope of that call's
-  // label.
-  std::map<uint32_t, uint32_t> labels;
+using database::Element;
+using database::ElementId;
+
+// What every worker needs to turn call paths into contexts. Elements are numbered in the order of the sorted
+// frames, so their numbers do not depend on how the work was shared.
+struct Expansions {
+  database::Elements elements;
+  std::vector<ElementId> innermost;  // For each frame.
+  // For a function that is a measured call under another name, such as PMPI_Send, the labels of that call.
+  std::map<ElementId, std::vector<ElementId>> labels;
 };
 
 // What is known of a source file from the binaries.
@@ -31,17 +30,17 @@ struct CompiledFile {
 };
 
 struct Program {
-  Outline outline;
+  Expansions expansions;
   database::Symbols symbols;
-  std::vector<CompiledFile> sources;               // For each of `symbols.files`.
-  std::map<uint32_t, database::LoopRecord> loops;  // By scope.
-  std::set<std::string>
-      folded;  // The names of the folded functions that have a cost of their own, and lines.
-  Provenance provenance;
+  IdVector<database::FileId, CompiledFile> sources;
+  std::map<ElementId, database::LoopRecord> loops;
+  std::set<std::string> folded;  // The folded functions that have lines and a cost of their own.
+  std::map<std::string, std::string> problems;  // By binary: why its frames are shown as addresses.
+  std::vector<std::filesystem::path> binaries;  // All that were read, with debug files and structure files.
 };
 
-// `sites` are sorted, and `weights` has the cost of each.
-Program build_program(std::span<const Site> sites, std::span<const uint64_t> weights,
-                      std::span<const ModuleStructure> structures, const Catalog& catalog);
+// `frames` are sorted.
+Program build_program(std::span<const FrameCost> frames, std::span<const ModuleStructure> structures,
+                      const Catalog& catalog);
 
 }  // namespace plumbline::analyze

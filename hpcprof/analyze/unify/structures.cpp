@@ -19,14 +19,14 @@ using hpcstruct::Located;
 
 class StructureFinder {
  public:
-  StructureFinder(const Catalog& catalog, const Input& input, const Options& options, bool speaks)
+  StructureFinder(const Catalog& catalog, const Input& input, const Options& options, bool may_warn)
       : search_{input.folders, options.rewrites, options.search_folders},
         measured_(structure::modification_time(input.files.back().path)) {
     for (const fs::path& file : options.structure_files) {
       const structure::Identity identity = structure::read_identity(file);
       named_.emplace(identity.bytes, file);
       const auto matches = [&](const auto& entry) { return entry.second.identity == identity; };
-      if (speaks && std::ranges::none_of(catalog.modules, matches)) {
+      if (may_warn && std::ranges::none_of(catalog.modules, matches)) {
         warn(file.string() +
              " is not used: it describes no binary that was sampled, or another build of one.");
       }
@@ -36,17 +36,17 @@ class StructureFinder {
     add_folder(".");
   }
 
-  void find(const Catalog::Module& module, std::span<const Site> sites, unsigned threads,
+  void find(const Catalog::ModuleEntry& module, std::span<const FrameCost> frames, unsigned threads,
             ModuleStructure& result) const {
     if (read_stored(module.identity, result.structure)) return date_sources(module, result.structure);
 
     const Located located = locate(module);
     if (located.status != Located::Status::kFound) {
-      result.problem = module_name(module) + explain(module, located.status);
+      result.problem = module.name() + explain(module, located.status);
       return;
     }
     std::vector<structure::Address> addresses;
-    for (const Site& site : sites) addresses.push_back(site.value);
+    for (const FrameCost& cost : frames) addresses.push_back(cost.frame.value);
     try {
       result.structure = hpcstruct::recover_sampled(
           located.path, addresses,
@@ -58,7 +58,7 @@ class StructureFinder {
   }
 
  private:
-  Located locate(const Catalog::Module& module) const {
+  Located locate(const Catalog::ModuleEntry& module) const {
     Located located;
     for (const std::string& path : module.paths) {
       const Located candidate = hpcstruct::locate_binary(path, module.identity, search_);
@@ -68,9 +68,9 @@ class StructureFinder {
     return located;
   }
 
-  // The run shows that the binary existed by then. A file of version 1 says nothing of its sources, and
-  // then the binary and the file itself must do.
-  void date_sources(const Catalog::Module& module, structure::Structure& stored) const {
+  // A source that was written after the run is not the one that was compiled. A file of version 1 lists no
+  // sources, so they get its own time, or the binary's if that is earlier.
+  void date_sources(const Catalog::ModuleEntry& module, structure::Structure& stored) const {
     if (stored.sources.empty()) {
       const structure::FileTime built = std::min(structure::modification_time(stored.inputs.front()),
                                                  structure::modification_time(locate(module).path));
@@ -83,16 +83,14 @@ class StructureFinder {
     for (structure::CompiledSource& source : stored.sources) source.version.limit_to(measured_);
   }
 
-  static const char* explain(const Catalog::Module& module, Located::Status status) {
+  static const char* explain(const Catalog::ModuleEntry& module, Located::Status status) {
     if (module.is_vdso)
       return " has lost its copy in the measurement folder, so its frames are shown as addresses.";
     return status == Located::Status::kRebuilt
                ? " was rebuilt after it was measured, so its frames are shown as addresses. Pass the old "
-                 "binary's "
-                 "structure with -S, or run `prof-struct MEASUREMENTS` before rebuilding."
+                 "binary's structure with -S, or run `prof-struct MEASUREMENTS` before rebuilding."
                : " is gone, so its frames are shown as addresses. Say where it is now with -I or -R, or pass "
-                 "its "
-                 "structure with -S.";
+                 "its structure with -S.";
   }
 
   void add_folder(const fs::path& folder) {
@@ -105,7 +103,7 @@ class StructureFinder {
     try {
       found_.emplace(structure::read_identity(file).bytes, file);
     } catch (const Error&) {
-      // A stray that nobody asked for.
+      // Nobody named this file, so it is no error.
     }
   }
 
@@ -132,16 +130,17 @@ class StructureFinder {
   std::multimap<std::string, fs::path> found_;
 };
 
-std::vector<ModuleStructure> divide(std::span<const Site> sites, unsigned ranks) {
+std::vector<ModuleStructure> divide(std::span<const FrameCost> frames, unsigned workers) {
   // Each part opens the binary anew, and only one may ask a debuginfod server for it.
-  constexpr size_t kFewestSites = 4096;
+  constexpr size_t kFewestFrames = 4096;
   const char* const servers = std::getenv("DEBUGINFOD_URLS");
-  const size_t most_parts = servers && *servers ? 1 : ranks;
+  const size_t most_parts = servers && *servers ? 1 : workers;
+  const auto group = [](const FrameCost& cost) { return cost.frame.kind_and_module; };
   std::vector<ModuleStructure> parts;
-  for (size_t first = 0, count = 0; first < sites.size(); first += count) {
-    count = std::ranges::upper_bound(sites, sites[first].module, {}, &Site::module) - sites.begin() - first;
-    if (sites[first].module <= Site::kLabel) continue;
-    const size_t cuts = std::clamp<size_t>(count / kFewestSites, 1, most_parts);
+  for (size_t first = 0, count = 0; first < frames.size(); first += count) {
+    count = std::ranges::upper_bound(frames, group(frames[first]), {}, group) - frames.begin() - first;
+    if (frames[first].frame.kind() != Frame::Kind::kCode) continue;
+    const size_t cuts = std::clamp<size_t>(count / kFewestFrames, 1, most_parts);
     for (size_t i = 0; i < cuts; ++i)
       parts.push_back({{first + count * i / cuts, first + count * (i + 1) / cuts}});
   }
@@ -150,17 +149,13 @@ std::vector<ModuleStructure> divide(std::span<const Site> sites, unsigned ranks)
 
 }  // namespace
 
-std::string module_name(const Catalog::Module& module) {
-  return module.is_vdso ? "[vdso]" : to_utf8(module.paths.front());
-}
-
-std::vector<ModuleStructure> find_structures(std::span<const Site> sites, const Catalog& catalog,
-                                             const Input& input, const Options& options, Team& team) {
-  const StructureFinder finder(catalog, input, options, team.is_root());
-  std::vector<ModuleStructure> parts = divide(sites, team.size());
+std::vector<ModuleStructure> find_structures(std::span<const FrameCost> frames, const Catalog& catalog,
+                                             const Input& input, const Options& options, Workers& workers) {
+  const StructureFinder finder(catalog, input, options, workers.is_root());
+  std::vector<ModuleStructure> parts = divide(frames, workers.count());
   std::vector<uint64_t> sizes(parts.size());
-  std::ranges::transform(parts, sizes.begin(), &Share::size, &ModuleStructure::sites);
-  const Share share = team.share(sizes);
+  std::ranges::transform(parts, sizes.begin(), &Share::size, &ModuleStructure::frames);
+  const Share share = workers.share(sizes);
   parts = {parts.begin() + share.first, parts.begin() + share.last};
 
   // The largest go first, each with its share of the threads.
@@ -168,15 +163,15 @@ std::vector<ModuleStructure> find_structures(std::span<const Site> sites, const 
   size_t total = 0;
   for (ModuleStructure& part : parts) {
     queue.push_back(&part);
-    total += part.sites.size();
+    total += part.frames.size();
   }
-  std::ranges::sort(queue, std::greater(), [](const ModuleStructure* part) { return part->sites.size(); });
-  team.for_each({}, queue.size(), [&](size_t i, unsigned) {
-    const std::span own = sites.subspan(queue[i]->sites.first, queue[i]->sites.size());
-    const auto threads = static_cast<unsigned>((team.threads() * own.size() + total - 1) / total);
-    finder.find(catalog.modules.at(own.front().module), own, threads, *queue[i]);
+  std::ranges::sort(queue, std::greater(), [](const ModuleStructure* part) { return part->frames.size(); });
+  workers.for_each({}, queue.size(), [&](size_t i, unsigned) {
+    const std::span own = frames.subspan(queue[i]->frames.first, queue[i]->frames.size());
+    const auto threads = static_cast<unsigned>((workers.threads() * own.size() + total - 1) / total);
+    finder.find(catalog.modules.at(own.front().frame.module()), own, threads, *queue[i]);
   });
-  team.gather(parts);
+  workers.gather(parts);
   return parts;
 }
 

@@ -1,29 +1,26 @@
-// Finds or recovers the structure of the sampled code. The ranks share the binaries, and large ones'
-// addresses.
+// Finds or recovers the structure of the sampled code. The workers share out the binaries.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
-#include "hpcprof/analyze/input/harvest.hpp"
-#include "hpcprof/analyze/options.hpp"
+#include "hpcprof/analyze/read/measurements.hpp"
 #include "libcommon/structure/structure.hpp"
 
 namespace plumbline::analyze {
 
-// What is known of some sites of one module.
+// A frame's own cost in the whole run, in the traced metric.
+struct FrameCost {
+  Frame frame;
+  uint64_t amount = 0;
+};
+
+// What is known of some frames of one module. A module with many is divided among the workers.
 struct ModuleStructure {
-  Share sites;
+  Share frames;
   structure::Structure structure;  // Empty if there is a problem.
   std::string problem;             // Whole sentences.
 };
 
-// `sites` are sorted. The result is on the root, in the same order, and covers all that have a module.
-std::vector<ModuleStructure> find_structures(std::span<const Site> sites, const Catalog& catalog,
-                                             const Input& input, const Options& options, Team& team);
-
-// The path that the database gives for a module.
-std::string module_name(const Catalog::Module& module);
+// `frames` are sorted. The result is on the root, in the same order, and covers all that are code.
+std::vector<ModuleStructure> find_structures(std::span<const FrameCost> frames, const Catalog& catalog,
+                                             const Input& input, const Options& options, Workers& workers);
 
 }  // namespace plumbline::analyze

@@ -20,7 +20,7 @@ struct ProcessRecord {
     kExited = 0,   // `end_code` is the status.
     kSignal = 1,   // `end_code` is the signal.
     kExec = 2,     // It went on as another image.
-    kKilled = 3,   // It is gone and left no word, as after SIGKILL.
+    kKilled = 3,   // It is gone and recorded no end, as after SIGKILL.
     kRunning = 4,  // It ran while it was analysed.
     kUnknown = 5,  // One of the last two: it ran on another host.
   };
@@ -38,6 +38,8 @@ struct ProcessRecord {
   uint64_t end_time = 0;  // Without an ending, that of its last sample.
   uint64_t peak_resident_bytes = 0;
   uint64_t peak_heap_bytes = 0;  // With -e MEMORY.
+
+  bool is_rank() const { return role == ProcessRole::kProgram && rank >= 0; }
 };
 
 // One row, with a record for each profile. The profiles of a process are neighbours.
@@ -53,7 +55,7 @@ struct ProfileRecord {
   uint64_t end_time = 0;
 };
 
-// One row, with a record for each profile: what became of its wall time. The first five add up to that.
+// One row, with a record for each profile: how it spent its wall time. The first five add up to that.
 // A database may lack this table, and then all is unknown.
 struct LedgerRecord {
   static constexpr std::string_view kTable = "ledgers";
@@ -63,7 +65,7 @@ struct LedgerRecord {
   uint64_t queued = 0;   // Waiting for one.
   uint64_t blocked = 0;
   uint64_t unknown = 0;
-  // What the samples of each clock weighed that were dropped for want of room.
+  // The weight of each clock's samples that were dropped for want of room.
   uint64_t dropped_cpu_time = 0;
   uint64_t dropped_real_time = 0;
 };
@@ -108,8 +110,8 @@ struct RegionRecord {
   uint64_t amount = 0;
 };
 
-// A row for each profile: the cost of those calls of the MPI function `context` whose bytes sent need `bits`
-// bits, so that they number from 2^(bits - 1) to 2^bits - 1, or 0.
+// A row for each profile: the cost of the calls of the MPI function `context` that sent from 2^(bits - 1) to
+// 2^bits - 1 bytes. With 0 bits, they sent nothing.
 struct SizeRecord {
   static constexpr std::string_view kTable = "sizes";
 

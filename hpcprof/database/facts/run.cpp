@@ -54,7 +54,7 @@ std::optional<RunFacts> read_run_facts(const std::filesystem::path& database) {
       content.at("run").as_object().emplace("bytes_transferred", nullptr);  // It may be absent.
       auto facts = boost::json::value_to<RunFacts>(content.at("run"));
       check_regions(facts);
-      // Not every release has masked them.
+      // Earlier releases did not mask secrets.
       facts.command = without_secrets(facts.command);
       for (std::string& command : facts.commands) command = without_secrets(command);
       return facts;

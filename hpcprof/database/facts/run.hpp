@@ -34,8 +34,7 @@ struct MetricFacts {
 
 struct RegionFacts {
   std::string name;
-  std::optional<uint32_t>
-      parent;  // An earlier region. One name is several regions if it has several parents.
+  std::optional<uint32_t> parent;  // An earlier region. A name under two parents is two regions.
 };
 
 // A thread that met a fault or aborted, and did not recover.
@@ -88,7 +87,7 @@ struct RunFacts {
   // By all the reads and writes of all processes, as the kernel counts them.
   std::optional<uint64_t> bytes_transferred;
 
-  std::vector<Note> notes;  // They say in words all that is absent or amiss, except dropped samples.
+  std::vector<Note> notes;  // On all that is absent or wrong, except dropped samples.
   std::vector<CrashFacts> crashes;
 
   // The tables refer to these by index.

@@ -27,7 +27,8 @@ struct TableHeader {
 
 std::filesystem::path table_path(const std::filesystem::path& database, std::string_view name);
 
-// Throws an Error if the table's frame is damaged. What the records refer to is for the caller to check.
+// Throws an Error if the table's header or index is damaged. What the records refer to is for the caller to
+// check.
 class TableFile {
  public:
   TableFile(const std::filesystem::path& path, uint32_t record_size);

@@ -1,4 +1,4 @@
-// The values of a database: one for each profile, context, metric and propagation that is not zero.
+// A cell is the value of one profile, context, metric and propagation. Those that are zero are left out.
 #pragma once
 
 #include <cstdint>

@@ -97,7 +97,7 @@ void ContextWriter::summarize(uint32_t context, std::span<const Column> columns,
   }
 }
 
-void ContextWriter::write_frame() const {
+void ContextWriter::write_index() const {
   FileImage image(v4::kContextFile, 1);
   image.set(v4::kFirstSection, v4::Section{starts_.front() - kContextsSection, kContextsSection});
   image.add(v4::Array{kContextHeaders, static_cast<uint32_t>(counts_.size()), sizeof(v4::SparseBlock)});

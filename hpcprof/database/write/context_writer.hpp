@@ -21,7 +21,7 @@ class ContextWriter {
   const std::filesystem::path& path() const { return file_.path(); }
   size_t ids() const { return metrics_.size() * kPropagations; }
 
-  // From here on, a context has room for a v4::ValueOfProfile for each of its cells.
+  // Where a context's block starts. It has room for a v4::ValueOfProfile for each of its cells.
   v4::Pointer start_of(size_t context) const { return starts_[context]; }
 
   // Writes the contexts from `first` up to `last`, and returns their statistics. Cells are sorted by profile.
@@ -29,7 +29,7 @@ class ContextWriter {
                     std::vector<char>& buffer) const;
 
   // One process writes the rest of the file.
-  void write_frame() const;
+  void write_index() const;
 
   void close() { file_.close(); }
 

@@ -4,7 +4,6 @@
 
 #include "hpcprof/database/write/cells.hpp"
 #include "hpcprof/database/write/image.hpp"
-#include "hpcprof/database/write/taxonomy.hpp"
 
 namespace plumbline::database {
 namespace {
@@ -22,8 +21,8 @@ class MetaImage : public FileImage {
 
   void add_general(const RunFacts& run) {
     const Pointer start = reserve<Pointer>(2);
-    // Older hpcviewers confuse texts at equal offsets in different sections, so the one of any length is
-    // last.
+    // Older hpcviewers confuse texts at equal offsets in different sections. The command comes last, so that
+    // its length moves no other text.
     const Pointer description = add_text("Measured by Plumbline.");
     set(start, std::array{add_text(run.command), description});
     end_section(kGeneral, start);
@@ -41,15 +40,17 @@ class MetaImage : public FileImage {
 
   void add_metrics(std::span<const MetricFacts> metrics) {
     const Pointer start = reserve<v4::MetricsSection>();
-    const Pointer scopes = reserve<v4::PropagationScope>(kPropagations);
+    const Pointer propagations = reserve<v4::PropagationScope>(kPropagations);
     const Pointer first = reserve<v4::MetricDescription>(metrics.size());
     set(start, v4::MetricsSection{first, static_cast<uint32_t>(metrics.size()), sizeof(v4::MetricDescription),
-                                  sizeof(v4::ScopeInstance), sizeof(v4::Summary), scopes, kPropagations,
+                                  sizeof(v4::ScopeInstance), sizeof(v4::Summary), propagations, kPropagations,
                                   sizeof(v4::PropagationScope)});
-    const auto scope = [&](uint32_t index) { return scopes + index * sizeof(v4::PropagationScope); };
+    const auto propagation = [&](uint32_t index) {
+      return propagations + index * sizeof(v4::PropagationScope);
+    };
     for (uint32_t i = 0; i < kPropagations; ++i) {
       const uint8_t bit = i == kFunction ? 0 : UINT8_MAX;
-      set(scope(i), v4::PropagationScope{add_text(kPropagationNames[i]), kScopeTypes[i], bit});
+      set(propagation(i), v4::PropagationScope{add_text(kPropagationNames[i]), kScopeTypes[i], bit});
     }
 
     const Pointer identity = add_text("$$");
@@ -58,10 +59,10 @@ class MetaImage : public FileImage {
       std::array<v4::Summary, 3 * kPropagations> summaries;
       for (uint32_t i = 0; i < kPropagations; ++i) {
         const uint32_t id = metric_id(metric, static_cast<Propagation>(i));
-        instances[i] = {scope(i), static_cast<uint16_t>(id)};
+        instances[i] = {propagation(i), static_cast<uint16_t>(id)};
         for (const v4::Combine combine : kCombines) {
           summaries[static_cast<size_t>(combine) * kPropagations + i] = {
-              scope(i), identity, combine, summary_id(id, combine, metrics.size())};
+              propagation(i), identity, combine, summary_id(id, combine, metrics.size())};
         }
       }
       set(first + metric * sizeof(v4::MetricDescription),
@@ -77,17 +78,16 @@ class MetaImage : public FileImage {
     std::vector<v4::Path> modules;
     std::vector<v4::Path> files;
     std::vector<Pointer> names;
-    for (const std::string& path : symbols.modules) modules.push_back({0, add_text(path)});
-    for (const SourceFile& file : symbols.files) {
-      files.push_back({file.is_copied ? v4::Path::kCopied : 0, add_text(file.path)});
-    }
-    for (const Function& function : symbols.functions) names.push_back(add_text(function.name));
+    for (const auto& module : symbols.modules) modules.push_back({0, add_text(module.path)});
+    for (const auto& [path, is_copied] : symbols.files)
+      files.push_back({is_copied ? v4::Path::kCopied : 0, add_text(path)});
+    for (const auto& function : symbols.functions) names.push_back(add_text(function.name));
     end_section(kTexts, texts);
 
     modules_ = add_section(kModules, modules);
     files_ = add_section(kFiles, files);
     std::vector<v4::Function> functions;
-    for (const Function& function : symbols.functions) {
+    for (const auto& function : symbols.functions) {
       functions.push_back({names[functions.size()], path_at(modules_, function.module), function.address,
                            path_at(files_, function.file), function.line});
     }
@@ -95,11 +95,12 @@ class MetaImage : public FileImage {
   }
 
   // The children of each context lie together, and these groups in the order of their parents.
-  void add_contexts(std::span<const Scope> scopes, std::span<const Context> contexts) {
+  void add_contexts(const Elements& elements, std::span<const Context> contexts) {
     static_assert(sizeof(v4::EntryPoint) == sizeof(v4::ContextRecord));
     std::vector<v4::Section> children(contexts.size());
     for (const Context& context : contexts.subspan(1)) {
-      children[context.parent].size += sizeof(v4::ContextRecord) + 8 * words_of(scopes[context.scope]).size();
+      children[context.parent].size +=
+          sizeof(v4::ContextRecord) + 8 * words_of(elements[context.element]).size();
     }
     const Pointer start = reserve<v4::ContextsSection>();
     Pointer next = end();
@@ -111,9 +112,9 @@ class MetaImage : public FileImage {
     set(start, v4::ContextsSection{children[0].start,
                                    static_cast<uint16_t>(children[0].size / sizeof(v4::EntryPoint)),
                                    sizeof(v4::EntryPoint)});
-    // A context is written before its children, whose group's start can then serve as their cursor.
+    // Once a context is written, the start of its children's group serves as the cursor for them.
     for (uint32_t id = 1; id < contexts.size(); ++id) {
-      set_context(children[contexts[id].parent].start, id, scopes[contexts[id].scope], children[id]);
+      set_context(children[contexts[id].parent].start, id, elements[contexts[id].element], children[id]);
     }
     end_section(kContexts, start);
   }
@@ -121,8 +122,8 @@ class MetaImage : public FileImage {
  private:
   using Words = boost::container::static_vector<uint64_t, 4>;
 
-  static Pointer path_at(Pointer first, uint32_t index) {
-    return index == kNone ? 0 : first + index * sizeof(v4::Path);
+  static Pointer path_at(Pointer first, auto id) {
+    return id == kNo<decltype(id)> ? 0 : first + index_of(id) * sizeof(v4::Path);
   }
 
   template <class T>
@@ -134,32 +135,32 @@ class MetaImage : public FileImage {
     return first;
   }
 
-  Words words_of(const Scope& scope) const {
-    if (scope.kind == Scope::Kind::kEntry) return {};
-    if (!is_lexical(scope.kind)) return {functions_ + scope.subject * sizeof(v4::Function)};
+  Words words_of(const Element& element) const {
+    if (element.kind == Element::Kind::kEntry) return {};
+    if (!element.is_lexical()) return {functions_ + index_of(element.function) * sizeof(v4::Function)};
     Words words;
-    if (scope.file != kNone) words = {path_at(files_, scope.file), scope.line};
-    if (scope.kind == Scope::Kind::kLoop)
-      words.insert(words.end(), {path_at(modules_, scope.subject), scope.address});
+    if (element.file != kNo<FileId>) words = {path_at(files_, element.file), element.line};
+    if (element.kind == Element::Kind::kLoop)
+      words.insert(words.end(), {path_at(modules_, element.module), element.address});
     return words;
   }
 
-  void set_context(Pointer& cursor, uint32_t id, const Scope& scope, v4::Section children) {
-    const Words words = words_of(scope);
+  void set_context(Pointer& cursor, uint32_t id, const Element& element, v4::Section children) {
+    const Words words = words_of(element);
     v4::ContextRecord context{.children = children, .id = id, .words = static_cast<uint8_t>(words.size())};
-    if (is_lexical(scope.kind)) {
-      const bool is_loop = scope.kind == Scope::Kind::kLoop;
-      context.flags = (scope.file != kNone ? v4::ContextRecord::kHasSource : 0) |
+    if (element.is_lexical()) {
+      const bool is_loop = element.kind == Element::Kind::kLoop;
+      context.flags = (element.file != kNo<FileId> ? v4::ContextRecord::kHasSource : 0) |
                       (is_loop ? v4::ContextRecord::kHasPoint : 0);
       context.type = is_loop ? v4::LexicalType::kLoop : v4::LexicalType::kLine;
       context.propagation = 1;  // As HPCToolkit writes it. Its specification has the bit backwards.
     } else {
       context.flags = v4::ContextRecord::kHasFunction;
       context.relation =
-          scope.kind == Scope::Kind::kInline ? v4::Relation::kInlinedCall : v4::Relation::kCall;
+          element.kind == Element::Kind::kInline ? v4::Relation::kInlinedCall : v4::Relation::kCall;
     }
-    if (scope.kind == Scope::Kind::kEntry) {
-      set(cursor, v4::EntryPoint{children, id, scope.subject, entry_names_[scope.subject]});
+    if (element.kind == Element::Kind::kEntry) {
+      set(cursor, v4::EntryPoint{children, id, element.entry, entry_names_[element.entry]});
     } else {
       set(cursor, context);
     }
@@ -179,19 +180,18 @@ class MetaImage : public FileImage {
 }  // namespace
 
 void write_meta(const std::filesystem::path& database, const RunFacts& run, const Symbols& symbols,
-                std::span<const Scope> scopes, std::span<const Context> contexts) {
+                const Elements& elements, std::span<const Context> contexts) {
   MetaImage image;
   image.add_general(run);
   image.add_identifier_names();
   image.add_metrics(run.metrics);
   image.add_symbols(symbols);
-  image.add_contexts(scopes, contexts);
+  image.add_contexts(elements, contexts);
 
   OpenFile file(database / v4::kMetaFile.name, OpenFile::Mode::kWrite);
   file.write(0, image.bytes());
   write_footer(file, v4::kMetaFile, image.end());
   file.close();
-  write_taxonomy(database, run.metrics);
 }
 
 }  // namespace plumbline::database

@@ -8,8 +8,8 @@
 
 namespace plumbline::database {
 
-// Writes meta.db, and metrics/default.yaml, which tells hpcviewer what columns to show. Texts must be UTF-8.
+// Writes meta.db. Texts must be UTF-8.
 void write_meta(const std::filesystem::path& database, const RunFacts& run, const Symbols& symbols,
-                std::span<const Scope> scopes, std::span<const Context> contexts);
+                const Elements& elements, std::span<const Context> contexts);
 
 }  // namespace plumbline::database

@@ -17,13 +17,12 @@ v4::Pointer end_of(const v4::SparseBlock& block) {
 v4::Pointer add_identifiers(FileImage& image, const std::string& host, const ProcessRecord& process,
                             uint32_t thread) {
   using v4::IdentifierKind;
-  const bool has_rank = process.rank >= 0 && process.role == ProcessRole::kProgram;
   const auto rank = static_cast<uint32_t>(process.rank);
-  const v4::Pointer start = image.add<uint64_t>(has_rank ? 3 : 2);
-  // Like a host id, it fits a signed 32-bit integer.
+  const v4::Pointer start = image.add<uint64_t>(process.is_rank() ? 3 : 2);
+  // Other readers expect a host id, which fits a signed 32-bit integer.
   const uint64_t host_id = content_hash(host.data(), host.size()) >> 33;
   image.add(v4::Identifier{IdentifierKind::kNode, 1, process.host, host_id});
-  if (has_rank) image.add(v4::Identifier{IdentifierKind::kRank, 0, rank, rank});
+  if (process.is_rank()) image.add(v4::Identifier{IdentifierKind::kRank, 0, rank, rank});
   image.add(v4::Identifier{IdentifierKind::kThread, 0, thread, thread});
   return start;
 }
@@ -76,7 +75,7 @@ v4::SparseBlock ProfileWriter::write_summary(std::span<const SummaryPart> parts)
   return block;
 }
 
-void ProfileWriter::write_frame(const RunFacts& run, std::span<const ProcessRecord> processes,
+void ProfileWriter::write_index(std::span<const std::string> hosts, std::span<const ProcessRecord> processes,
                                 std::span<const ProfileRecord> profiles,
                                 std::span<const SummaryPart> summary) const {
   FileImage image(v4::kProfileFile, 2);
@@ -89,7 +88,7 @@ void ProfileWriter::write_frame(const RunFacts& run, std::span<const ProcessReco
   const v4::Pointer tuples = image.end();
   for (size_t i = 0; i < profiles.size(); ++i) {
     const ProcessRecord& process = processes[profiles[i].process];
-    const v4::Pointer tuple = add_identifiers(image, run.hosts[process.host], process, profiles[i].thread);
+    const v4::Pointer tuple = add_identifiers(image, hosts[process.host], process, profiles[i].thread);
     image.set(headers + (i + 1) * sizeof(v4::ProfileInfo),
               v4::ProfileInfo{profile_block(starts_[i], sizes_[i].values, sizes_[i].contexts), tuple});
   }

@@ -29,7 +29,7 @@ class ProfileWriter {
   void write(uint32_t first, uint32_t last, std::span<const Cell> cells, std::vector<char>& buffer) const;
 
   // One process writes the rest of the file.
-  void write_frame(const RunFacts& run, std::span<const ProcessRecord> processes,
+  void write_index(std::span<const std::string> hosts, std::span<const ProcessRecord> processes,
                    std::span<const ProfileRecord> profiles, std::span<const SummaryPart> summary) const;
 
   void close() { file_.close(); }

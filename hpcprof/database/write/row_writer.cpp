@@ -17,7 +17,7 @@ RowWriter::RowWriter(const std::filesystem::path& path, uint64_t records_offset,
   for (const uint32_t length : lengths) starts_.push_back(starts_.back() + length);
 }
 
-void TableWriter::write_frame() const {
+void TableWriter::write_index() const {
   file_.write(0, std::span(&header_, 1));
   file_.write(sizeof header_, starts_);
 }
@@ -26,7 +26,7 @@ TraceWriter::TraceWriter(const std::filesystem::path& database, std::span<const 
     : RowWriter(database / v4::kTraceFile.name, kTraceHeaders + lengths.size() * sizeof(v4::Trace), lengths) {
 }
 
-void TraceWriter::write_frame(uint64_t first_time, uint64_t last_time) const {
+void TraceWriter::write_index(uint64_t first_time, uint64_t last_time) const {
   const auto rows = static_cast<uint32_t>(starts_.size() - 1);
   const auto start_of = [&](size_t row) { return records_offset_ + starts_[row] * sizeof(v4::TracePoint); };
   FileImage image(v4::kTraceFile, 1);

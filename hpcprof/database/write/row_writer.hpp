@@ -40,7 +40,7 @@ class TableWriter : public RowWriter {
   }
 
   // One process writes the header and the index.
-  void write_frame() const;
+  void write_index() const;
 
  private:
   TableWriter(const std::filesystem::path& path, const TableHeader& header, std::span<const uint32_t> lengths)
@@ -49,12 +49,15 @@ class TableWriter : public RowWriter {
   TableHeader header_;
 };
 
-// Writes a table of one row.
-template <class Record>
-void write_table(const std::filesystem::path& database, const std::vector<Record>& records) {
-  auto writer = TableWriter::of<Record>(database, std::array{static_cast<uint32_t>(records.size())});
-  writer.write_frame();
-  writer.write(0, records);
+// Writes a whole table, with a row for each vector.
+template <class Record, class... More>
+void write_table(const std::filesystem::path& database, const std::vector<Record>& first,
+                 const More&... more) {
+  auto writer =
+      TableWriter::of<Record>(database, std::array{uint32_t(first.size()), uint32_t(more.size())...});
+  writer.write_index();
+  size_t row = 0;
+  for (const std::vector<Record>* records : {&first, &more...}) writer.write(row++, *records);
   writer.close();
 }
 
@@ -64,7 +67,7 @@ class TraceWriter : public RowWriter {
   TraceWriter(const std::filesystem::path& database, std::span<const uint32_t> lengths);
 
   // One process writes all but the rows.
-  void write_frame(uint64_t first_time, uint64_t last_time) const;
+  void write_index(uint64_t first_time, uint64_t last_time) const;
 };
 
 }  // namespace plumbline::database

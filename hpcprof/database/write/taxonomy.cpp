@@ -20,8 +20,8 @@ void write_taxonomy(const std::filesystem::path& database, std::span<const Metri
     for (const auto& [variant, combine] : kVariants) {
       const std::string anchor = "m" + std::to_string(metric) + "-" + std::string(combine) + "-";
       for (const Propagation propagation : {kExecution, kLexicalAware, kFunction}) {
-        const std::string_view scope = kPropagationNames[propagation];
-        inputs << "\n  - &" << anchor << scope << "\n    metric: " << name << "\n    scope: " << scope
+        const std::string_view word = kPropagationNames[propagation];
+        inputs << "\n  - &" << anchor << word << "\n    metric: " << name << "\n    scope: " << word
                << "\n    formula: $$\n    combine: " << combine;
       }
       roots << "\n      " << variant << ":\n        render: [number"

@@ -3,56 +3,65 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
+
+#include "libcommon/roles.hpp"
+#include "libcommon/support/id.hpp"
 
 namespace plumbline::database {
 
-inline constexpr uint32_t kNone = UINT32_MAX;
 inline constexpr uint32_t kMaxContexts = 1 << 30;
 
-struct SourceFile {
-  std::string path;
-  bool is_copied = false;
-};
+enum class ModuleId : uint32_t {};
+enum class FileId : uint32_t {};
+enum class FunctionId : uint32_t {};
+enum class ElementId : uint32_t {};
 
-struct Function {
-  std::string name;
-  uint32_t module = kNone;
-  uint32_t file = kNone;
-  uint32_t line = 0;
-  uint64_t address = 0;
-};
-
-// Scopes and functions refer to these by index.
+// A role here is kUntold unless the sampler or prof-struct gave it.
 struct Symbols {
-  std::vector<std::string> modules;
-  std::vector<SourceFile> files;
-  std::vector<Function> functions;
+  struct Module {
+    std::string path;
+    ModuleRole role{};
+  };
+  struct File {
+    std::string path;
+    bool is_copied = false;
+  };
+  struct Function {
+    std::string name;
+    ContextRole role{};
+    ModuleId module = kNo<ModuleId>;
+    FileId file = kNo<FileId>;
+    uint32_t line = 0;
+    uint64_t address = 0;
+  };
+
+  IdVector<ModuleId, Module> modules;
+  IdVector<FileId, File> files;
+  IdVector<FunctionId, Function> functions;
 };
 
-// A piece of the program's text. Many contexts share one.
-struct Scope {
-  enum class Kind : uint32_t { kEntry, kFunction, kInline, kLoop, kLine };
+// An element of the program. A context is an element, as reached by one call path.
+struct Element {
+  enum class Kind : uint16_t { kEntry, kFunction, kInline, kLoop, kLine };
 
   Kind kind = Kind::kEntry;
-  uint32_t parent = kNone;  // The scope around it. Entries and functions have none.
-  // The function, of a function or an inlined call; the module, of a loop; the type, of an entry.
-  uint32_t subject = kNone;
-  uint32_t file = kNone;  // Of a loop or a line.
-  uint64_t line = 0;
-  uint64_t address = 0;  // Of a loop.
+  uint16_t entry = 0;                     // Of an entry: an index into v4::kEntryNames.
+  ElementId parent = kNo<ElementId>;      // The element around it. Entries and functions have none.
+  FunctionId function = kNo<FunctionId>;  // Of a function or an inlined call.
+  FileId file = kNo<FileId>;              // Of a loop or a line, as is the next.
+  uint32_t line = 0;
+  ModuleId module = kNo<ModuleId>;  // Of a loop, as is the next.
+  uint64_t address = 0;
 
-  bool operator==(const Scope&) const = default;
+  bool is_lexical() const { return kind == Kind::kLoop || kind == Kind::kLine; }
+  bool operator==(const Element&) const = default;
 };
+using Elements = IdVector<ElementId, Element>;
 
-constexpr bool is_lexical(Scope::Kind kind) {
-  return kind == Scope::Kind::kLoop || kind == Scope::Kind::kLine;
-}
-
-// Contexts are numbered in preorder. Context 0 is the root above the entries, and has no scope.
+// Contexts are numbered in preorder. Context 0 is the root above the entries, and has no element.
 struct Context {
   uint32_t parent = 0;
-  uint32_t scope = kNone;
+  ElementId element = kNo<ElementId>;
 
   bool operator==(const Context&) const = default;
 };

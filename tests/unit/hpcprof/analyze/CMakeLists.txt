@@ -1,2 +1,7 @@
-plumbline_unit_test(analyze SOURCES context_tree_test.cpp launches_test.cpp propagation_test.cpp ranks_test.cpp
-                    LINK analysis)
+plumbline_unit_test(analyze LINK analysis SOURCES
+  output/propagation_test.cpp
+  read/catalog_test.cpp
+  select/launches_test.cpp
+  select/ranks_test.cpp
+  unify/context_tree_test.cpp
+  unify/program_test.cpp)

@@ -1,0 +1,21 @@
+// The processes of a run: their roles, commands and endings, and their times on one clock.
+#pragma once
+
+#include "hpcprof/analyze/timeline/clocks.hpp"
+
+namespace plumbline::analyze {
+
+struct Processes {
+  std::vector<database::ProcessRecord> records;  // One for each image.
+  uint64_t start_time = 0;                       // Of the run.
+  uint64_t end_time = 0;
+
+  // Only the root has these.
+  std::vector<std::string> hosts;
+  std::vector<TextKey> commands;
+  TextKey command{};  // Of the run.
+};
+
+Processes list_processes(const Measurements& measured, const Clocks& clocks, Workers& workers);
+
+}  // namespace plumbline::analyze

@@ -1,0 +1,124 @@
+#include "hpcprof/analyze/read/catalog.hpp"
+
+#include <algorithm>
+
+#include "hpcprof/database/write/cells.hpp"
+#include "libcommon/support/error.hpp"
+#include "libcommon/support/user_text.hpp"
+#include "libcommon/support/wording.hpp"
+
+namespace plumbline::analyze {
+namespace {
+
+uint64_t hash_of(std::string_view text) { return content_hash(text.data(), text.size()); }
+
+void add_path(Catalog::ModuleEntry& module, const std::string& path) {
+  const auto place = std::ranges::lower_bound(module.paths, path);
+  if (place == module.paths.end() || *place != path) module.paths.insert(place, path);
+}
+
+// The outcome must not depend on which came first.
+void combine(Catalog::MetricEntry& ours, const Catalog::MetricEntry& theirs) {
+  ours.id = std::min(ours.id, theirs.id);
+  ours.role = std::max(ours.role, theirs.role);
+  ours.facts.unit = std::max(ours.facts.unit, theirs.facts.unit);
+  ours.facts.sampled |= theirs.facts.sampled;
+  ours.facts.multiplexed |= theirs.facts.multiplexed;
+  ours.facts.period = std::max(ours.facts.period, theirs.facts.period);
+  ours.facts.amount += theirs.facts.amount;
+  ours.facts.samples += theirs.facts.samples;
+  ours.facts.partial_samples += theirs.facts.partial_samples;
+}
+
+}  // namespace
+
+std::string Catalog::ModuleEntry::name() const { return is_vdso ? "[vdso]" : to_utf8(paths.front()); }
+
+TextKey Catalog::add_text(std::string_view text) {
+  const auto [entry, is_new] = texts.try_emplace(TextKey{hash_of(text)});
+  if (is_new) entry->second = to_utf8(text);
+  return entry->first;
+}
+
+LabelKey Catalog::add_label(const measurement::Label& label) {
+  const auto [entry, is_new] = labels.try_emplace(LabelKey{hash_of(label.name)});
+  if (is_new) entry->second.name = to_utf8(label.name);
+  entry->second.role = std::max(entry->second.role, label.role);
+  return entry->first;
+}
+
+ModuleKey Catalog::add_module(const measurement::NamedModule& module) {
+  const auto identity = structure::Identity::of_module(module);
+  const ModuleKey key{hash_of(identity.is_known() ? identity.bytes : module.path) >> 8};
+  ModuleEntry& entry = modules[key];
+  entry.identity = identity;
+  entry.role = std::max(entry.role, module.role);
+  entry.is_vdso |= (module.flags & measurement::kVdso) != 0;
+  add_path(entry, module.path);
+  return key;
+}
+
+MetricKey Catalog::add_metric(measurement::MetricId id, const measurement::NamedMetric& metric) {
+  const MetricEntry added{id,
+                          metric.role,
+                          {.unit = static_cast<database::MetricFacts::Unit>(metric.unit),
+                           .sampled = (metric.flags & measurement::kSampled) != 0,
+                           .multiplexed = (metric.flags & measurement::kMultiplexed) != 0,
+                           .period = metric.period}};
+  const auto [entry, is_new] = metrics.try_emplace(MetricKey{hash_of(metric.name)}, added);
+  if (is_new) entry->second.facts.name = to_utf8(metric.name);
+  combine(entry->second, added);
+  return entry->first;
+}
+
+RegionKey Catalog::add_region(RegionKey parent, std::string_view name) {
+  const auto [entry, is_new] =
+      regions.try_emplace(RegionKey{hash_combine(index_of(parent) + 1, hash_of(name))});
+  if (is_new) entry->second = {parent, to_utf8(name)};
+  return entry->first;
+}
+
+void Catalog::merge(Catalog& other) {
+  // std::map::merge leaves in `other` only the keys that are in both.
+  texts.merge(other.texts);
+  regions.merge(other.regions);
+  labels.merge(other.labels);
+  for (const auto& [key, label] : other.labels) labels[key].role = std::max(labels[key].role, label.role);
+  modules.merge(other.modules);
+  for (const auto& [key, theirs] : other.modules) {
+    ModuleEntry& ours = modules[key];
+    ours.role = std::max(ours.role, theirs.role);
+    ours.is_vdso |= theirs.is_vdso;
+    for (const std::string& path : theirs.paths) add_path(ours, path);
+  }
+  metrics.merge(other.metrics);
+  for (const auto& [key, metric] : other.metrics) combine(metrics[key], metric);
+  for (const auto& [note, count] : other.notes) notes[note] += count;
+}
+
+Numbering<MetricKey> Catalog::number_metrics() const {
+  if (metrics.size() > database::kMaxMetrics) {
+    throw Error("The run has " + counted(metrics.size(), "metric") + ", and a database holds at most " +
+                    std::to_string(database::kMaxMetrics) + ".",
+                "Measure fewer events in one run.");
+  }
+  std::multimap<std::pair<measurement::MetricId, std::string_view>, MetricKey> sorted;
+  for (const auto& [key, metric] : metrics) sorted.insert({{metric.id, metric.facts.name}, key});
+  Numbering<MetricKey> numbers;
+  for (const auto& [order, key] : sorted) numbers.number(key);
+  return numbers;
+}
+
+// Breadth first, so that a parent comes before its children.
+Numbering<RegionKey> Catalog::number_regions() const {
+  std::map<RegionKey, std::multimap<std::string_view, RegionKey>> children;
+  for (const auto& [key, region] : regions) children[region.parent].emplace(region.name, key);
+  Numbering<RegionKey> numbers;
+  for (size_t done = 0; done <= numbers.items().size(); ++done) {
+    for (const auto& [name, key] : children[done == 0 ? RegionKey::kNone : numbers.items()[done - 1]])
+      numbers.number(key);
+  }
+  return numbers;
+}
+
+}  // namespace plumbline::analyze

@@ -1,0 +1,72 @@
+// The call paths that one worker has read, as a tree that its threads grow together.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "hpcprof/analyze/read/catalog.hpp"
+
+namespace plumbline::analyze {
+
+// One frame of a call path, whatever called it.
+struct Frame {
+  enum class Kind : uint64_t {
+    kGenerated,  // Code of no file. Its address means nothing once the process is gone.
+    kEntry,      // `value` is a measurement::Entry.
+    kLabel,      // `value` is a LabelKey.
+    kCode,       // `value` is an address in a module. These sort last.
+  };
+
+  Frame() = default;
+  Frame(Kind kind, uint64_t its_value, ModuleKey module = {})
+      : kind_and_module(index_of(kind) << 56 | index_of(module)), value(its_value) {}
+
+  Kind kind() const { return Kind{kind_and_module >> 56}; }
+  ModuleKey module() const { return ModuleKey{kind_and_module << 8 >> 8}; }
+  unsigned __int128 order() const { return static_cast<unsigned __int128>(kind_and_module) << 64 | value; }
+  bool operator==(const Frame&) const = default;
+
+  uint64_t kind_and_module = 0;  // In one word, since frames take much of the memory.
+  uint64_t value = 0;
+};
+
+enum class PathId : uint32_t { kRoot };
+enum class FrameId : uint32_t {};
+
+struct Paths {
+  struct Node {
+    PathId parent{};
+    FrameId frame{};
+  };
+
+  IdVector<PathId, Node> nodes;  // A parent comes before its children.
+  IdVector<FrameId, Frame> frames;
+  IdVector<FrameId, uint64_t> costs;  // Each frame's own, in the traced metric.
+};
+
+// Finds a path by its hash. Every thread asks for every path that it meets, so the table has many locks.
+class PathTable {
+ public:
+  PathId child(PathId parent, const Frame& frame, uint64_t hash);
+
+  // The costs are zero.
+  Paths take();
+
+ private:
+  struct Path {
+    PathId id{};
+    PathId parent{};
+    Frame frame;
+  };
+
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    boost::unordered_flat_map<uint64_t, Path> by_hash;
+  };
+
+  std::array<Shard, 256> shards_;
+  std::atomic<uint32_t> count_ = 1;
+};
+
+}  // namespace plumbline::analyze

@@ -1,0 +1,241 @@
+#include "hpcprof/analyze/read/profile_reader.hpp"
+
+#include <algorithm>
+
+#include "hpcprof/analyze/base/add_up.hpp"
+#include "libcommon/support/user_text.hpp"
+
+namespace plumbline::analyze {
+namespace {
+
+using measurement::NodeId;
+using measurement::NodeKind;
+using measurement::ProcessData;
+
+// Zeros must not hash to zero, which is the root.
+constexpr uint64_t kHashSeed = 0x243F6A8885A308D3;
+
+bool is_generated(const measurement::Node& node) {
+  return node.kind == NodeKind::kFrame && node.module == measurement::kNoModule;
+}
+
+uint64_t median_gap(std::span<const measurement::TimedSample> samples) {
+  std::vector<uint64_t> gaps;
+  for (size_t i = 1; i < samples.size(); ++i) gaps.push_back(samples[i].time - samples[i - 1].time);
+  if (gaps.empty()) return 0;
+  const auto middle = gaps.begin() + gaps.size() / 2;
+  std::ranges::nth_element(gaps, middle);
+  return *middle;
+}
+
+ImageFacts facts_of(const measurement::Header& header, const InputFile& file) {
+  return {.flags = header.flags,
+          .rank = file.rank,
+          .ranks = file.ranks,
+          .pid = header.pid,
+          .ending = header.ending,
+          .end_code = header.end_code,
+          .job = file.job,
+          .clock_domain = header.clock_domain,
+          .start_time = header.start_time,
+          .start_realtime = header.start_realtime,
+          .mpi_ready_time = header.mpi_ready_time,
+          .last_time = std::max(header.start_time, header.end_time),
+          .peak_resident_bytes = header.peak_resident_bytes,
+          .peak_heap_bytes = header.peak_heap_bytes};
+}
+
+}  // namespace
+
+ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
+                               std::vector<MeasuredProfile>& profiles) {
+  measurement::Reader reader(file.path, part.begin, part.end);
+  const ProcessData& process = reader.process();
+  const measurement::Header& header = process.header;
+  learn_names(process);
+  if (part.begin == 0) {
+    const uint64_t transferred = header.bytes_transferred_plus_one;
+    sums_.add({header.dropped_samples, header.unwinder_checks, header.unwinder_disagreements,
+               header.process_fraction > 0 ? header.process_fraction : 1, transferred - (transferred > 0),
+               transferred == 0, 0, header.flags});
+    for (const std::string& note : process.notes) ++catalog_.notes[to_utf8(note)];
+  }
+
+  ImageFacts image = facts_of(header, file);
+  profiles.reserve(reader.thread_count());
+  for (size_t thread = 0; thread < reader.thread_count(); ++thread) {
+    reader.read_thread(thread, data_);
+    place_nodes();
+    list_costs(process);
+    list_mpi_events(file.first_rank);
+    list_trace(process);
+    const measurement::ThreadRecord& record = data_.thread;
+    profiles.push_back({record, {}, scratch_.add(lists_), part.file});
+    image.cost += data_.totals[process.traced_metric].amount;
+    image.last_time = std::max({image.last_time, record.last_time, record.end_time, record.ledger.until});
+    for (const measurement::Snapshot& snapshot : data_.snapshots) {
+      profiles.back().snapshots.push_back(
+          {snapshot, path_of(snapshot.node), metric_numbers_[snapshot.metric]});
+      image.last_time = std::max(image.last_time, snapshot.time);
+    }
+  }
+  sums_.unknown_records += reader.unknown_records();
+  image.file = part.file;
+  image.profiles = reader.thread_count();
+  image.damage = reader.damage();
+  image.host = catalog_.add_text(header.host);
+  const std::vector<std::string> command = without_secrets(process.command);
+  image.command = catalog_.add_text(command_line(command));
+  image.program = catalog_.add_text(command_line(std::span(command).first(command.empty() ? 0 : 1)));
+  return image;
+}
+
+void ProfileReader::learn_names(const ProcessData& process) {
+  module_keys_.clear();
+  label_keys_.clear();
+  region_numbers_.clear();
+  for (const auto& [id, module] : process.modules) module_keys_[id] = catalog_.add_module(module);
+  for (const auto& [id, label] : process.labels) label_keys_[id] = catalog_.add_label(label);
+  metric_numbers_.resize(measurement::kMaxMetrics + 1);
+  for (const auto& [id, metric] : process.metrics)
+    metric_numbers_[id] = metrics_.number(catalog_.add_metric(id, metric));
+  for (const auto& [id, region] : process.regions) {
+    const RegionKey parent = region.parent == measurement::kNoRegion
+                                 ? RegionKey::kNone
+                                 : regions()[region_numbers_[region.parent]];
+    region_numbers_[id] = regions_.number(catalog_.add_region(parent, region.name));
+  }
+}
+
+// A node of an unknown kind takes its parent's place. The reader has counted it, and the summary tells of it.
+void ProfileReader::place_nodes() {
+  const auto& nodes = data_.nodes;
+  places_.resize(nodes.size());
+  for (const NodeId id : nodes.ids(1)) {
+    const measurement::Node& node = nodes[id];
+    Place place = places_[node.parent];
+    switch (node.kind) {
+      case NodeKind::kRegion: place.region = region_numbers_[node.region()]; break;
+      case NodeKind::kSizeClass: place.size_bits = node.value; break;
+      case NodeKind::kEntry:
+      case NodeKind::kLabel:
+      case NodeKind::kFrame:
+        // Generated code that calls generated code is one frame.
+        if (is_generated(node) && is_generated(nodes[place.frame])) break;
+        const Frame frame = frame_of(node);
+        place.frame = id;
+        place.hash = hash_combine(hash_combine(place.hash + kHashSeed, frame.kind_and_module), frame.value);
+    }
+    places_[id] = place;
+  }
+}
+
+Frame ProfileReader::frame_of(const measurement::Node& node) const {
+  if (node.kind == NodeKind::kEntry) return {Frame::Kind::kEntry, node.value};
+  if (node.kind == NodeKind::kLabel) return {Frame::Kind::kLabel, index_of(label_keys_.at(node.label()))};
+  if (is_generated(node)) return {Frame::Kind::kGenerated, 0};
+  return {Frame::Kind::kCode, node.value, module_keys_.at(node.module)};
+}
+
+// Only the nodes that something refers to become paths.
+PathId ProfileReader::path_of(NodeId node) {
+  new_frames_.clear();
+  NodeId frame = places_[node].frame;
+  auto known = paths_by_hash_.find(places_[frame].hash);
+  for (; known == paths_by_hash_.end(); known = paths_by_hash_.find(places_[frame].hash)) {
+    new_frames_.push_back(frame);
+    frame = places_[data_.nodes[frame].parent].frame;
+  }
+  PathId path = known->second;
+  for (auto added = new_frames_.rbegin(); added != new_frames_.rend(); ++added) {
+    path = paths_.child(path, frame_of(data_.nodes[*added]), places_[*added].hash);
+    paths_by_hash_.emplace(places_[*added].hash, path);
+  }
+  if (path >= costs_.next_id()) costs_.resize(index_of(path) + 1);
+  return path;
+}
+
+void ProfileReader::list_costs(const ProcessData& process) {
+  auto& regions = list<database::RegionRecord>();
+  for (const measurement::Cost& cost : data_.costs) {
+    const Place& place = places_[cost.node];
+    const PathId path = path_of(cost.node);
+    const uint32_t metric = metric_numbers_[cost.metric];
+    list<ContextCost>().push_back({index_of(path), metric, cost.amount});
+    if (cost.metric == process.traced_metric) costs_[path] += cost.amount;
+    if (place.region != Place::kNone) regions.push_back({place.region, metric, cost.amount});
+    if (place.size_bits != Place::kNone) {
+      list<database::SizeRecord>().push_back({index_of(path), static_cast<uint16_t>(place.size_bits),
+                                              static_cast<uint16_t>(metric), cost.amount});
+    }
+  }
+  // Sorted by key, since our numbers depend on which files this thread happened to read.
+  add_up(regions, [&](const database::RegionRecord& record) {
+    return std::pair(regions_.items()[record.region], metrics_.items()[record.metric]);
+  });
+
+  for (const auto& [id, metric] : process.metrics) {
+    const measurement::Total& total = data_.totals[id];
+    const bool has_open_call = std::ranges::count(data_.snapshots, id, &measurement::Snapshot::metric) > 0;
+    if (total.amount == 0 && total.samples == 0 && !has_open_call) continue;
+    list<database::TotalRecord>().push_back(
+        {metric_numbers_[id], total.amount, total.samples, total.partial_samples});
+    database::MetricFacts& facts = catalog_.metrics[metrics()[metric_numbers_[id]]].facts;
+    facts.amount += total.amount;
+    facts.samples += total.samples;
+    facts.partial_samples += total.partial_samples;
+  }
+}
+
+void ProfileReader::list_mpi_events(uint32_t first_rank) {
+  for (const measurement::Peer& peer : data_.peers) {
+    list<database::PeerRecord>().push_back({first_rank + peer.rank_plus_one - 1, peer.messages, peer.bytes});
+  }
+  for (const measurement::Call& call : data_.calls) {
+    list<database::CallRecord>().push_back({call.start_time, call.end_time, index_of(path_of(call.node))});
+  }
+  std::ranges::stable_sort(list<database::CallRecord>(), {}, &database::CallRecord::start_time);
+
+  for (const measurement::Message& message : data_.messages) {
+    const auto peer = static_cast<int32_t>(first_rank + message.peer);
+    const MessageEnd end{peer, message.tag, message.communicator, message.order, message.time, message.bytes};
+    if (message.direction == measurement::Direction::kSent) {
+      list<Send>().push_back({end});
+    } else {
+      list<Receive>().push_back({end});
+    }
+  }
+  std::ranges::stable_sort(list<Send>(), {}, &Send::peer);
+}
+
+// A trace point holds until the next. So a sample that is followed by a long gap, or by nothing, gets a
+// second point one period later, which says that the thread is idle.
+void ProfileReader::list_trace(const ProcessData& process) {
+  constexpr uint64_t kPeriodsUntilIdle =
+      3;  // The period varies on purpose, and a timer waits for the next tick.
+  const std::span<const measurement::TimedSample> samples = data_.trace;
+  if (samples.empty()) return;
+  const auto metric = process.metrics.find(process.traced_metric);
+  const measurement::Total& total = data_.totals[process.traced_metric];
+  // The clock may tick more slowly than was asked for. An event that is no time has no period in nanoseconds.
+  uint64_t period = metric != process.metrics.end() && metric->second.is_time()
+                        ? std::max(metric->second.period, total.amount / std::max(total.samples, 1U))
+                        : median_gap(samples);
+  period = std::clamp<uint64_t>(period, 1'000, 3'600'000'000'000);
+  auto& points = list<database::v4::TracePoint>();
+  for (size_t i = 0; i < samples.size(); ++i) {
+    points.push_back({samples[i].time, index_of(path_of(samples[i].node))});
+    if (i + 1 == samples.size() || samples[i + 1].time - samples[i].time > kPeriodsUntilIdle * period)
+      points.push_back({samples[i].time + period, index_of(PathId::kRoot)});
+  }
+}
+
+void ProfileReader::finish(Measurements& all) {
+  scratch_.close();
+  all.catalog.merge(catalog_);
+  all.sums.add(sums_);
+  for (uint32_t i = 1; i < costs_.size(); ++i)
+    all.paths.costs[all.paths.nodes[PathId{i}].frame] += costs_[PathId{i}];
+}
+
+}  // namespace plumbline::analyze

@@ -1,0 +1,75 @@
+// Reads measurement files into a scratch file. Each thread has one of these.
+#pragma once
+
+#include "hpcprof/analyze/read/measurements.hpp"
+
+namespace plumbline::analyze {
+
+// The measured threads whose first chunk lies between two offsets of a file.
+struct FilePart {
+  uint32_t file = 0;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+class alignas(64) ProfileReader {
+ public:
+  ProfileReader(ScratchWriter scratch, PathTable& paths) : scratch_(std::move(scratch)), paths_(paths) {}
+
+  ImageFacts read(const InputFile& file, const FilePart& part, std::vector<MeasuredProfile>& profiles);
+
+  // Adds what it has seen to `all`, which has the paths already.
+  void finish(Measurements& all);
+
+  // By their numbers in the scratch file.
+  const std::vector<MetricKey>& metrics() const { return metrics_.items(); }
+  const std::vector<RegionKey>& regions() const { return regions_.items(); }
+
+ private:
+  // A node's call path, region and size class.
+  struct Place {
+    static constexpr uint32_t kNone = UINT32_MAX;
+
+    measurement::NodeId frame{};  // The node at which the path ends.
+    uint32_t region = kNone;
+    uint32_t size_bits = kNone;
+    uint64_t hash = 0;  // Of that path.
+  };
+
+  template <class Record>
+  std::vector<Record>& list() {
+    return std::get<std::vector<Record>>(lists_);
+  }
+
+  void learn_names(const measurement::ProcessData& process);
+  void place_nodes();
+  Frame frame_of(const measurement::Node& node) const;
+  PathId path_of(measurement::NodeId node);
+  void list_costs(const measurement::ProcessData& process);
+  void list_mpi_events(uint32_t first_rank);
+  void list_trace(const measurement::ProcessData& process);
+
+  ScratchWriter scratch_;
+  Catalog catalog_;
+  Sums sums_;
+  PathTable& paths_;
+  IdVector<PathId, uint64_t> costs_;  // In the traced metric.
+  // A known path costs one look-up, not one for each frame.
+  boost::unordered_flat_map<uint64_t, PathId> paths_by_hash_{{0, PathId::kRoot}};
+  Numbering<MetricKey> metrics_;
+  Numbering<RegionKey> regions_;
+
+  // Our keys and numbers for the ids of the file being read.
+  measurement::ById<measurement::ModuleId, ModuleKey> module_keys_;
+  measurement::ById<measurement::LabelId, LabelKey> label_keys_;
+  measurement::ById<measurement::RegionId, uint32_t> region_numbers_;
+  IdVector<measurement::MetricId, uint32_t> metric_numbers_;
+
+  // Of the measured thread being read.
+  measurement::ThreadData data_;
+  IdVector<measurement::NodeId, Place> places_;
+  std::vector<measurement::NodeId> new_frames_;
+  ProfileLists lists_;
+};
+
+}  // namespace plumbline::analyze

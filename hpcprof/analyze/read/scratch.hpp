@@ -1,0 +1,98 @@
+// Each measurement file is read once, because a running job changes it and a parallel file system is slow to
+// open it. What later passes need of a profile is kept in scratch files, one for each reading thread.
+#pragma once
+
+#include <array>
+#include <boost/mp11/algorithm.hpp>
+#include <filesystem>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "hpcprof/database/facts/records.hpp"
+#include "hpcprof/database/format.hpp"
+#include "libcommon/support/open_file.hpp"
+
+namespace plumbline::analyze {
+
+struct ContextCost {
+  uint32_t context = 0;
+  uint32_t metric = 0;
+  uint64_t amount = 0;
+};
+
+// One end of a message.
+struct MessageEnd {
+  int32_t peer = 0;
+  int32_t tag = 0;
+  uint64_t communicator = 0;
+  uint64_t order = 0;
+  uint64_t time = 0;
+  uint64_t bytes = 0;
+};
+struct Send : MessageEnd {};  // They are sorted by peer.
+struct Receive : MessageEnd {};
+
+// In a scratch file, a `context` is a PathId, metrics and regions are numbered by the thread that read them,
+// and times are on the clock of their process. ProfileSource translates them.
+using ProfileLists =
+    std::tuple<std::vector<ContextCost>, std::vector<database::TotalRecord>,
+               std::vector<database::RegionRecord>, std::vector<database::SizeRecord>,
+               std::vector<database::PeerRecord>, std::vector<database::CallRecord>,
+               std::vector<database::v4::TracePoint>, std::vector<Send>, std::vector<Receive>>;
+
+// Where the lists of one profile lie, back to back.
+struct ScratchEntry {
+  uint64_t offset = 0;
+  uint32_t thread = 0;
+  std::array<uint32_t, std::tuple_size_v<ProfileLists>> lengths{};
+
+  template <class Record>
+  uint32_t length() const {
+    return lengths[kIndex<Record>];
+  }
+
+  template <class Record>
+  uint64_t offset_of() const {
+    uint64_t start = offset;
+    boost::mp11::mp_for_each<boost::mp11::mp_iota_c<kIndex<Record>>>([&](auto i) {
+      start += lengths[i] * sizeof(typename std::tuple_element_t<i, ProfileLists>::value_type);
+    });
+    return start;
+  }
+
+  // Appends the list to `records`, and returns that part.
+  template <class Record>
+  std::span<Record> load(const OpenFile& file, std::vector<Record>& records) const {
+    records.resize(records.size() + length<Record>());
+    const std::span<Record> added = std::span(records).last(length<Record>());
+    file.read(offset_of<Record>(), added);
+    return added;
+  }
+
+  template <class Record>
+  static constexpr size_t kIndex = boost::mp11::mp_find<ProfileLists, std::vector<Record>>::value;
+};
+
+std::filesystem::path scratch_path(const std::filesystem::path& folder, unsigned worker, unsigned thread);
+
+class ScratchWriter {
+ public:
+  ScratchWriter(const std::filesystem::path& folder, unsigned worker, unsigned thread)
+      : file_(scratch_path(folder, worker, thread), OpenFile::Mode::kWrite), thread_(thread) {}
+
+  // Empties the lists.
+  ScratchEntry add(ProfileLists& lists);
+
+  void close();
+
+ private:
+  void flush();
+
+  OpenFile file_;
+  unsigned thread_;
+  uint64_t written_ = 0;
+  std::string pending_;
+};
+
+}  // namespace plumbline::analyze
