@@ -16,6 +16,7 @@ enum class ContextRole : uint8_t {
   kRuntime = 3,   // Not the user's code, whatever its module: _start, GOMP_task, "<frames omitted>".
   kUnplaced = 4,  // It holds the cost that no sample stands for.
   kMain = 5,
+  kSystemTime = 6,  // Below kUnplaced: the part that is known to have been spent in the kernel.
 
   kUnknownEntry = 8,  // Above the stacks that could not be walked to their root.
   kMainEntry = 9,

@@ -13,6 +13,31 @@ namespace {
 // With fewer on the busiest thread, only a difference of about a half would stand out from the noise.
 constexpr double kEnoughSamples = 50;
 
+struct Unplaced {
+  double seconds;  // Of the thread that has most.
+  double doubt;    // How large a false finding it could cause.
+};
+
+// Ticks that lost some time may have misplaced as much again. But where they lost only system time, the user
+// time is sure, and a mean over ranks can be wrong by no more than the mean of what was lost.
+Unplaced find_unplaced(const Search& search, const Metric& clock) {
+  const auto is_system_time = [&](const Node& node) {
+    return search.tree.construct(node.construct).role == ContextRole::kSystemTime;
+  };
+  const ByProfile all = search.run.by_profile(clock, search.tree.calls_of(Activity::kUnplaced));
+  const ByProfile system = search.run.by_profile(clock, search.tree.outermost(is_system_time));
+  ByProfile rest = all;
+  for (const ProfileId profile : rest.ids()) rest[profile] -= system[profile];
+  const Job& job = search.job;
+  return {job.wall_over_ranks(all).max, 2 * job.wall_over_ranks(rest).max + job.wall_over_ranks(system).mean};
+}
+
+bool is_timed_exactly(const Run& run, const Finding& finding) {
+  const bool is_mpi = finding.kind == Finding::Kind::kMpi;
+  return (is_mpi || finding.kind == Finding::Kind::kIo) &&
+         !clock_for(run, is_mpi ? Activity::kMpi : Activity::kIo)->is_sampled;
+}
+
 }  // namespace
 
 std::string_view Finding::kind_name() const {
@@ -33,18 +58,18 @@ Findings find_problems(const Run& run) {
        {find_rank_imbalance, find_thread_imbalance, find_serial_time, find_io, find_mpi, find_hot_loops})
     detector(search);
   Findings findings{std::move(search.findings)};
-  // Unplaced time may belong anywhere. The ticks that lost it may also have misplaced as much again.
-  const double unplaced =
-      search.job.wall_over_ranks(run.by_profile(*clock, search.tree.calls_of(Activity::kUnplaced))).max;
-  const size_t doubted =
-      std::erase_if(findings.list, [&](const Finding& finding) { return finding.seconds < 2 * unplaced; });
+  const Unplaced unplaced = find_unplaced(search, *clock);
+  const size_t doubted = std::erase_if(findings.list, [&](const Finding& finding) {
+    return !is_timed_exactly(run, finding) && finding.seconds < unplaced.doubt;
+  });
   std::ranges::stable_sort(findings.list, std::greater(), [](const Finding& finding) {
     return std::pair(finding.kind != Finding::Kind::kHotLoop, finding.seconds);
   });
 
-  if (doubted > 0 || unplaced > search.least_seconds) {
-    findings.limitation = "A thread has " + seconds_text(unplaced) +
-                          " that no sample could place, so only findings of more than twice that are shown.";
+  if (doubted > 0 || unplaced.seconds > search.least_seconds) {
+    findings.limitation = "A thread has " + seconds_text(unplaced.seconds) +
+                          " that no sample could place, so findings of less than " +
+                          seconds_text(unplaced.doubt) + " are left out.";
   } else if (run.facts().has_sample_counts && search.span < kEnoughSamples * search.sample_seconds) {
     findings.limitation =
         "There are too few samples to judge well: " +

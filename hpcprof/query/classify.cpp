@@ -56,13 +56,17 @@ class Streams {
  public:
   Streams(const CallTree& tree, const ByConstruct<Activity>& activities)
       : tree_(tree), within_(tree.size()), of_caller_(tree.size()), caller_(tree.size()) {
+    // A file's stream converts numbers in memory too, so what lies within a conversion tells nothing.
+    ByNode<bool> is_converting(tree.size());
     for (const NodeId node : tree.ids(1)) {
       const NodeId parent = tree[node].parent;
+      is_converting[node] =
+          is_converting[parent] || tree.construct(node).role == ContextRole::kTextConversion;
       caller_[node] =
           tree.construct(parent).is_function() && is_users(tree.construct(parent)) ? parent : caller_[parent];
     }
     for (NodeId node = tree.end(); --node > kRoot;) {
-      const Media own = medium_of(tree.construct(node));
+      const Media own = is_converting[node] ? 0 : medium_of(tree.construct(node));
       within_[tree[node].parent] |= within_[node] |= own;
       // A string stream's own functions count too, since it is often made anew for each text.
       const bool is_on_stream = activities[tree[node].construct] == Activity::kIo && own != kFile;

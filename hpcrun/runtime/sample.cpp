@@ -44,7 +44,8 @@ void drop(Profile& profile, MetricId metric, uint64_t amount) {
 
 void record_unplaced(Thread& thread, MetricId metric, const Weight& weight) {
   const Frame path[] = {labels::unsampled.frame(), Frame::entry(thread.entry)};
-  const NodeRef node = thread.ensure_profile() ? thread.profile.insert(path) : NodeRef{};
+  NodeRef node = thread.ensure_profile() ? thread.profile.insert(path) : NodeRef{};
+  if (node && weight.is_in_kernel) node = thread.profile.insert(node, labels::system_time.frame());
   record(thread, node, metric, {weight.unplaced, weight.is_scaled, 0}, now());
 }
 

@@ -25,6 +25,10 @@ constexpr unsigned kMostSamplesBetweenReads = 32;
 constexpr uint32_t kSamplesAtOneRate = 1000;
 constexpr uint32_t kMostHalvings = 3;
 
+// For each event, the CPU time that ended threads have left uncharged. It passes to the next thread that
+// starts or ends, so the scraps of many threads are not lost.
+std::atomic<int64_t> leftovers[Settings::kMaxEvents];
+
 uint64_t cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace
@@ -38,6 +42,7 @@ CpuTime::Ticked CpuTime::Ticked::read() {
 
 CpuTime::CpuTime(const Event& event, const Settings& settings)
     : settings_(settings),
+      leftover_(leftovers[&event - settings.events]),
       tick_(tick_length()),
       first_period_(event.period),
       may_slow_down_(event.has_default_rate && !settings.traces),
@@ -56,7 +61,8 @@ bool CpuTime::start() {
   set_stride(1);
   ticked_ = Ticked::read();
   started_at_ = read_at_ = cpu_time();
-  sampled_since_read_ = ticked_in_silence_ = stale_ = 0;
+  sampled_since_read_ = silence_ = last_sample_at_ = 0;
+  shares_.add(leftover_.exchange(0));
   sleeps_ = 0;
   return true;
 }
@@ -94,7 +100,8 @@ void CpuTime::stop() {
 void CpuTime::abandon() {
   task_clock_.abandon();
   tick_timer_.forget();
-  shares_.forget_debts();
+  shares_.take_balance();
+  leftover_ = 0;
 }
 
 Weight CpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
@@ -105,26 +112,34 @@ Weight CpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
 // All the CPU time that the task clock's samples do not stand for is owed to ticks.
 void CpuTime::update_debt() {
   const uint64_t time = cpu_time();
-  const auto rest = static_cast<int64_t>(time - std::exchange(read_at_, time) - sampled_since_read_);
+  const uint64_t elapsed = time - std::exchange(read_at_, time);
+  const auto rest = static_cast<int64_t>(elapsed - sampled_since_read_);
+  if (sampled_since_read_ == 0) silence_ += elapsed;
   sampled_since_read_ = samples_since_read_ = 0;
   shares_.add(rest);
   unjudged_ += rest;
 }
 
+Weight CpuTime::unplaced(uint64_t time) const {
+  return {.unplaced = time, .loss = loss_, .is_in_kernel = task_clock_.is_running()};
+}
+
 Weight CpuTime::on_user_sample(const siginfo_t& info) {
-  ticked_in_silence_ = 0;
-  Weight weight{task_clock_.on_signal(info)};
-  if (stale_ > 0) {
-    stale_ -= std::min(stale_, weight.amount);
-    return {};
-  }
+  silence_ = 0;
+  uint64_t amount = task_clock_.on_signal(info);
+  // Signals that come in a rush were queued while a raw system call had ours blocked. Where the thread is now
+  // says nothing of that time.
+  const uint64_t time = now();
+  if (time - std::exchange(last_sample_at_, time) < amount / 8) return {};
   // The task clock also counts the time that a hypervisor takes.
-  if (shares_.is_overdrawn()) weight.amount -= weight.amount / 2;
-  sampled_since_read_ += weight.amount;
+  if (shares_.is_overdrawn()) amount -= amount / 2;
+  sampled_since_read_ += amount;
+  Weight weight;
   if (++samples_since_read_ == kMostSamplesBetweenReads) {
     update_debt();
-    weight.unplaced = shares_.take_overdue();
+    weight = unplaced(shares_.take_overdue());
   }
+  weight.amount = amount;
   return weight;
 }
 
@@ -139,11 +154,8 @@ Weight CpuTime::on_tick() {
   const bool may_rest = has_slowed_down() && task_clock_.is_running() && !watch_.is_needed();
   if (may_rest != (stride > 1)) set_stride(may_rest ? TickWatch::kStride : 1);
 
-  const uint64_t period = task_clock_.period();
-  // The program has had our signal blocked, by a raw system call. Where it is now says nothing of that time.
+  // This signal was blocked too.
   if (user > (stride + 3) * tick_) {
-    const uint64_t most_queued = (PerfDescriptor::kOverflowsAllowed - 1) * period;
-    stale_ = std::min(user - std::min(user, period), most_queued);
     unjudged_ = 0;
     return {.unplaced = shares_.take_all()};
   }
@@ -154,23 +166,20 @@ Weight CpuTime::on_tick() {
   if (was_in_kernel) return weigh_tick(system, judge_of_system_time_);
   if (stride > 1) unjudged_ -= static_cast<int64_t>(system);
 
-  if ((ticked_in_silence_ += user) > 2 * (period + stride * tick_)) {
-    ticked_in_silence_ = stale_ = 0;
-    note_failure(task_clock_.revive());
-  }
+  if (silence_ <= 2 * task_clock_.period()) return unplaced(shares_.take_overdue());
+  // The thread may have been in the kernel, or the program may have stopped the task clock.
+  silence_ = 0;
+  note_failure(task_clock_.revive());
   return {.unplaced = shares_.take_overdue()};
 }
 
 Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge) {
   judge.observe(std::exchange(unjudged_, 0), ticked, has_slept_since_last_tick(), now());
-  Weight weight{.loss = loss_};
   // Several ticks at once were all within one system call, and so are no guess.
-  if (judge.is_fair() || ticked > tick_ + tick_ / 2) {
-    weight.amount = shares_.weigh(ticked);
-    weight.unplaced = shares_.take_overdue();
-  } else {
-    weight.unplaced = shares_.take_all();
-  }
+  if (!judge.is_fair() && ticked <= tick_ + tick_ / 2) return unplaced(shares_.take_all());
+  const uint64_t amount = shares_.weigh(ticked);
+  Weight weight = unplaced(shares_.take_overdue());
+  weight.amount = amount;
   return weight;
 }
 
@@ -183,9 +192,11 @@ bool CpuTime::has_slept_since_last_tick() {
 Weight CpuTime::take_unsampled() {
   if (!tick_timer_.exists()) return {};
   update_debt();
-  // What a short thread leaves is for the ticks of those that follow it.
+  shares_.add(leftover_.exchange(0));
   const bool is_short = read_at_ - started_at_ < 4 * std::max(tick_, first_period_);
-  return {.unplaced = is_short ? shares_.take_overdue() : shares_.take_rest(), .loss = loss_};
+  const Weight weight = unplaced(is_short ? shares_.take_overdue() : shares_.take_rest());
+  leftover_ += shares_.take_balance();
+  return weight;
 }
 
 }  // namespace plumbline::run

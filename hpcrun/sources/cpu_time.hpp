@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "hpcrun/sources/source.hpp"
 #include "hpcrun/sources/task_clock.hpp"
 #include "hpcrun/sources/tick_judge.hpp"
@@ -40,12 +42,14 @@ class CpuTime final : public Source {
   void set_period(uint64_t period);
   void set_stride(uint64_t ticks);
   void update_debt();
+  Weight unplaced(uint64_t time) const;
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
   Weight weigh_tick(uint64_t ticked, TickJudge& judge);
   bool has_slept_since_last_tick();
 
   const Settings& settings_;
+  std::atomic<int64_t>& leftover_;
   const uint64_t tick_;
   const uint64_t first_period_;
   const bool may_slow_down_;
@@ -64,8 +68,8 @@ class CpuTime final : public Source {
   uint64_t sampled_since_read_ = 0;
   int64_t unjudged_ = 0;  // Added to `shares_` since the last tick that had a share.
   Ticked ticked_;
-  uint64_t ticked_in_silence_ = 0;  // User time since the task clock's last signal.
-  uint64_t stale_ = 0;  // The time of the samples that wait in the queue, long after they fell due.
+  uint64_t silence_ = 0;         // Since the task clock's last signal.
+  uint64_t last_sample_at_ = 0;  // A wall time.
   long sleeps_ = 0;
   unsigned samples_since_read_ = 0;
   Weight::Loss loss_ = Weight::Loss::kNone;

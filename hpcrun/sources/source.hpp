@@ -23,6 +23,7 @@ struct Weight {
   uint32_t samples = 1;    // More, if it stands for those that a hold kept back.
   uint64_t unplaced = 0;   // Counted too, but in no known place.
   Loss loss = Loss::kNone;
+  bool is_in_kernel = false;  // All that is unplaced is known to be system time.
 };
 
 // Interrupts one thread, by the sample signal, as one event goes on. Only that thread calls it.

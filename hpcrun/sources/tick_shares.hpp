@@ -41,7 +41,8 @@ class TickShares {
   // Whether more has been charged than chance explains.
   bool is_overdrawn() const { return owed_ < -4 * step(); }
 
-  void forget_debts() { owed_ = 0; }
+  // What is left, for another thread to go on with. It is negative if too much was charged.
+  int64_t take_balance() { return std::exchange(owed_, 0); }
 
  private:
   int64_t step() const { return static_cast<int64_t>(std::max(tick_, period_)); }

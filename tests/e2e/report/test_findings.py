@@ -2,7 +2,7 @@
 
 import pytest
 from kit.commands import BIN, report, run
-from kit.forge import APPLICATION_THREAD, COUNT, CPUTIME, MS, NANOSECONDS, SECOND, Forge
+from kit.forge import APPLICATION_THREAD, COUNT, CPUTIME, MS, NANOSECONDS, SECOND, Forge, told
 from kit.planted import build, line_of, profile, text
 
 MPI_METRICS = (CPUTIME, ("MPI calls", COUNT, False), ("MPI time (sec)", NANOSECONDS, False))
@@ -81,7 +81,13 @@ def test_a_main_thread_that_works_beside_its_threads_is_not_serial(tmp_path):
 @pytest.mark.parametrize("event", ["CPUTIME", "REALTIME", "IO"])
 def test_io_is_found_with_each_clock(tmp_path, event):
     cpu, wall = map(float, profile([build("output", tmp_path)], tmp_path, "-e", event).split())
-    assert_is(findings(tmp_path)[0], "io", "write_checkpoint", cpu if event == "CPUTIME" else wall)
+    summary = report("summary", tmp_path)
+    seconds = {row["name"]: row["mean"] for row in summary["job"]}
+    if event == "CPUTIME" and seconds["core_wait"] > cpu / 4 and "no sample could place" in summary["limitation"]:
+        # Only ticks can place system time, and on a shared core this thread leaves before they come.
+        assert seconds["io"] + seconds["unplaced"] == pytest.approx(cpu, rel=0.25)
+    else:
+        assert_is(findings(tmp_path)[0], "io", "write_checkpoint", cpu if event == "CPUTIME" else wall)
 
 
 def test_communication_is_found_at_its_call(tmp_path):
@@ -101,6 +107,20 @@ def test_imbalances_in_two_phases_do_not_cancel(tmp_path):
     found = forged_findings(forge, tmp_path)
     assert sorted((each["kind"], each["path"][-1], each["seconds"]) for each in found) == [
         ("imbalance", "push", pytest.approx(1)), ("imbalance", "solve", pytest.approx(1))]
+
+
+@pytest.mark.parametrize("is_system_time", [False, True])
+def test_unplaced_time_hides_a_finding_that_it_could_have_caused(is_system_time, tmp_path):
+    unplaced = [told("<not sampled>", 4), told("<system time>", 6)][:1 + is_system_time]
+    forge = Forge(tmp_path / "measurements")
+    for rank in range(2):
+        forge.process(rank, 2, job=1)
+        spend(forge.path("main", "solve"), 6 if rank else 2)
+        if rank == 0:
+            spend(forge.path("main", "MPI_Barrier"), 2)
+            forge.path(*unplaced).charge(2 * SECOND)
+    assert len(forged_findings(forge, tmp_path, "imbalance")) == is_system_time
+    assert "no sample could place" in report("summary", tmp_path)["limitation"]
 
 
 def test_only_the_mpi_time_that_no_imbalance_explains_is_a_finding(tmp_path):

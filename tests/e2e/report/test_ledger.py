@@ -43,8 +43,10 @@ def test_threads_that_share_a_core_wait_for_it_and_are_not_blocked(tmp_path):
 @pytest.mark.parametrize("way, status", [("deadlock", 142), ("futex", 0)])
 def test_a_thread_that_is_stuck_does_not_compute(way, status, flags, tmp_path):
     rows, _ = summarise(tmp_path, way, flags=flags, status=status)
-    assert rows["compute"]["share"] < 0.25
-    assert rows["blocked"]["share"] + rows["other_wait"]["share"] > 0.75
+    # Without one sample, there are no rows for what samples tell.
+    shares = {name: row["share"] for name, row in rows.items()}
+    assert shares.get("compute", 0) < 0.25
+    assert shares["blocked"] + shares.get("other_wait", 0) > 0.75
 
 
 def test_after_kill_9_what_the_kernel_was_not_asked_is_unknown(tmp_path):

@@ -57,7 +57,8 @@ def test_the_job_summary_is_the_summarys_csv(job):
     rows = list(csv.DictReader(io.StringIO(text(job, "--format", "csv", "database"))))
     compute, mpi = row_of(rows, "compute"), row_of(rows, "mpi")
     assert [compute[key] for key in ("min", "mean", "max", "max_rank")] == ["3", "4", "5", "2"]
-    assert (mpi["mean"], float(mpi["share"])) == ("2", pytest.approx(1 / 3))
+    # Each rank has two threads that live for 10 s.
+    assert (mpi["mean"], float(mpi["share"])) == ("2", pytest.approx(2 / 20))
     assert row_of(rows, "wall")["max"] == "10"
 
 

@@ -53,6 +53,7 @@ def test_the_program_is_undisturbed_and_its_time_is_on_its_paths(name, tmp_path)
         processes, threads = len(list((tmp_path / f"m{number}").glob("*.prof"))), len(database.profiles)
         unseen = processes * PROCESS_START + threads * THREAD_START
         slack = noise(processes, threads) + 0.01 * cpu + 0.02 * ranks
+        cpu *= case.get("measured_share", 1)
         assert cpu - unseen - slack < sum(paths.values()) < cpu + slack, way
         for hot in case["hot"]:
             assert share(paths, *hot["path"]) >= hot["min_share"], f"{way}: {' > '.join(hot['path'])}"

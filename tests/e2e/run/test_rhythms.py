@@ -42,6 +42,8 @@ def test_without_perf_events_a_share_is_right_or_the_time_is_unplaced_and_founds
     paths, result = profile(tmp_path, rhythm, wrapper=[build("forbid", tmp_path, output="forbid")])
     summary = report("summary", tmp_path)
     assert result.err == "" and any("tick" in note for note in summary["notes"])
-    assert sum(paths.values()) == pytest.approx(result.cpu, rel=0.05)
+    # A rival is ended by SIGKILL, and loses what came after its last checkpoint.
+    rival = cost(paths, "rival")
+    assert 0.95 * (SECONDS + rival if rival else result.cpu) < sum(paths.values()) < 1.05 * result.cpu
     founded = [finding for finding in summary["findings"] for name in SHARES if passes_through(finding["path"], [name])]
     assert has_true_shares(paths, SECONDS * 200) or (cost(paths, "<not sampled>") > SECONDS / 4 and not founded)

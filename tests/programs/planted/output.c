@@ -1,4 +1,5 @@
-// Computes a little and writes a lot. Prints the CPU time and the wall time that the writing took.
+// Computes a little and writes a lot. Prints the CPU time that the writing took, and the wall time within
+// pwrite.
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -7,12 +8,16 @@
 
 NAMED void compute(void) { burn(0.3); }
 
+static double wall;
+
 NAMED int write_checkpoint(void) {
   static char block[1 << 20];
   const int file = open("checkpoint", O_WRONLY | O_CREAT, 0600);
   const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + 0.8;
   while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
+    wall -= seconds_on(CLOCK_MONOTONIC);
     if (pwrite(file, block, sizeof block, 0) < 0) return 1;
+    wall += seconds_on(CLOCK_MONOTONIC);
   }
   return close(file);
 }
@@ -20,7 +25,6 @@ NAMED int write_checkpoint(void) {
 int main(void) {
   compute();
   const double cpu = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  const double wall = seconds_on(CLOCK_MONOTONIC);
   if (write_checkpoint() != 0) return 1;
-  printf("%f %f\n", seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu, seconds_on(CLOCK_MONOTONIC) - wall);
+  printf("%f %f\n", seconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu, wall);
 }
