@@ -76,24 +76,22 @@ void source_failed(std::string_view event) {
 }
 
 void source_fell_short(MetricId metric, Weight::Loss loss) {
-  // In the order of Weight::Loss.
-  constexpr std::string_view kTexts[] = {
-      "",
-      " is too low: the kernel throttled its counter (kernel.perf_event_max_sample_rate). Give it a longer "
-      "period.",
-      " is wrong for some threads: a counter never ran in them. They were too short to get a turn, or on "
-      "cores "
-      "that lack it.",
-      " was sampled at the kernel's tick, because perf events are forbidden. Ticks misjudge a program that "
-      "spins in step with them; -e REALTIME does not.",
-      " was sampled at the kernel's tick in some threads, because no descriptor could be spared for them. "
-      "Raise "
-      "the hard limit, `ulimit -Hn`."};
+  // In the order of Weight::Loss. Each has two sentences.
+  constexpr std::string_view kTexts[][2] = {
+      {},
+      {" is too low: the kernel throttled its counter (kernel.perf_event_max_sample_rate).",
+       " Give it a longer period."},
+      {" is wrong for some threads: a counter never ran in them.",
+       " They were too short to get a turn, or on cores that lack it."},
+      {" was sampled at the kernel's tick, because perf events are forbidden.",
+       " Ticks misjudge a program that spins in step with them; -e REALTIME does not."},
+      {" was sampled at the kernel's tick in some threads, because no descriptor could be spared for them.",
+       " Raise the hard limit, `ulimit -Hn`."}};
   const auto kind = static_cast<unsigned>(loss);
   const uint64_t bit = uint64_t{1} << ((index_of(metric) - 1) * std::size(kTexts) + kind);
   if ((noted_losses.load(std::memory_order_relaxed) & bit) || (noted_losses.fetch_or(bit) & bit)) return;
   const std::string_view name = process.metrics[metric].name;
-  note(Text<320>(name.substr(0, name.find(" (")), kTexts[kind]).view());
+  note(Text<320>(name.substr(0, name.find(" (")), kTexts[kind][0], kTexts[kind][1]).view());
 }
 
 void forget_notes() { noted_losses = 0; }

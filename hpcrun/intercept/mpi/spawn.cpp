@@ -86,7 +86,7 @@ class SpawnFile {
   SpawnFile() {
     Settings settings = process.settings;
     settings.spawn = hash_combine(hash_combine(settings.launch, process.pid), now()) | 1;
-    Text<kLargestSpawnFile> text(encode(settings).view(), std::string_view("", 1));
+    Text<kLargestSpawnFile> text(encode(settings).view(), std::string_view("\0", 1));
     for (const link_map* map = _r_debug.r_map; map && worker.size() == 0; map = map->l_next) {
       if (!base_name(map->l_name).starts_with(kLibraryPrefix)) continue;
       // The sampler itself is the last of ours.
