@@ -1,7 +1,10 @@
 #include "hpcprof/query/source_lines.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <map>
+
+#include "libcommon/support/folded_name.hpp"
 
 namespace plumbline::report {
 
@@ -64,6 +67,17 @@ std::vector<std::string> source_text(const Run& run, std::string_view path) {
     break;
   }
   return lines;
+}
+
+std::vector<std::string> notes_on_files(const Run& run, std::span<const std::string_view> paths) {
+  std::vector<std::string> notes;
+  for (const database::Note& note : run.facts().notes) {
+    const auto is_named = [&](std::string_view path) { return note.text.find(path) != std::string::npos; };
+    if (is_named(kFoldedMark) ||
+        (note.kind == database::Note::Kind::kBinary && std::ranges::any_of(paths, is_named)))
+      notes.push_back(note.text);
+  }
+  return notes;
 }
 
 }  // namespace plumbline::report

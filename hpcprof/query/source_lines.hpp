@@ -23,4 +23,7 @@ std::optional<std::filesystem::path> source_copy(const Run& run, const database:
 // The lines of the database's copy of a file; none if it has no copy.
 std::vector<std::string> source_text(const Run& run, std::string_view path);
 
+// The notes that say why one of these files has no copy, or whose lines folded functions have.
+std::vector<std::string> notes_on_files(const Run& run, std::span<const std::string_view> paths);
+
 }  // namespace plumbline::report

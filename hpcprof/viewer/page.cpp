@@ -22,7 +22,7 @@ std::string element(std::string_view name, const json::value& part) {
 std::string table_elements(Excerpt& excerpt) {
   std::string elements = element("tree", tree_part(excerpt));
   elements += element("callers", callers_part(excerpt));
-  return elements + element("scopes", constructs_part(excerpt));
+  return elements + element("constructs", constructs_part(excerpt));
 }
 
 }  // namespace

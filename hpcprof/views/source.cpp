@@ -5,7 +5,6 @@
 
 #include "hpcprof/query/source_lines.hpp"
 #include "hpcprof/views/parts.hpp"
-#include "libcommon/support/folded_name.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -49,18 +48,6 @@ Table listing(const Request& request, std::string_view path, const ListedFile& f
       .shown("Source", Style::kText,
              [&](const LineCost& row) { return without_tabs(file.line(row.place.line).value_or("")); })
       .take();
-}
-
-// They say why a file was left out, or whose lines folded functions have.
-std::vector<std::string> notes_on_files(const Run& run, std::span<const std::string_view> paths) {
-  std::vector<std::string> notes;
-  for (const database::Note& note : run.facts().notes) {
-    const auto is_named = [&](std::string_view path) { return note.text.find(path) != std::string::npos; };
-    if (is_named(kFoldedMark) ||
-        (note.kind == database::Note::Kind::kBinary && std::ranges::any_of(paths, is_named)))
-      notes.push_back(note.text);
-  }
-  return notes;
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ json::value tree_part(Excerpt& excerpt) {
   }
   return json::object{
       {"parents", array_of(nodes, [&](NodeId node) { return node_number(tree[node].parent); })},
-      {"scopes",
+      {"constructs",
        array_of(nodes, [&](NodeId node) { return excerpt.construct_number(tree[node].construct); })},
       {"inlined", array_of(nodes, [&](NodeId node) { return int{tree[node].inlined}; })},
       {"roles", roles},
@@ -81,17 +81,17 @@ json::value callers_part(Excerpt& excerpt) {
   const CallTree& tree = excerpt.run.tree();
   const size_t most = excerpt.rows_for_metric(kMostCallerRows);
   std::string omitted;
-  json::array outlines = array_of(excerpt.metrics(), [&](const Metric* metric) {
+  json::array trees = array_of(excerpt.metrics(), [&](const Metric* metric) {
     const TreeRows callers = bottom_up(tree, excerpt.run.costs(*metric), {.rows = most});
     if (!callers.is_whole) omitted = "The bottom-up table has its costliest " + counted(most, "row") + ".";
     const auto construct = [&](const TreeRow& row) {
       return excerpt.construct_number(tree[row.node].construct);
     };
-    return json::object{{"scopes", array_of(callers.rows, construct)},
+    return json::object{{"constructs", array_of(callers.rows, construct)},
                         {"depths", array_of(callers.rows, &TreeRow::depth)},
                         {"costs", array_of(callers.rows, [](const auto& row) { return number(row.cost); })}};
   });
-  return json::object{{"outlines", std::move(outlines)}, {"omitted", omitted}};
+  return json::object{{"trees", std::move(trees)}, {"omitted", omitted}};
 }
 
 json::value constructs_part(Excerpt& excerpt) {

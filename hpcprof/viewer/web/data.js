@@ -9,7 +9,7 @@ const data = {
   overview: /** @type {Overview} */ (readPart('overview')),
   tree: /** @type {Tree} */ (readPart('tree')),
   callers: /** @type {Callers} */ (readPart('callers')),
-  scopes: /** @type {Scopes} */ (readPart('scopes')),
+  constructs: /** @type {Constructs} */ (readPart('constructs')),
   regions: /** @type {Regions} */ (readPart('regions')),
   spread: /** @type {Spreads} */ (readPart('spread')),
   source: /** @type {Source} */ (readPart('source')),
@@ -24,15 +24,15 @@ const parents = data.tree.parents;
 /** @type {number[][]} */
 const childrenOf = parents.map(() => []);
 /** @type {number[][]} */
-const nodesOfScope = data.scopes.list.map(() => []);
+const nodesOfConstruct = data.constructs.list.map(() => []);
 parents.forEach((parent, node) => {
   if (node !== ROOT) childrenOf[parent].push(node);
-  nodesOfScope[data.tree.scopes[node]].push(node);
+  nodesOfConstruct[data.tree.constructs[node]].push(node);
 });
 
 /** @param {number} node */
-function scopeOf(node) {
-  return data.scopes.list[data.tree.scopes[node]];
+function constructOf(node) {
+  return data.constructs.list[data.tree.constructs[node]];
 }
 
 /**
@@ -40,7 +40,7 @@ function scopeOf(node) {
  * @param {number} node
  */
 function functionOf(node) {
-  while (scopeOf(node).kind === 'loop') node = parents[node];
+  while (constructOf(node).kind === 'loop') node = parents[node];
   return node;
 }
 

@@ -56,8 +56,8 @@ function placeText(file, line) {
 
 /**
  * File and line or, without them, the module.
- * @param {Scope} scope
+ * @param {Construct} construct
  */
-function whereIs(scope) {
-  return placeText(data.scopes.paths[scope.file], scope.line) || baseName(data.scopes.paths[scope.module]);
+function whereIs({file, line, module}) {
+  return placeText(data.constructs.paths[file], line) || baseName(data.constructs.paths[module]);
 }

@@ -2,11 +2,11 @@
 
 const LONGEST_PATH = 60;
 
-/** @param {number} scope */
-function describeScope(scope) {
-  const {name, fullName, file, line, module, kind, vectorised} = data.scopes.list[scope];
-  const path = data.scopes.paths[file];
-  const details = [fullName, path && path + (line ? `:${line}` : ''), data.scopes.paths[module]];
+/** @param {number} construct */
+function describeConstruct(construct) {
+  const {name, fullName, file, line, module, kind, vectorised} = data.constructs.list[construct];
+  const path = data.constructs.paths[file];
+  const details = [fullName, path && path + (line ? `:${line}` : ''), data.constructs.paths[module]];
   const views = [
     ['top-down', 'Top-down'],
     ['flame', 'Flame graph'],
@@ -18,7 +18,7 @@ function describeScope(scope) {
     '',
     make('h3', '', name),
     details.map((text) => text && make('code', 'detail', text)),
-    vectorised && make('p', '', 'Vectorised: ', vectorCell(scope)),
+    vectorised && make('p', '', 'Vectorised: ', vectorCell(construct)),
     make(
       'div',
       'links',
@@ -92,15 +92,15 @@ function describePath(node) {
 
 function refreshInspector() {
   const pane = byId('inspector');
-  const hasSelection = selectedScope() !== NONE;
+  const hasSelection = selectedConstruct() !== NONE;
   pane.hidden = !hasSelection && state.view === 'overview';
   const node = hasSelection ? state.node : ROOT;
-  const scope = hasSelection ? selectedScope() : data.tree.scopes[ROOT];
+  const construct = hasSelection ? selectedConstruct() : data.tree.constructs[ROOT];
   const metric = data.overview.metrics[state.metric].name;
-  const isOfMany = state.scope !== NONE && nodesOfScope[scope].length !== 1;
+  const isOfMany = state.construct !== NONE && nodesOfConstruct[construct].length !== 1;
   fill(pane, [
-    describeScope(scope),
-    isOfMany && describeCosts(`${metric}, all call paths`, data.scopes.costs[state.metric], scope),
+    describeConstruct(construct),
+    isOfMany && describeCosts(`${metric}, all call paths`, data.constructs.costs[state.metric], construct),
     ...(node === NONE
       ? []
       : [

@@ -1,4 +1,4 @@
-// How a scope and a cost look, wherever they appear.
+// How a construct and a cost look, wherever they appear.
 
 /** @type {Record<string, {label: string, colour: string, hue: number, saturation: number}>} */
 const ROLES = {
@@ -47,22 +47,22 @@ function legend(entries) {
 }
 
 /**
- * @param {number} scope
- * @param {number} node If it is NONE, the label stands for all of the scope's.
+ * @param {number} construct
+ * @param {number} node If it is NONE, the label stands for all of the construct's.
  * @param {boolean} hasPlace
  */
-function scopeLabel(scope, node = NONE, hasPlace = true) {
-  const {kind, name, fullName, within} = data.scopes.list[scope];
+function constructLabel(construct, node = NONE, hasPlace = true) {
+  const {kind, name, fullName, within} = data.constructs.list[construct];
   // Away from its call path, a loop is best known by its function.
   const [title, place] = !within
-    ? [name, whereIs(data.scopes.list[scope])]
+    ? [name, whereIs(data.constructs.list[construct])]
     : node === NONE
       ? [within, name]
       : [name, ''];
   return make(
     'span',
     'label',
-    dot(roleOf(node === NONE ? nodesOfScope[scope][0] : node).colour, kind === 'loop' ? 'loop' : ''),
+    dot(roleOf(node === NONE ? nodesOfConstruct[construct][0] : node).colour, kind === 'loop' ? 'loop' : ''),
     having(make('span', 'name clip', marked(title)), {title: fullName ?? title}),
     data.tree.inlined[node] === 1 && make('span', 'tag', 'inlined'),
     hasPlace && !title.startsWith(place) && make('span', 'place clip', marked(place)),
@@ -71,7 +71,7 @@ function scopeLabel(scope, node = NONE, hasPlace = true) {
 
 /** @param {number} node @param {boolean} [hasPlace] */
 function nodeLabel(node, hasPlace) {
-  return scopeLabel(data.tree.scopes[node], node, hasPlace);
+  return constructLabel(data.tree.constructs[node], node, hasPlace);
 }
 
 /** @param {number} share @param {string} [colour] */
@@ -96,8 +96,8 @@ function costCell(cost) {
   );
 }
 
-/** @param {number} scope */
-function vectorCell(scope) {
-  const text = data.scopes.list[scope].vectorised ?? '';
+/** @param {number} construct */
+function vectorCell(construct) {
+  const text = data.constructs.list[construct].vectorised ?? '';
   return make('span', parseInt(text, 10) >= 50 ? 'good' : 'faint', text);
 }

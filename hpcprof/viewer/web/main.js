@@ -5,8 +5,8 @@ const VIEWS = [
   {key: 'overview', title: 'Overview', open: overviewView, omitted: []},
   {key: 'top-down', title: 'Top-down', open: topDownView, omitted: [data.tree.omitted]},
   {key: 'bottom-up', title: 'Bottom-up', open: bottomUpView, omitted: [data.callers.omitted]},
-  {key: 'flat', title: 'Flat', open: flatView, omitted: [data.scopes.omitted]},
-  {key: 'loops', title: 'Loops', open: loopsView, omitted: [data.scopes.omitted]},
+  {key: 'flat', title: 'Flat', open: flatView, omitted: [data.constructs.omitted]},
+  {key: 'loops', title: 'Loops', open: loopsView, omitted: [data.constructs.omitted]},
   {key: 'flame', title: 'Flame graph', open: flameView, omitted: [data.tree.omitted]},
   {key: 'source', title: 'Source', open: sourceView, omitted: [data.source.omitted]},
   {key: 'ranks', title: 'Ranks', open: ranksView, omitted: [data.tree.omitted, data.spread.omitted]},
@@ -63,12 +63,12 @@ function focusView() {
 }
 
 function selectCostliestMatch() {
-  const matches = matchingScopes();
-  const {inclusive} = data.scopes.costs[state.metric];
-  const byName = (/** @type {number} */ scope) => isMatch(data.scopes.list[scope].name);
-  const scopes = [...matches.keys()].filter((scope) => matches[scope]);
-  const best = heaviest(scopes.some(byName) ? scopes.filter(byName) : scopes, (scope) => inclusive[scope]);
-  if (best !== undefined) select(NONE, chooseScope(best));
+  const matches = matchingConstructs();
+  const {inclusive} = data.constructs.costs[state.metric];
+  const byName = (/** @type {number} */ construct) => isMatch(data.constructs.list[construct].name);
+  const found = [...matches.keys()].filter((id) => matches[id]);
+  const best = heaviest(found.some(byName) ? found.filter(byName) : found, (id) => inclusive[id]);
+  if (best !== undefined) select(NONE, chooseConstruct(best));
   focusView();
 }
 

@@ -1,7 +1,7 @@
 // The frame of the views that consist of cards.
 
 /**
- * Elements with a `data-node` or `data-scope` show the selection.
+ * Elements with a `data-node` or `data-construct` show the selection.
  * @param {() => Child[]} contents Made again for each search.
  * @returns {View}
  */
@@ -13,9 +13,9 @@ function sheetView(contents) {
   const refresh = () => {
     if (search !== state.search) fill(sheet, contents());
     search = state.search;
-    for (const element of sheet.querySelectorAll('[data-node], [data-scope]')) {
-      const {node, scope} = /** @type {HTMLElement} */ (element).dataset;
-      element.ariaSelected = String(node ? isSelected(Number(node)) : Number(scope) === selectedScope());
+    for (const element of sheet.querySelectorAll('[data-node], [data-construct]')) {
+      const {node, construct} = /** @type {HTMLElement} */ (element).dataset;
+      element.ariaSelected = String(node ? isSelected(+node) : Number(construct) === selectedConstruct());
     }
   };
   return {parts: [sheet], refresh};

@@ -6,7 +6,7 @@ const DEFAULTS = {
   search: '',
   theme: '', // 'light', 'dark', or as the system has it.
   node: NONE,
-  scope: NONE, // Set if all contexts of a function or loop are selected; `node` is then the costliest.
+  construct: NONE, // Set if all contexts of a function or loop are selected; `node` is then the costliest.
   file: NONE, // The source line, unless it follows the selection.
   line: 0,
   zoom: ROOT, // The flame graph's widest frame.
@@ -25,7 +25,7 @@ const INDEX_LIMITS = {
   metric: data.overview.metrics.length,
   node: parents.length,
   zoom: parents.length,
-  scope: data.scopes.list.length,
+  construct: data.constructs.list.length,
   file: data.source.files.length,
   lane: data.timeline.lanes.length,
 };
@@ -81,21 +81,21 @@ addEventListener('hashchange', () => {
 
 /** @param {number} node @param {Partial<State>} [more] */
 function select(node, more) {
-  update({node, scope: NONE, file: NONE, line: 0, ...more});
+  update({node, construct: NONE, file: NONE, line: 0, ...more});
 }
 
-function selectedScope() {
-  return state.scope !== NONE || state.node === NONE ? state.scope : data.tree.scopes[state.node];
+function selectedConstruct() {
+  return state.construct !== NONE || state.node === NONE ? state.construct : data.tree.constructs[state.node];
 }
 
-/** The scope of the selected function, or of the one around the selected loop. */
+/** The construct of the selected function, or of the one around the selected loop. */
 function selectedFunction() {
-  return state.node === NONE ? state.scope : data.tree.scopes[functionOf(state.node)];
+  return state.node === NONE ? state.construct : data.tree.constructs[functionOf(state.node)];
 }
 
 /** @param {number} node */
 function isSelected(node) {
-  return state.scope === NONE ? node === state.node : data.tree.scopes[node] === state.scope;
+  return state.construct === NONE ? node === state.node : data.tree.constructs[node] === state.construct;
 }
 
 // The chosen metric.
@@ -127,22 +127,22 @@ function costlyChildren(node) {
   return childrenOf[node].filter((child) => costOf(child) > 0).sort((a, b) => costOf(b) - costOf(a));
 }
 
-/** @param {number} scope @returns {Choice} */
-function chooseScope(scope) {
-  return {scope, node: heaviest(nodesOfScope[scope], costOf) ?? NONE};
+/** @param {number} construct @returns {Choice} */
+function chooseConstruct(construct) {
+  return {construct, node: heaviest(nodesOfConstruct[construct], costOf) ?? NONE};
 }
 
 /**
  * Those with a cost. What HPCToolkit charges to an entry point counts as a function's.
- * @param {Scope['kind']} kind
+ * @param {Construct['kind']} kind
  */
-function scopesOfKind(kind) {
-  const {inclusive, exclusive} = data.scopes.costs[state.metric];
-  return [...data.scopes.list.keys()].filter((scope) => {
-    const own = data.scopes.list[scope].kind;
+function constructsOfKind(kind) {
+  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  return [...data.constructs.list.keys()].filter((construct) => {
+    const own = data.constructs.list[construct].kind;
     return own === kind
-      ? inclusive[scope] > 0
-      : own === 'entry' && kind === 'function' && exclusive[scope] > 0;
+      ? inclusive[construct] > 0
+      : own === 'entry' && kind === 'function' && exclusive[construct] > 0;
   });
 }
 
@@ -153,9 +153,9 @@ function isMatch(text) {
   return text.toLowerCase().includes(state.search.toLowerCase());
 }
 
-/** For each scope, whether its name, file or module has what is sought. */
-function matchingScopes() {
-  return data.scopes.list.map((scope) => [scope.name, scope.within ?? '', whereIs(scope)].some(isMatch));
+/** For each construct, whether its name, file or module has what is sought. */
+function matchingConstructs() {
+  return data.constructs.list.map((each) => [each.name, each.within ?? '', whereIs(each)].some(isMatch));
 }
 
 /** @param {string} text @returns {Child[]} */

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Row
- * @property {number} id A node, a scope or a place in a list, as the view has it.
+ * @property {number} id A node, a construct or a place in a list, as the view has it.
  * @property {Row | null} parent
  * @property {Row[]} children
  * @property {number} depth
@@ -67,7 +67,7 @@ class Table {
     this.sought = null;
     /** @type {Row | undefined} */
     this.cursor = undefined;
-    this.seen = {search: '', node: NONE, scope: NONE};
+    this.seen = {search: '', node: NONE, construct: NONE};
 
     this.head = having(make('div', 'head'), {role: 'row'});
     this.body = make('div');
@@ -82,8 +82,8 @@ class Table {
 
   refresh() {
     const isNewSearch = state.search !== this.seen.search;
-    const isNewSelection = state.node !== this.seen.node || state.scope !== this.seen.scope;
-    this.seen = {search: state.search, node: state.node, scope: state.scope};
+    const isNewSelection = state.node !== this.seen.node || state.construct !== this.seen.construct;
+    this.seen = {search: state.search, node: state.node, construct: state.construct};
     if (isNewSearch) this.search();
     if (isNewSelection) reveal((this.cursor = this.model.find?.()));
     this.arrange();

@@ -1,5 +1,5 @@
-// The data that data/*.cpp put in the page. A node is a place in the lists of Tree, a scope one in Scopes.list,
-// and a metric one in Overview.metrics. Node 0 is the whole run, and a node's descendants follow it.
+// The data that data/*.cpp put in the page. Nodes, constructs and metrics are places in the lists of Tree,
+// Constructs and Overview. Node 0 is the whole run, and a node's descendants follow it.
 
 /** @typedef {'seconds' | 'bytes' | 'count' | 'ratio' | 'share'} Unit */
 /** @typedef {{inclusive: number[], exclusive: number[]}} Costs */
@@ -36,7 +36,7 @@
 /**
  * @typedef {object} Tree
  * @property {number[]} parents
- * @property {number[]} scopes
+ * @property {number[]} constructs
  * @property {number[]} inlined 1 or 0.
  * @property {string} roles A letter for each node: a key of ROLES.
  * @property {(Costs & {hotPath: number[]})[]} costs By metric.
@@ -45,23 +45,23 @@
 
 /**
  * @typedef {object} Callers
- * @property {{scopes: number[], depths: number[], costs: number[]}[]} outlines By metric; rows in preorder.
+ * @property {{constructs: number[], depths: number[], costs: number[]}[]} trees By metric; rows in preorder.
  * @property {string} omitted
  */
 
 /**
- * @typedef {object} Scope
+ * @typedef {object} Construct
  * @property {'root' | 'entry' | 'function' | 'loop'} kind
  * @property {string} name
  * @property {string} [fullName]
- * @property {number} file A place in Scopes.paths, as is `module`.
+ * @property {number} file A place in Constructs.paths, as is `module`.
  * @property {number} line
  * @property {number} module
  * @property {string} [within] The function around a loop.
  * @property {string} [vectorised]
  */
 
-/** @typedef {{list: Scope[], paths: string[], costs: Costs[], omitted: string}} Scopes */
+/** @typedef {{list: Construct[], paths: string[], costs: Costs[], omitted: string}} Constructs */
 
 /**
  * @typedef {object} Regions
@@ -116,4 +116,4 @@
  * @property {(key: string) => boolean} [press] Returns whether the key meant something.
  */
 
-/** @typedef {{node: number, scope: number}} Choice Either may be -1; `scope` stands for all of its nodes. */
+/** @typedef {{node: number, construct: number}} Choice Either may be -1. A construct is all its nodes. */

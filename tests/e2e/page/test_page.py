@@ -183,7 +183,7 @@ def test_a_link_keeps_the_view_and_back_returns(page, duet):
 
 
 def test_a_link_from_another_run_opens_the_overview(page, duet):
-    assert page.open(duet / "report.html", "#view=<b>&node=999&metric=-1&scope=x&file=3").texts(".finding")
+    assert page.open(duet / "report.html", "#view=<b>&node=999&metric=-1&construct=x&file=3").texts(".finding")
 
 
 def test_an_export_for_one_rank_opens_with_the_metric_asked_for(browser, duet, tmp_path):

@@ -9,8 +9,8 @@ const NARROWEST_FRAME = 0.002; // Of the graph's width.
  */
 function frameColour(node) {
   const {hue, saturation} = roleOf(node);
-  const shade = scatter(scopeOf(functionOf(node)).name);
-  const lightness = scopeOf(node).kind === 'loop' ? 81 : 66 + 7 * shade;
+  const shade = scatter(constructOf(functionOf(node)).name);
+  const lightness = constructOf(node).kind === 'loop' ? 81 : 66 + 7 * shade;
   return `hsl(${hue + 26 * (shade - 0.5)} ${saturation}% ${lightness}%)`;
 }
 
@@ -66,7 +66,7 @@ class FlameGraph {
       const node = this.nodes.get(event.target);
       if (node === undefined) return undefined;
       const cost = `${costText(costOf(node))}, ${format.share(shareOf(costOf(node)))} of the run`;
-      return [scopeOf(node).name, cost, whereIs(scopeOf(node))];
+      return [constructOf(node).name, cost, whereIs(constructOf(node))];
     });
   }
 
@@ -77,7 +77,7 @@ class FlameGraph {
     this.nodes = new Map(
       frames.map(({node, depth, left, width}) => [
         styled(
-          make('div', node < zoom ? 'frame above' : 'frame', width > 0.025 && tightName(scopeOf(node).name)),
+          make('div', node < zoom ? 'frame above' : 'frame', width > 0.025 && tightName(constructOf(node).name)),
           {
             top: `${depth * FRAME_HEIGHT}px`,
             left: percent(left),
@@ -109,10 +109,10 @@ class FlameGraph {
     if (isNewSelection && state.node > ROOT) state.zoom = this.zoomFor(state.node);
     const zoom = costOf(state.zoom) > 0 ? state.zoom : ROOT;
     if (zoom !== this.zoom) this.draw(zoom);
-    const matches = matchingScopes();
+    const matches = matchingConstructs();
     for (const [target, node] of this.nodes) {
       const frame = /** @type {HTMLElement} */ (target);
-      frame.classList.toggle('dim', !matches[data.tree.scopes[node]]);
+      frame.classList.toggle('dim', !matches[data.tree.constructs[node]]);
       frame.ariaSelected = isSelected(node) ? 'true' : null;
       if (isNewSelection && node === state.node) frame.scrollIntoView({block: 'nearest'});
     }
@@ -134,13 +134,13 @@ class FlameGraph {
 
 /**
  * A match under another counts once.
- * @param {boolean[]} matches By scope.
+ * @param {boolean[]} matches By construct.
  */
 function matchedCost(matches) {
   const isInside = [false];
   let cost = 0;
   for (let node = ROOT + 1; node < parents.length; ++node) {
-    isInside[node] = isInside[parents[node]] || matches[data.tree.scopes[node]];
+    isInside[node] = isInside[parents[node]] || matches[data.tree.constructs[node]];
     if (isInside[node] && !isInside[parents[node]]) cost += costOf(node);
   }
   return cost;

@@ -2,32 +2,32 @@
 
 /**
  * @param {string} title
- * @param {number[]} scopes
+ * @param {number[]} constructs
  * @param {Column[]} columns
  * @param {() => number} selected
  */
-function scopeList(title, scopes, columns, selected) {
-  const rows = scopes.map((scope) => makeRow(scope));
+function constructList(title, constructs, columns, selected) {
+  const rows = constructs.map((construct) => makeRow(construct));
   return new Table({
     title,
     rows,
-    label: (scope) => scopeLabel(scope),
-    columns: [...columns, ...ratioColumns(data.scopes.costs.map(({exclusive}) => exclusive))],
+    label: (construct) => constructLabel(construct),
+    columns: [...columns, ...ratioColumns(data.constructs.costs.map(({exclusive}) => exclusive))],
     matcher() {
-      const matches = matchingScopes();
+      const matches = matchingConstructs();
       return (row) => matches[row.id];
     },
-    choose: (row) => chooseScope(row.id),
+    choose: (row) => chooseConstruct(row.id),
     find: () => rows.find((row) => row.id === selected()),
   });
 }
 
 /** @returns {View} */
 function flatView() {
-  const {inclusive, exclusive} = data.scopes.costs[state.metric];
-  return scopeList(
+  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  return constructList(
     'Function',
-    scopesOfKind('function'),
+    constructsOfKind('function'),
     [costColumn('Exclusive', exclusive), costColumn('Inclusive', inclusive)],
     selectedFunction,
   );
@@ -35,15 +35,16 @@ function flatView() {
 
 /** @returns {View} */
 function loopsView() {
-  const loops = scopesOfKind('loop');
+  const loops = constructsOfKind('loop');
   if (!loops.length) return emptyView('No cost of this metric fell in a known loop.');
-  const {inclusive, exclusive} = data.scopes.costs[state.metric];
+  const {inclusive, exclusive} = data.constructs.costs[state.metric];
   // For a selected function, its costliest loop.
   const selected = () => {
     const nodes = state.node === NONE ? [] : [state.node, ...costlyChildren(state.node)];
-    return data.tree.scopes[nodes.find((node) => scopeOf(node).kind === 'loop') ?? NONE] ?? state.scope;
+    const loop = nodes.find((node) => constructOf(node).kind === 'loop');
+    return data.tree.constructs[loop ?? NONE] ?? state.construct;
   };
-  return scopeList(
+  return constructList(
     'Loop',
     loops,
     [

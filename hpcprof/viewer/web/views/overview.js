@@ -139,23 +139,23 @@ function hotPathCard() {
 }
 
 function functionsCard() {
-  const {exclusive} = data.scopes.costs[state.metric];
-  const matches = matchingScopes();
-  const scopes = scopesOfKind('function')
-    .filter((scope) => exclusive[scope] > 0 && matches[scope])
+  const {exclusive} = data.constructs.costs[state.metric];
+  const matches = matchingConstructs();
+  const constructs = constructsOfKind('function')
+    .filter((construct) => exclusive[construct] > 0 && matches[construct])
     .sort((a, b) => exclusive[b] - exclusive[a])
     .slice(0, 8);
   return (
-    scopes.length > 0 &&
+    constructs.length > 0 &&
     card(
       'Costliest functions, by themselves',
       plainTable(
-        scopes,
+        constructs,
         [
-          ['', (scope) => scopeLabel(scope)],
-          ['', (scope) => costCell(exclusive[scope])],
+          ['', (construct) => constructLabel(construct)],
+          ['', (construct) => costCell(exclusive[construct])],
         ],
-        (row, scope) => pickable(having(row, {'data-scope': scope}), () => select(NONE, chooseScope(scope))),
+        (row, id) => pickable(having(row, {'data-construct': id}), () => select(NONE, chooseConstruct(id))),
       ),
     )
   );

@@ -42,18 +42,18 @@ function costlyLines(file) {
     .filter(({inclusive}) => inclusive > 0);
 }
 
-/** The line of the selected scope, or else of its nearest caller that has one. */
+/** The line of the selected construct, or else of its nearest caller that has one. */
 function selectedPlace() {
   if (state.file !== NONE) return {file: state.file, line: state.line};
-  const scopes = [
-    selectedScope(),
+  const constructs = [
+    selectedConstruct(),
     ...pathTo(state.node)
       .reverse()
-      .map((node) => data.tree.scopes[node]),
+      .map((node) => data.tree.constructs[node]),
   ];
-  for (const scope of scopes.filter((each) => each !== NONE)) {
-    const {file: path, line} = data.scopes.list[scope];
-    const file = data.source.files.findIndex((each) => each.path === data.scopes.paths[path]);
+  for (const construct of constructs.filter((each) => each !== NONE)) {
+    const {file: path, line} = data.constructs.list[construct];
+    const file = data.source.files.findIndex((each) => each.path === data.constructs.paths[path]);
     if (file !== NONE) return {file, line};
   }
   return undefined;

@@ -49,29 +49,29 @@ class TimelineView {
   drawLegend() {
     const {from, to, top, bottom} = currentWindow();
     const frames = framesAt(this.depth());
-    const times = new Float64Array(data.scopes.list.length);
+    const times = new Float64Array(data.constructs.list.length);
     let total = 0;
     for (const track of this.tracks.slice(top, bottom)) {
       track.forEachSpan(from, to, (node, start, end) => {
         total += end - start;
-        if (node !== UNKNOWN) times[data.tree.scopes[frames[node]]] += end - start;
+        if (node !== UNKNOWN) times[data.tree.constructs[frames[node]]] += end - start;
       });
     }
-    const scopes = [...times.keys()].filter((scope) => times[scope] > 0).sort((a, b) => times[b] - times[a]);
+    const constructs = [...times.keys()].filter((id) => times[id] > 0).sort((a, b) => times[b] - times[a]);
     fill(
       this.legend,
-      scopes
+      constructs
         .slice(0, LEGEND_ENTRIES)
-        .map((scope) =>
+        .map((construct) =>
           pickable(
             make(
               'span',
               '',
-              dot(cssColour(this.colours[scope])),
-              make('span', 'name clip', marked(data.scopes.list[scope].name)),
-              make('span', 'faint', format.share(times[scope] / total)),
+              dot(cssColour(this.colours[construct])),
+              make('span', 'name clip', marked(data.constructs.list[construct].name)),
+              make('span', 'faint', format.share(times[construct] / total)),
             ),
-            () => select(NONE, chooseScope(scope)),
+            () => select(NONE, chooseConstruct(construct)),
           ),
         ),
     );
@@ -101,7 +101,7 @@ class TimelineView {
     const spot = this.locate(event);
     if (!spot || event.offsetX < GUTTER || (spot.depth && spot.frame === IDLE)) return undefined;
     const name =
-      spot.frame === IDLE ? 'not running' : spot.frame === UNKNOWN ? 'unknown' : scopeOf(spot.frame).name;
+      spot.frame === IDLE ? 'not running' : spot.frame === UNKNOWN ? 'unknown' : constructOf(spot.frame).name;
     const lasting = spot.duration === undefined ? '' : `, for ${format.seconds(spot.duration / 1e6)}`;
     return [name, `${this.tracks[spot.lane].lane.name} at ${(spot.time / 1e6).toFixed(4)} s${lasting}`];
   }

@@ -6,7 +6,7 @@ const UNKNOWN = NONE;
 /** For each node, how many functions its path has. An entry point has none, and loops do not count. */
 const callDepths = [0];
 for (let node = ROOT + 1; node < parents.length; ++node)
-  callDepths[node] = callDepths[parents[node]] + Number(scopeOf(node).kind === 'function');
+  callDepths[node] = callDepths[parents[node]] + Number(constructOf(node).kind === 'function');
 const DEEPEST_CALL = Math.max(1, heaviest(callDepths, (depth) => depth) ?? 0);
 
 /**
@@ -15,14 +15,16 @@ const DEEPEST_CALL = Math.max(1, heaviest(callDepths, (depth) => depth) ?? 0);
  */
 function framesAt(depth) {
   const frames = new Int32Array(parents.length);
-  for (let node = ROOT + 1; node < parents.length; ++node)
-    frames[node] = callDepths[node] <= depth && scopeOf(node).kind !== 'loop' ? node : frames[parents[node]];
+  for (let node = ROOT + 1; node < parents.length; ++node) {
+    const isShown = callDepths[node] <= depth && constructOf(node).kind !== 'loop';
+    frames[node] = isShown ? node : frames[parents[node]];
+  }
   return frames;
 }
 
 /** The least depth at which no function has more than two thirds of the cost, unless it is its own. */
 function tellingDepth() {
-  const path = data.tree.costs[0].hotPath.filter((node) => scopeOf(node).kind === 'function');
+  const path = data.tree.costs[0].hotPath.filter((node) => constructOf(node).kind === 'function');
   const {inclusive} = data.tree.costs[0];
   const node = path.find((each) => inclusive[each] < (2 / 3) * inclusive[path[0]]) ?? path.at(-1);
   return node ? callDepths[node] : 1;
@@ -92,11 +94,11 @@ function currentWindow() {
 
 /** For each node, whether it lies under the selection or a match; null if there is neither. */
 function stressedNodes() {
-  if (!state.search && selectedScope() === NONE) return null;
-  const matches = matchingScopes();
+  if (!state.search && selectedConstruct() === NONE) return null;
+  const matches = matchingConstructs();
   const isStressed = new Uint8Array(parents.length);
   parents.forEach((parent, node) => {
-    const own = state.search ? node !== ROOT && matches[data.tree.scopes[node]] : isSelected(node);
+    const own = state.search ? node !== ROOT && matches[data.tree.constructs[node]] : isSelected(node);
     isStressed[node] = isStressed[parent] || Number(own);
   });
   return isStressed;

@@ -22,20 +22,20 @@ const ROLE_COLOURS = {
 };
 const UNKNOWN_COLOUR = 0x8a8f99;
 
-/** By scope. Within a role, they take the colours in turn: first those that the timeline opens with. */
+/** By construct. Within a role, they take the colours in turn: first those that the timeline opens with. */
 function timelineColours() {
-  const {inclusive} = data.scopes.costs[0];
+  const {inclusive} = data.constructs.costs[0];
   const shown = new Float64Array(inclusive.length);
   framesAt(tellingDepth()).forEach((frame, node) => {
-    shown[data.tree.scopes[frame]] += data.tree.costs[0].exclusive[node];
+    shown[data.tree.constructs[frame]] += data.tree.costs[0].exclusive[node];
   });
   /** @type {Record<string, number>} */
   const used = {w: 0, r: 0, m: 0, i: 0, z: 0};
   const colours = new Uint32Array(inclusive.length);
-  const scopes = [...inclusive.keys()].filter((scope) => data.scopes.list[scope].kind !== 'loop');
-  for (const scope of scopes.sort((a, b) => shown[b] - shown[a] || inclusive[b] - inclusive[a])) {
-    const role = data.tree.roles[nodesOfScope[scope][0]] ?? 'w';
-    colours[scope] = ROLE_COLOURS[role][used[role]++ % ROLE_COLOURS[role].length];
+  const constructs = [...inclusive.keys()].filter((id) => data.constructs.list[id].kind !== 'loop');
+  for (const construct of constructs.sort((a, b) => shown[b] - shown[a] || inclusive[b] - inclusive[a])) {
+    const role = data.tree.roles[nodesOfConstruct[construct][0]] ?? 'w';
+    colours[construct] = ROLE_COLOURS[role][used[role]++ % ROLE_COLOURS[role].length];
   }
   return colours;
 }
@@ -134,7 +134,7 @@ class TimelinePicture {
 
   /** @param {number} frame */
   colourOf(frame) {
-    return frame === UNKNOWN ? UNKNOWN_COLOUR : this.colours[data.tree.scopes[frame]];
+    return frame === UNKNOWN ? UNKNOWN_COLOUR : this.colours[data.tree.constructs[frame]];
   }
 
   /** Each pixel shows what ran at its middle. Pixels are set directly, since spans can be too many to draw. */
@@ -183,7 +183,7 @@ class TimelinePicture {
       const room = this.x(end) - this.x(start) - 8;
       if (frame > IDLE && room > 36)
         this.write(
-          tightName(scopeOf(frame).name),
+          tightName(constructOf(frame).name),
           this.x(start) + 4,
           top + height / 2,
           room,

@@ -31,10 +31,10 @@ function callTree(columns) {
     },
     columns,
     matcher() {
-      const matches = matchingScopes();
-      return (row) => matches[data.tree.scopes[row.id]];
+      const matches = matchingConstructs();
+      return (row) => matches[data.tree.constructs[row.id]];
     },
-    choose: (row) => ({node: row.id, scope: NONE}),
+    choose: (row) => ({node: row.id, construct: NONE}),
     find: () => rows.get(state.node),
   });
 }
@@ -72,8 +72,8 @@ function ranksView() {
 
 /** @returns {View} */
 function bottomUpView() {
-  const outline = data.callers.outlines[state.metric];
-  const rows = rowsFromDepths(outline.depths);
+  const callers = data.callers.trees[state.metric];
+  const rows = rowsFromDepths(callers.depths);
   if (rows.length) rows[0].isOpen = true;
 
   /**
@@ -83,31 +83,31 @@ function bottomUpView() {
   const findCaller = (row) => {
     const chain = [];
     for (let /** @type {Row | null} */ step = row; step; step = step.parent)
-      chain.push(outline.scopes[step.id]);
-    let paths = nodesOfScope[chain.pop() ?? NONE].map((node) => ({callee: node, top: node}));
-    for (const scope of chain.reverse()) {
+      chain.push(callers.constructs[step.id]);
+    let paths = nodesOfConstruct[chain.pop() ?? NONE].map((node) => ({callee: node, top: node}));
+    for (const construct of chain.reverse()) {
       paths = paths
         .map(({callee, top}) => ({callee, top: functionOf(parents[top])}))
-        .filter(({top}) => data.tree.scopes[top] === scope);
+        .filter(({top}) => data.tree.constructs[top] === construct);
     }
     return heaviest(paths, ({callee}) => costOf(callee))?.top;
   };
   return new Table({
     title: 'Function, and below it its callers',
     rows,
-    label: (id) => scopeLabel(outline.scopes[id]),
-    columns: [costColumn('Exclusive', outline.costs)],
+    label: (id) => constructLabel(callers.constructs[id]),
+    columns: [costColumn('Exclusive', callers.costs)],
     matcher() {
-      const matches = matchingScopes();
-      return (row) => !row.parent && matches[outline.scopes[row.id]];
+      const matches = matchingConstructs();
+      return (row) => !row.parent && matches[callers.constructs[row.id]];
     },
     choose(row) {
       const node = row.parent ? findCaller(row) : undefined;
-      return node === undefined ? chooseScope(outline.scopes[row.id]) : {node, scope: NONE};
+      return node === undefined ? chooseConstruct(callers.constructs[row.id]) : {node, construct: NONE};
     },
     find() {
-      const own = rows.filter((row) => outline.scopes[row.id] === selectedFunction());
-      return own.find((row) => !row.parent) ?? heaviest(own, (row) => outline.costs[row.id]);
+      const own = rows.filter((row) => callers.constructs[row.id] === selectedFunction());
+      return own.find((row) => !row.parent) ?? heaviest(own, (row) => callers.costs[row.id]);
     },
   });
 }
