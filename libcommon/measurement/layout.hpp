@@ -216,8 +216,8 @@ struct Snapshot {
     kOpenCall = 2,
   };
 
-  Reason reason;
-  NodeId node;  // The eight bytes up to here are published last.
+  Reason reason;  // Published last.
+  NodeId node;
   uint64_t time;
   MetricId metric;
   int32_t signal;
@@ -240,8 +240,6 @@ enum class NodeKind : uint8_t {
   kRegion = 4,     // The cost arose with `value` as the innermost open region.
   kSizeClass = 5,  // The cost is of MPI calls whose bytes sent need `value` bits.
 };
-
-inline constexpr char kUnsampledLabel[] = "<not sampled>";
 
 // A parent's id is lower than its child's.
 struct Node {
