@@ -10,7 +10,7 @@ namespace plumbline::analyze {
 struct Provenance {
   Readers of_measurements;
   std::vector<std::filesystem::path> binaries;
-  std::vector<Sources::Copy> sources;  // A private one closes only its copy and the page.
+  std::vector<CopiedSource> sources;  // A private one closes only its copy and the page.
 };
 
 // Who can read the run's measurements, for a database that is written in `draft`. The result is on the root.

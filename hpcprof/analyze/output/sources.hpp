@@ -4,13 +4,13 @@
 
 namespace plumbline::analyze {
 
-struct Sources {
-  struct Copy {
-    std::filesystem::path original;
-    std::filesystem::path copy;  // Within the database.
-  };
+struct CopiedSource {
+  std::filesystem::path original;
+  std::filesystem::path copy;  // Within the database.
+};
 
-  std::vector<Copy> copies;
+struct Sources {
+  std::vector<CopiedSource> copies;
   std::vector<std::string> different;  // Those that were found and left out, by the reason.
   std::vector<std::string> newer;
 };

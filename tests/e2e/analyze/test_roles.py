@@ -1,9 +1,10 @@
 """Roles come from whoever knows them, and what a later release wrote is not dropped in silence."""
 
+import json
 import struct
 
 import pytest
-from kit.commands import BIN, analyze, run
+from kit.commands import BIN, ROOT, analyze, run
 from kit.facts import notes, roles
 from kit.forge import COUNT, CPUTIME, SECOND, Forge, code
 from kit.structure import build, symbols
@@ -45,13 +46,27 @@ def test_what_the_sampler_told_wins_over_a_name_and_the_rest_comes_from_names(fo
 
 
 def test_prof_struct_stores_which_function_is_an_openmp_body(tmp_path):
-    program = build(tmp_path, "gcc -O1 -g -fopenmp", "shared_nest.c")
+    program = build(tmp_path, "gcc -O1 -g -fopenmp -DSCHEDULE=static -shared -fPIC", "shared_nest.c")
     run([BIN / "prof-struct", program], tmp_path)
     data = (tmp_path / "program.struct").read_bytes()
     (count,) = struct.unpack_from("<I", data, 16)
     scopes = struct.iter_unpack("<QxB46x", data[88:88 + 56 * count])
     bodies = {address for name, address in symbols(program).items() if "._omp_fn." in name}
     assert {address for address, role in scopes if role == OPENMP_BODY} == bodies != set()
+
+
+def test_the_stored_structure_of_version_2_tells_its_openmp_body_and_folded_function(forge, tmp_path):
+    sample = ROOT / "tests/data/structure-v2/nests.struct"
+    tree = json.loads(run([BIN / "prof-struct", "--json", sample], tmp_path).out)
+    forge.process()
+    for function in tree["functions"]:
+        forge.path(code("/gone/nests", tree["identity"], function["address"])).charge(SECOND)
+    forge.write()
+
+    run([BIN / "prof-analyze", "-S", sample, "measurements"], tmp_path)
+    functions = roles(tmp_path / "database")[0]
+    assert [name for name in functions if functions[name] == OPENMP_BODY] == ["scale [omp region at line 3]"]
+    assert "folded into one by the compiler or linker: cool or heat" in notes(tmp_path / "database")
 
 
 def test_records_of_unknown_kinds_are_counted_and_their_cost_stays_with_the_caller(forge, tmp_path):
