@@ -52,8 +52,8 @@ const Symbol* Binary::symbol_at(Address address) const {
 }
 
 std::span<const Symbol> Binary::symbols_at(Address address) const {
-  const auto [first, last] = std::ranges::equal_range(symbols, address, {}, &Symbol::address);
-  return {first, last};
+  const auto first = std::ranges::lower_bound(symbols, address, {}, &Symbol::address);
+  return {first, std::ranges::upper_bound(first, symbols.end(), address, {}, &Symbol::address)};
 }
 
 const Import* Binary::import_at(Address slot) const {

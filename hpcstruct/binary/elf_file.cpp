@@ -3,6 +3,7 @@
 #include <elfutils/libdwelf.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "libcommon/support/error.hpp"
 
@@ -94,8 +95,8 @@ bool ElfFile::has_loaded_build_id() const {
     if (loaded.empty()) return false;
     // A segment of notes can span several sections.
     const Bytes rest = contents_.subspan(loaded.data() - contents_.data());
-    return !std::ranges::search(rest.first(std::min<uint64_t>(segment.p_filesz, rest.size())), build_id_)
-                .empty();
+    return memmem(rest.data(), std::min(segment.p_filesz, rest.size()), build_id_.data(), build_id_.size()) !=
+           nullptr;
   });
 }
 

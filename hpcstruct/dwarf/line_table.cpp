@@ -162,7 +162,8 @@ LineRows LineTable::read_rows(const RangeMap& code) const {
   }
   // Folded functions each have a sequence for the same code. Linkers keep the first.
   std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.range.begin; });
-  claims.erase(std::ranges::unique(claims, {}, &Claim::range).begin(), claims.end());
+  const auto are_equal = [](const Claim& a, const Claim& b) { return a.range == b.range; };
+  claims.erase(std::unique(claims.begin(), claims.end(), are_equal), claims.end());
   result.sequences = RangeMap(std::move(claims));
   return result;
 }

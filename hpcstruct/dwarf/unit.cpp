@@ -91,7 +91,8 @@ std::optional<Dwarf_Die> Unit::function_at(Address address, uint32_t line) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
   if (run == nullptr) return std::nullopt;
-  const auto folded = std::ranges::equal_range(claims_, address, {}, start_of_claim);
+  const std::span folded(std::ranges::lower_bound(claims_, address, {}, start_of_claim),
+                         std::ranges::upper_bound(claims_, address, {}, start_of_claim));
   if (folded.size() < 2) return all[run->owner].die;
   const auto lines_before = [&](const Claim& claim) {  // It wraps round if that starts later.
     return line - number_attribute(members_[claim.owner].die, DW_AT_decl_line).value_or(0);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cstring>
 #include <set>
 
 #include "hpcstruct/binary/symbol_names.hpp"
@@ -19,10 +20,10 @@ namespace {
 bool is_from_folding_linker(const ElfFile& file) {
   const Section* comment = file.section(".comment");
   const auto says = [&](std::string_view words) {
-    return !std::ranges::search(comment->bytes, words).empty();
+    return memmem(comment->bytes.data(), comment->bytes.size(), words.data(), words.size()) != nullptr;
   };
   return file.section(".note.gnu.gold-version") != nullptr ||
-         (comment != nullptr && (says("Linker: ") || says("mold ")));
+         (comment != nullptr && !comment->bytes.empty() && (says("Linker: ") || says("mold ")));
 }
 
 std::string_view defined_symbol(Dwarf_Die function) {

@@ -87,9 +87,9 @@ class ProgramBuilder {
     if (!is_new) return known->second;
     const FileId file = known->second = files_.number(structure_->text(path));
     if (file == program_.sources.next_id()) program_.sources.add({std::string(structure_->text(path))});
-    for (const auto& source :
-         std::ranges::equal_range(structure_->sources, path, {}, &structure::CompiledSource::file))
-      program_.sources[file].versions.insert(source.version);
+    auto source = std::ranges::lower_bound(structure_->sources, path, {}, &structure::CompiledSource::file);
+    for (; source != structure_->sources.end() && source->file == path; ++source)
+      program_.sources[file].versions.insert(source->version);
     return file;
   }
 
