@@ -27,8 +27,8 @@ def test_a_stored_sample_gives_the_costs_regions_and_crash_that_went_into_it(dat
     assert (received - sent, size, sender) == (2_000_000, 1024, 0)
 
 
-def test_a_stored_measurement_of_version_2_gives_its_crash_and_the_call_that_never_returned(tmp_path):
-    database = analyze(tmp_path, DATA / "measurements-v2").folder
+@pytest.mark.parametrize("database", ["measurements-v2", "database-v1-roles"], indirect=True)
+def test_a_stored_sample_with_roles_gives_its_crash_and_the_call_that_never_returned(database, tmp_path):
     assert report("regions", tmp_path, database)["rows"][0]["inclusive"] == pytest.approx(0.3)
     (crash,) = report("crash", tmp_path, database)["crashes"]
     assert (crash["signal"], crash["frames"][0]["name"]) == ("SIGSEGV", "finish")
