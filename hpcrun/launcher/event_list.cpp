@@ -1,5 +1,3 @@
-#include "hpcrun/launcher/event_list.hpp"
-
 #include <cstdio>
 #include <map>
 #include <utility>

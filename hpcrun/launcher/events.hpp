@@ -32,4 +32,7 @@ std::set<std::string> add_events(const std::vector<std::string>& requests, Setti
 // Why CPUTIME cannot go above the kernel's tick, as a clause; empty if it can.
 std::string obstacle_to_high_rates();
 
+// For -L: tries every event, and prints those that work and then the others, by cause.
+void print_event_list();
+
 }  // namespace plumbline::run

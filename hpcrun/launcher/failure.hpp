@@ -18,10 +18,6 @@ struct Failure : std::runtime_error {
   int status;
 };
 
-inline Failure usage_failure(const std::string& problem) {
-  return {problem, "Run `prof-run --help` for the usage."};
-}
-
 inline void say(const std::string& text) { std::fprintf(stderr, "prof-run: %s\n", text.c_str()); }
 
 }  // namespace plumbline::run

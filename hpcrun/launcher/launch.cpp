@@ -1,15 +1,73 @@
 #include "hpcrun/launcher/launch.hpp"
 
+#include <elf.h>
+#include <fcntl.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include <string>
+#include <filesystem>
 
+#include "hpcrun/launcher/events.hpp"
+#include "hpcrun/launcher/installation.hpp"
+#include "hpcrun/launcher/program.hpp"
+#include "hpcrun/settings/executable.hpp"
+#include "hpcrun/settings/preload_list.hpp"
+#include "hpcrun/settings/rank.hpp"
+#include "libcommon/support/draft.hpp"
 #include "libcommon/support/hash.hpp"
 #include "libcommon/support/slurm_shell.hpp"
 
 namespace plumbline::run {
 namespace {
+
+namespace fs = std::filesystem;
+
+// Makes the folder, and returns its absolute path. None if there is no room even for that: a job that has
+// waited for its turn is better run unmeasured than not at all.
+std::optional<std::string> prepare_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error.value() == ENOSPC || error.value() == EDQUOT) return std::nullopt;
+  if (!error && access(path.c_str(), W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
+  // The program may change its directory.
+  const std::string absolute = error ? "" : fs::canonical(path, error).string();
+  constexpr size_t kLongestFileName = 128;
+  if (absolute.size() + kLongestFileName > kMaxPath) error.assign(ENAMETOOLONG, std::generic_category());
+  if (error) {
+    throw Failure("The measurement folder " + path + " cannot be written: " + error.message() + ".",
+                  "Choose another with -o.");
+  }
+  return absolute;
+}
+
+// The mode of new files in the folder. Only those who can read the program may read them.
+mode_t measurement_mode(const std::string& folder, const std::string& program) {
+  Audience audience(folder);
+  audience.narrow(find_program(program, std::getenv("PATH"), X_OK).c_str());
+  return audience.creation_mode();
+}
+
+// The vDSO has no file, so its image is kept with the measurements. Returns the copy's name.
+std::string store_vdso(const std::string& folder) {
+  const auto* image = reinterpret_cast<const Elf64_Ehdr*>(getauxval(AT_SYSINFO_EHDR));
+  if (!image) return {};
+  const size_t size = image->e_shoff + size_t{image->e_shnum} * image->e_shentsize;
+  std::string name = Text<32>("vdso-", Hex{content_hash(image, size)}, ".so").c_str();
+  const std::string path = folder + "/" + name;
+  if (access(path.c_str(), F_OK) == 0 || size > resource_limit(RLIMIT_FSIZE)) return name;
+
+  // Many ranks get here together, and any may be killed. If none succeeds, the vDSO's frames have no names.
+  try {
+    const Draft draft(path);
+    const int file = open(draft.path().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const bool is_written = write(file, image, size) == static_cast<ssize_t>(size);
+    if (close(file) == 0 && is_written) draft.commit({});
+  } catch (const std::system_error&) {
+    // The program is measured all the same.
+  }
+  return name;
+}
 
 // Hydra gives a job no id. But on every node, the proxy that started the ranks was told the address of the
 // one mpiexec. Empty if we have no such ancestor.
@@ -24,8 +82,7 @@ std::string find_hydra_address() {
   return {};
 }
 
-}  // namespace
-
+// Fills in what tells this run from others in the same folder.
 void identify_launch(const Placement& placement, Settings& settings) {
   constexpr size_t kRandomBytes = 16;
   settings.launch = content_hash(reinterpret_cast<const void*>(getauxval(AT_RANDOM)), kRandomBytes);
@@ -38,6 +95,35 @@ void identify_launch(const Placement& placement, Settings& settings) {
     const std::string address = find_hydra_address();
     settings.job = hash_combine(settings.job, content_hash(address.data(), address.size()));
   }
+}
+
+}  // namespace
+
+void become_program(Options& options) {
+  Settings& settings = options.settings;
+  const std::set<std::string> plugins = add_events(options.events, settings);
+  check_program(options.command[0]);
+  const std::string preload = with_sanitizer_first(options.command[0], preload_list(plugins, settings));
+  const Placement placement = find_placement(environ);
+  identify_launch(placement, settings);
+
+  const bool speaks_for_job = placement.rank <= 0;
+  if (const std::optional<std::string> folder = prepare_folder(options.output)) {
+    store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
+    settings.file_mode = measurement_mode(*folder, options.command[0]);
+    setenv(kOutputVariable, folder->c_str(), 1);
+    setenv(kSettingsVariable, encode(settings).c_str(), 1);
+    setenv(kPreloadVariable, preload.c_str(), 1);
+  } else if (speaks_for_job) {
+    say("There is no room for " + options.output +
+        " (a full disk or a quota), so the program runs unmeasured.");
+  }
+  if (settings.is_limited_to_tick && speaks_for_job) {
+    say("CPUTIME is sampled at the kernel's tick, " + std::to_string(kSecond / tick_length()) +
+        " Hz: " + obstacle_to_high_rates() + ".");
+  }
+  execvp(options.command[0], options.command);
+  throw cannot_run(options.command[0], errno);
 }
 
 }  // namespace plumbline::run

@@ -1,11 +1,21 @@
 #pragma once
 
-#include "hpcrun/settings/rank.hpp"
+#include <string>
+#include <vector>
+
 #include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run {
 
-// Fills in what tells this run from others in the same folder.
-void identify_launch(const Placement& placement, Settings& settings);
+// What the user has asked for.
+struct Options {
+  std::vector<std::string> events;
+  std::string output = "measurements";
+  Settings settings;         // All but its events and the launch.
+  char** command = nullptr;  // Ends with a null.
+};
+
+// Checks all that it can, prepares the measurement folder, and runs the program with the sampler preloaded.
+[[noreturn]] void become_program(Options& options);
 
 }  // namespace plumbline::run

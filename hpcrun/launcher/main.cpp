@@ -1,46 +1,122 @@
-// prof-run checks all that it can, and then becomes the program, with the sampler preloaded.
-#include <unistd.h>
+// The command line of prof-run.
+#include <getopt.h>
+#include <strings.h>
 
-#include <cerrno>
+#include <cmath>
 #include <cstdlib>
 
-#include "hpcrun/launcher/event_list.hpp"
 #include "hpcrun/launcher/events.hpp"
-#include "hpcrun/launcher/installation.hpp"
+#include "hpcrun/launcher/failure.hpp"
 #include "hpcrun/launcher/launch.hpp"
-#include "hpcrun/launcher/options.hpp"
-#include "hpcrun/launcher/output.hpp"
-#include "hpcrun/launcher/program.hpp"
-#include "hpcrun/settings/preload_list.hpp"
 
 namespace plumbline::run {
 namespace {
 
-[[noreturn]] void become_program(Options& options) {
-  Settings& settings = options.settings;
-  const std::set<std::string> plugins = add_events(options.events, settings);
-  check_program(options.command[0]);
-  const std::string preload = with_sanitizer_first(options.command[0], preload_list(plugins, settings));
-  const Placement placement = find_placement(environ);
-  identify_launch(placement, settings);
+const char kUsage[] = R"(Usage: [mpiexec -n N] prof-run [OPTION]... [--] PROGRAM [ARG]...
+Runs PROGRAM, and samples the call paths of all its threads and children.
 
-  const bool speaks_for_job = placement.rank <= 0;
-  if (const std::optional<std::string> folder = prepare_folder(options.output)) {
-    store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
-    settings.file_mode = measurement_mode(*folder, options.command[0]);
-    setenv(kOutputVariable, folder->c_str(), 1);
-    setenv(kSettingsVariable, encode(settings).c_str(), 1);
-    setenv(kPreloadVariable, preload.c_str(), 1);
-  } else if (speaks_for_job) {
-    say("There is no room for " + options.output +
-        " (a full disk or a quota), so the program runs unmeasured.");
+  -e, --event EVENT[@PERIOD|@fHZ]  what to measure; repeatable. The default is CPUTIME.
+                                   PERIOD is in microseconds for a time, and otherwise a count.
+  -t, --trace                      also keep each sample's time, for timelines
+  -o, --output DIR                 the measurement folder (default: measurements)
+  -f, --process-fraction F         measure only this share of processes: 0.1 or 1/10
+  -ds, --delay-sampling            start paused, until the program calls prof_start()
+      --unwinder NAME              own (the default), libunwind, or check to compare the two
+  -L, --list-events                show the events that work here, and why others do not
+  -h, --help                       show this help
+  -V, --version                    show the version
+
+PROF_STORE=mapped or checkpoint overrides the choice of storage.
+The exit status is the program's; or 125 for an error of prof-run's, 126 if the program
+cannot be run, and 127 if it is not found.
+
+Examples:
+  mpiexec -n 8 prof-run ./app input.dat      where does the CPU time go?
+  prof-run -e REALTIME -t ./app              wall time, waiting included, with a timeline
+  prof-run -e MPI -e IO -e MEMORY ./app      exact calls and bytes beside the samples
+  prof-run -e cycles -e PAPI_L2_TCM@100000 ./app
+Then: prof-analyze measurements/
+)";
+
+Failure usage_failure(const std::string& problem) {
+  return {problem, "Run `prof-run --help` for the usage."};
+}
+
+template <typename Value>
+Value choose(const char* what, const char* word,
+             std::initializer_list<std::pair<const char*, Value>> choices) {
+  std::string names;
+  for (const auto& [name, value] : choices) {
+    if (strcasecmp(word, name) == 0) return value;
+    names += names.empty() ? name : std::string(", ") + name;
   }
-  if (settings.is_limited_to_tick && speaks_for_job) {
-    say("CPUTIME is sampled at the kernel's tick, " + std::to_string(kSecond / tick_length()) +
-        " Hz: " + obstacle_to_high_rates() + ".");
+  throw Failure(std::string(what) + " cannot be \"" + word + "\".", "Use one of: " + names + ".");
+}
+
+double parse_fraction(const char* text) {
+  char* end = nullptr;
+  double fraction = std::strtod(text, &end);
+  if (*end == '/') fraction /= std::strtod(end + 1, &end);
+  if (*end != '\0' || !(fraction > 0 && fraction <= 1)) {
+    throw Failure(std::string("\"") + text + "\" is not a share of processes.",
+                  "Give -f a number above 0 and up to 1, such as 0.1 or 1/10.");
   }
-  execvp(options.command[0], options.command);
-  throw cannot_run(options.command[0], errno);
+  return fraction;
+}
+
+void read_variables(Settings& settings) {
+  if (const char* store = std::getenv("PROF_STORE"); store && *store) {
+    settings.store = choose<StoreMode>(
+        "PROF_STORE", store, {{"mapped", StoreMode::kMapped}, {"checkpoint", StoreMode::kCheckpoint}});
+  }
+  if (const char* loadmap = std::getenv("PROF_LOADMAP"); loadmap && *loadmap) {
+    settings.uses_find_object =
+        choose<bool>("PROF_LOADMAP", loadmap, {{"find-object", true}, {"link-map", false}});
+  }
+}
+
+void obey_command_line(int argc, char** argv) {
+  constexpr int kUnwinder = 256, kDelay = 257;
+  static const option kLong[] = {
+      {"event", required_argument, nullptr, 'e'},       {"trace", no_argument, nullptr, 't'},
+      {"output", required_argument, nullptr, 'o'},      {"process-fraction", required_argument, nullptr, 'f'},
+      {"delay-sampling", no_argument, nullptr, kDelay}, {"unwinder", required_argument, nullptr, kUnwinder},
+      {"list-events", no_argument, nullptr, 'L'},       {"help", no_argument, nullptr, 'h'},
+      {"version", no_argument, nullptr, 'V'},           {}};
+  Options options;
+  bool lists_events = false;
+  Settings& settings = options.settings;
+  // "+" stops at the program's name. To getopt, -ds is -d with the value "s".
+  for (int word = 1, flag = 0; (flag = getopt_long(argc, argv, "+:e:to:f:d::LhV", kLong, nullptr)) != -1;
+       word = optind) {
+    if (flag == 'd') flag = optarg && std::string_view(optarg) == "s" ? kDelay : '?';
+    switch (flag) {
+      case 'e': options.events.emplace_back(optarg); break;
+      case 't': settings.traces = true; break;
+      case 'o': options.output = optarg; break;
+      case 'f':
+        settings.process_fraction = parse_fraction(optarg);
+        settings.chosen_per_billion = std::ceil(settings.process_fraction * Settings::kBillion);
+        break;
+      case kDelay: settings.starts_paused = true; break;
+      case kUnwinder:
+        settings.unwinder = choose<UnwinderChoice>("--unwinder", optarg,
+                                                   {{"own", UnwinderChoice::kOwn},
+                                                    {"libunwind", UnwinderChoice::kLibunwind},
+                                                    {"check", UnwinderChoice::kCheck}});
+        break;
+      case 'L': lists_events = true; break;
+      case 'h': std::fputs(kUsage, stdout); return;
+      case 'V': std::puts("prof-run (Plumbline) " PLUMBLINE_VERSION); return;
+      case ':': throw usage_failure(std::string(argv[word]) + " needs a value.");
+      default: throw usage_failure(std::string(argv[word]) + " is not an option.");
+    }
+  }
+  read_variables(settings);
+  if (lists_events) return print_event_list();
+  if (optind == argc) throw usage_failure("No program was named.");
+  options.command = argv + optind;
+  become_program(options);
 }
 
 }  // namespace
@@ -49,13 +125,7 @@ namespace {
 int main(int argc, char** argv) {
   using namespace plumbline::run;
   try {
-    Options options = parse_options(argc, argv);
-    switch (options.action) {
-      case Options::Action::kRun: become_program(options);
-      case Options::Action::kListEvents: print_event_list(); break;
-      case Options::Action::kHelp: std::fputs(kUsage, stdout); break;
-      case Options::Action::kVersion: std::puts("prof-run (Plumbline) " PLUMBLINE_VERSION); break;
-    }
+    obey_command_line(argc, argv);
     return 0;
   } catch (const Failure& failure) {
     say(failure.what());

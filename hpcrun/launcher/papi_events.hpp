@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "hpcrun/launcher/counter_event.hpp"
+#include "hpcrun/launcher/perf_events.hpp"
 
 namespace plumbline::run {
 

@@ -2,10 +2,20 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "hpcrun/launcher/counter_event.hpp"
+#include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run {
+
+// A perf or PAPI event, in terms of the kernel's counters.
+struct CounterEvent {
+  std::string name;
+  std::string description;
+  std::vector<Counter> counters;
+  std::string obstacle;  // Why it has no counters, as a clause; empty if it has.
+};
 
 std::vector<CounterEvent> generic_perf_events();
 

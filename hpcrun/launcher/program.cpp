@@ -31,17 +31,13 @@ Failure unmeasurable(const std::string& subject, Obstacle obstacle) {
   }
 }
 
-// Like execvp, which goes on past a file that cannot be run, but reports it if there is no better.
-int error_of_search(const std::string& name) {
-  const char* search_path = std::getenv("PATH");
-  return find_program(name, search_path, F_OK).size() > 0 ? EACCES : ENOENT;
-}
-
 }  // namespace
 
 void check_program(const std::string& name) {
   const Path program = find_program(name, std::getenv("PATH"), X_OK);
-  if (program.size() == 0) throw cannot_run(name, error_of_search(name));
+  // execvp goes on past a file that cannot be run, but reports it if there is no better.
+  if (program.size() == 0)
+    throw cannot_run(name, find_program(name, std::getenv("PATH"), F_OK).size() > 0 ? EACCES : ENOENT);
   struct stat status {};
   if (stat(program.c_str(), &status) != 0 || access(program.c_str(), X_OK) != 0)
     throw cannot_run(name, errno);
