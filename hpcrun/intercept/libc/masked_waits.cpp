@@ -1,8 +1,4 @@
 // The calls that unblock signals only while they wait. See signals/masked_wait.hpp.
-#include <poll.h>
-#include <sys/epoll.h>
-#include <sys/select.h>
-
 #include <cerrno>
 #include <csignal>
 
@@ -14,40 +10,27 @@ using namespace plumbline::run;
 
 namespace {
 
-// Null stands for the thread's own mask. It is read only once the kernel has accepted it.
-SignalMask unblocked_by(const sigset_t* mask) { return mask ? ~mask->__val[0] : 0; }
-SignalMask unblocked_by(int signal) { return mask_of(signal); }
-
-template <typename Mask, typename... Arguments>
-[[gnu::always_inline]] inline int wait_under(Mask mask, int (*real)(Arguments...), Arguments... arguments) {
-  const Thread* thread = Thread::current();
-  if (!thread) return real(arguments...);
-  for (;;) {
-    const signals::MaskedWait wait(thread->signal_stack);
-    const int result = real(arguments...);
-    if (result != -1 || errno != EINTR || !wait.was_overtaken(unblocked_by(mask))) return result;
-  }
-}
+// A null set stands for the thread's own mask.
+SignalMask unblocked_by(long set) { return set ? ~reinterpret_cast<const sigset_t*>(set)->__val[0] : 0; }
 
 }  // namespace
 
-#define PLUMBLINE_MASKED_WAIT(name, parameters, ...) \
-  PLUMBLINE_WRAP_NEXT(name, int, parameters) { return wait_under(mask, real_##name(), __VA_ARGS__); }
+// `unblocked` is an expression of the arguments. It is evaluated only once the kernel has accepted them.
+#define PLUMBLINE_MASKED_WAIT(name, unblocked)                                             \
+  PLUMBLINE_WRAP_ANY(name) {                                                               \
+    const Thread* thread = Thread::current();                                              \
+    if (!thread) return real_##name()(a, b, c, d, e, f);                                   \
+    for (;;) {                                                                             \
+      const signals::MaskedWait wait(thread->signal_stack);                                \
+      const auto result = static_cast<int>(real_##name()(a, b, c, d, e, f));               \
+      if (result != -1 || errno != EINTR || !wait.was_overtaken(unblocked)) return result; \
+    }                                                                                      \
+  }
 
-PLUMBLINE_MASKED_WAIT(sigsuspend, (const sigset_t* mask), mask)
-PLUMBLINE_MASKED_WAIT(__xpg_sigpause, (int mask), mask)
-PLUMBLINE_MASKED_WAIT(ppoll, (pollfd * files, nfds_t count, const timespec* limit, const sigset_t* mask),
-                      files, count, limit, mask)
-PLUMBLINE_MASKED_WAIT(__ppoll_chk,
-                      (pollfd * files, nfds_t count, const timespec* limit, const sigset_t* mask,
-                       size_t size),
-                      files, count, limit, mask, size)
-PLUMBLINE_MASKED_WAIT(pselect,
-                      (int count, fd_set* in, fd_set* out, fd_set* urgent, const timespec* limit,
-                       const sigset_t* mask),
-                      count, in, out, urgent, limit, mask)
-PLUMBLINE_MASKED_WAIT(epoll_pwait, (int set, epoll_event* events, int count, int limit, const sigset_t* mask),
-                      set, events, count, limit, mask)
-PLUMBLINE_MASKED_WAIT(epoll_pwait2,
-                      (int set, epoll_event* events, int count, const timespec* limit, const sigset_t* mask),
-                      set, events, count, limit, mask)
+PLUMBLINE_MASKED_WAIT(sigsuspend, unblocked_by(a))
+PLUMBLINE_MASKED_WAIT(__xpg_sigpause, mask_of(static_cast<int>(a)))
+PLUMBLINE_MASKED_WAIT(ppoll, unblocked_by(d))
+PLUMBLINE_MASKED_WAIT(__ppoll_chk, unblocked_by(d))
+PLUMBLINE_MASKED_WAIT(pselect, unblocked_by(f))
+PLUMBLINE_MASKED_WAIT(epoll_pwait, unblocked_by(e))
+PLUMBLINE_MASKED_WAIT(epoll_pwait2, unblocked_by(e))

@@ -7,12 +7,6 @@
 
 using namespace plumbline::run;
 
-PLUMBLINE_NEXT(setuid)
-PLUMBLINE_NEXT(seteuid)
-PLUMBLINE_NEXT(setreuid)
-PLUMBLINE_NEXT(setresuid)
-PLUMBLINE_NEXT(chroot)
-
 namespace {
 
 void make_room() {
@@ -20,33 +14,19 @@ void make_room() {
   if (process.is_measured_and_ours()) process.file.reserve_ahead(kRoom);
 }
 
-void make_room_before_becoming(uid_t user) {
-  if (user != static_cast<uid_t>(-1) && user != geteuid()) make_room();
-}
+bool is_other_user(uid_t user) { return user != static_cast<uid_t>(-1) && user != geteuid(); }
 
 }  // namespace
 
-PLUMBLINE_EXPORT int setuid(uid_t user) noexcept {
-  make_room_before_becoming(user);
-  return real_setuid()(user);
-}
+#define PLUMBLINE_MAKE_ROOM_IF(name, loses_path) \
+  PLUMBLINE_WRAP_ANY(name) {                     \
+    if (loses_path) make_room();                 \
+    return real_##name()(a, b, c, d, e, f);      \
+  }
 
-PLUMBLINE_EXPORT int seteuid(uid_t user) noexcept {
-  make_room_before_becoming(user);
-  return real_seteuid()(user);
-}
-
-PLUMBLINE_EXPORT int setreuid(uid_t real, uid_t effective) noexcept {
-  make_room_before_becoming(effective);
-  return real_setreuid()(real, effective);
-}
-
-PLUMBLINE_EXPORT int setresuid(uid_t real, uid_t effective, uid_t saved) noexcept {
-  make_room_before_becoming(effective);
-  return real_setresuid()(real, effective, saved);
-}
-
-PLUMBLINE_EXPORT int chroot(const char* path) noexcept {
-  make_room();
-  return real_chroot()(path);
-}
+// Only the effective user matters.
+PLUMBLINE_MAKE_ROOM_IF(setuid, is_other_user(a))
+PLUMBLINE_MAKE_ROOM_IF(seteuid, is_other_user(a))
+PLUMBLINE_MAKE_ROOM_IF(setreuid, is_other_user(b))
+PLUMBLINE_MAKE_ROOM_IF(setresuid, is_other_user(b))
+PLUMBLINE_MAKE_ROOM_IF(chroot, true)
