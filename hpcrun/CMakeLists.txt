@@ -44,7 +44,7 @@ plumbline_in_process(run_settings)
 target_link_libraries(run_settings PUBLIC run_base)
 
 add_library(run_runtime STATIC
-            signals/actions.cpp signals/restart.cpp signals/sample_signal.cpp signals/signal_stack.cpp
+            signals/actions.cpp signals/overtaking.cpp signals/sample_signal.cpp signals/signal_stack.cpp
             sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp sources/real_time.cpp
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp

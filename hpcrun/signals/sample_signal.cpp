@@ -2,9 +2,7 @@
 
 #include <atomic>
 
-#include "hpcrun/signals/masked_wait.hpp"
-#include "hpcrun/signals/restart.hpp"
-#include "hpcrun/signals/signal_stack.hpp"
+#include "hpcrun/signals/overtaking.hpp"
 
 namespace plumbline::run::signals {
 namespace {

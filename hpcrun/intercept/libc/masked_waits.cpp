@@ -1,10 +1,10 @@
-// The calls that unblock signals only while they wait. See signals/masked_wait.hpp.
+// The calls that unblock signals only while they wait. See signals/overtaking.hpp.
 #include <cerrno>
 #include <csignal>
 
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/runtime/thread.hpp"
-#include "hpcrun/signals/masked_wait.hpp"
+#include "hpcrun/signals/overtaking.hpp"
 
 using namespace plumbline::run;
 

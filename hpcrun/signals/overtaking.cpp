@@ -1,16 +1,26 @@
-#include "hpcrun/signals/restart.hpp"
+#include "hpcrun/signals/overtaking.hpp"
 
 #include <fcntl.h>
 #include <linux/futex.h>
 
-#include <cerrno>
+#include <bit>
 
 #include "hpcrun/base/checked_memory.hpp"
-#include "hpcrun/signals/pending.hpp"
-#include "hpcrun/signals/signal_stack.hpp"
+#include "hpcrun/signals/sample_signal.hpp"
 
 namespace plumbline::run::signals {
 namespace {
+
+// The action of the program's that would run first, if the blocked `signals` were let through now.
+std::optional<arch::KernelAction> next_handler_among(SignalMask signals) {
+  SignalMask pending = 0;
+  sys(SYS_rt_sigpending, &pending, sizeof pending);
+  for (pending &= signals & ~mask_of(kSampleSignal); pending != 0; pending &= pending - 1) {
+    const arch::KernelAction action = action_in_kernel(std::countr_zero(pending) + 1);
+    if (reinterpret_cast<uintptr_t>(action.handler) > reinterpret_cast<uintptr_t>(SIG_IGN)) return action;
+  }
+  return std::nullopt;
+}
 
 // A thread that is just about to make a call can look like one that starts it again. So we fail only calls
 // that can wait, and none that the kernel always starts again, such as fork.
@@ -61,6 +71,10 @@ void let_program_decide_on_restart(ucontext_t& registers) {
   if (!next || (next->flags & SA_RESTART)) return;
   if (kind == Waits::kMaybe || !is_regular_file(static_cast<int>(call.first_argument)))
     arch::fail_system_call(registers, EINTR);
+}
+
+bool MaskedWait::was_overtaken(SignalMask unblocked) const {
+  return count_ != before_ && next_handler_among(unblocked).has_value();
 }
 
 }  // namespace plumbline::run::signals
