@@ -25,9 +25,7 @@ plumbline_in_process(run_base)
 # Before glibc 2.34, these are libraries of their own.
 target_link_libraries(run_base PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
 
-add_library(run_store STATIC store/backing.cpp store/checkpoint_backing.cpp store/dictionary.cpp
-            store/hash_index.cpp store/mapped_backing.cpp store/measurement_file.cpp store/metric_table.cpp
-            store/profile.cpp)
+add_library(run_store STATIC store/backing.cpp store/dictionary.cpp store/measurement_file.cpp store/profile.cpp)
 plumbline_in_process(run_store)
 target_link_libraries(run_store PUBLIC run_base)
 
@@ -45,7 +43,7 @@ target_link_libraries(run_settings PUBLIC run_base)
 
 add_library(run_runtime STATIC
             signals/actions.cpp signals/overtaking.cpp signals/sample_signal.cpp signals/signal_stack.cpp
-            sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp sources/real_time.cpp
+            sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/shared_path.cpp runtime/team.cpp

@@ -2,7 +2,6 @@
 
 #include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/path_rewriters.hpp"
-#include "hpcrun/runtime/unwinder_check.hpp"
 
 namespace plumbline::run {
 namespace {

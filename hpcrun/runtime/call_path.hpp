@@ -17,4 +17,8 @@ const SharedPath* capture_path(Thread& thread, const Cursor& caller, LabelId lab
 // Whether the interrupted thread is still within the call that `caller` made.
 bool is_within_call(Thread& thread, const Cursor& innermost, const Cursor& caller);
 
+// Fills the thread's backtrace as Walker would. With `--unwinder libunwind`, the frames are libunwind's.
+// With `--unwinder check` they are ours, and where libunwind's differ that is counted and described.
+void walk_with_other_unwinder(Thread& thread, const ucontext_t& registers, uintptr_t stop);
+
 }  // namespace plumbline::run

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hpcrun/base/memory.hpp"
 #include "hpcrun/sources/source.hpp"
 #include "hpcrun/sources/timer.hpp"
 #include "hpcrun/sources/varied_period.hpp"
@@ -12,17 +13,65 @@ class RealTime final : public Source {
  public:
   explicit RealTime(const Event& event) : mean_period_(event.period) {}
 
-  bool start() override;
-  void stop() override;
-  void abandon() override;
-  Weight on_signal(const siginfo_t& info, const ucontext_t& registers) override;
-  void hold() override;
-  Weight release() override;
+  bool start() override {
+    constexpr uint64_t kWatchdogPeriod = 10 * kMillisecond;
+    if (!timer_.create(CLOCK_MONOTONIC)) return false;
+    if (watchdog_.create(CLOCK_THREAD_CPUTIME_ID)) watchdog_.arm(kWatchdogPeriod, kWatchdogPeriod);
+    period_.reset(mean_period_);
+    is_held_ = false;
+    // The grid begins anywhere, so that threads shorter than a period are sampled in proportion.
+    const uint64_t time = now();
+    next_point_ = time + 1 + hash_combine(1, time) % period_.value();
+    arm();
+    return true;
+  }
+
+  void stop() override {
+    timer_.destroy();
+    watchdog_.destroy();
+  }
+
+  void abandon() override {
+    timer_.forget();
+    watchdog_.forget();
+  }
+
+  Weight on_signal(const siginfo_t& info, const ucontext_t&) override {
+    if (!timer_.sent(info) || is_held_) return {};
+    const uint64_t period = period_.value();
+    const Weight weight = advance();
+    if (period_.value() != period) arm();
+    return weight;
+  }
+
+  void hold() override {
+    is_held_ = true;
+    timer_.disarm();
+  }
+
+  Weight release() override {
+    const uint64_t period = period_.value();
+    Weight weight = advance();
+    weight.samples = static_cast<uint32_t>(weight.amount / period);
+    is_held_ = false;
+    arm();
+    return weight;
+  }
+
   uint64_t charged_until() const override { return next_point_ - period_.value(); }
 
  private:
   // The weight of the grid points that have passed.
-  Weight advance();
+  Weight advance() {
+    const uint64_t time = now();
+    if (time < next_point_) return {};
+    const uint64_t period = period_.value();
+    const uint64_t passed = round_down(time - next_point_, period) + period;
+    period_.count();
+    next_point_ += passed - period + period_.value();
+    return {passed};
+  }
+
   void arm() const { timer_.arm(next_point_, period_.value(), TIMER_ABSTIME); }
 
   const uint64_t mean_period_;

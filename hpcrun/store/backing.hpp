@@ -78,7 +78,6 @@ class CheckpointBacking final : public Backing {
   bool holds_descriptor() const;
   bool regain_descriptor();
   bool map_window_of(uint64_t offset);
-  bool write(const std::byte* bytes, size_t size, uint64_t offset) const;
 
   int descriptor_ = 0;
   dev_t device_ = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <algorithm>
+#include <span>
+
+#include "hpcrun/base/memory.hpp"
 
 namespace plumbline::run {
 
@@ -21,7 +23,10 @@ class HashIndex {
     ++size_;
   }
 
-  void release();
+  void release() {
+    unmap_pages(slots_, capacity_ * sizeof(Slot));
+    *this = {};
+  }
 
  private:
   struct Slot {
@@ -36,7 +41,18 @@ class HashIndex {
     }
   }
 
-  bool grow();
+  [[gnu::noinline]] bool grow() {
+    HashIndex larger;
+    larger.capacity_ = std::max(capacity_ * 2, kSmallPage / sizeof(Slot));
+    larger.slots_ = static_cast<Slot*>(map_pages(larger.capacity_ * sizeof(Slot)));
+    if (!larger.slots_) return false;
+    for (const Slot& slot : std::span(slots_, capacity_)) {
+      if (slot.value != 0) larger.insert(slot.hash, slot.value);
+    }
+    release();
+    *this = larger;
+    return true;
+  }
 
   Slot* slots_ = nullptr;
   size_t capacity_ = 0;

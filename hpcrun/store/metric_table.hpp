@@ -16,9 +16,26 @@ struct MetricDefinition {
 class MetricTable {
  public:
   // None if the table is full.
-  MetricId define(const MetricDefinition& definition);
+  MetricId define(const MetricDefinition& definition) {
+    if (size_ == std::size(rows_)) return kNoMetric;
+    rows_[size_++] = {definition, time_count_};
+    time_count_ += definition.record.is_time();
+    if (definition.record.is_traced_rather_than(traced_ == kNoMetric ? nullptr : &(*this)[traced_].record))
+      traced_ = MetricId{size_};
+    return MetricId{size_};
+  }
+
   // Once for each new file. False when there is no room.
-  bool write_to(MeasurementFile& file);
+  bool write_to(MeasurementFile& file) {
+    for (uint32_t at = 0; at < size_; ++at) {
+      const auto& [name, role, record] = rows_[at].definition;
+      measurement::Chunk* chunk =
+          file.add(measurement::ChunkType::kMetric, at + 1, index_of(role), bytes_of(record), name, 1);
+      if (!chunk) return false;
+      rows_[at].in_file = reinterpret_cast<measurement::MetricRecord*>(chunk + 1);
+    }
+    return true;
+  }
 
   uint32_t size() const { return size_; }
   MetricId traced() const { return traced_; }

@@ -4,7 +4,7 @@ target_link_libraries(run_mpi_pool PUBLIC run_base)
 
 # The wrappers are in the sampler itself, since every run needs a few of them.
 target_sources(plumbline PRIVATE communicator.cpp entries.cpp intercept.cpp library.cpp redirect.cpp
-               spawn.cpp stopwatch.cpp traffic.cpp volume.cpp)
+               spawn.cpp traffic.cpp volume.cpp)
 target_link_libraries(plumbline PRIVATE run_mpi_pool)
 
 add_executable(plumbline-worker worker.cpp)

@@ -1,9 +1,8 @@
 // A wrapper for each name in calls.def. They are in every process, so none of this holds an address that the
 // loader would have to work out.
-#include "hpcrun/intercept/mpi/entries.hpp"
-
 #include <cstring>
 
+#include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/mpi/library.hpp"
 #include "hpcrun/intercept/mpi/static_link.hpp"
 #include "hpcrun/intercept/next.hpp"

@@ -21,6 +21,14 @@ struct Entry {
   bool is_measured = false;           // Known once `next` is.
 };
 
+struct Wrapper {
+  Entry* entry = nullptr;
+  void* function = nullptr;
+};
+
+// Empty if there is none for this name, or this run does not need it.
+Wrapper find_wrapper(const char* symbol);
+
 void define_metrics(DefineMetric define);
 
 // `frame` is that of the wrapper, and `words` are its arguments.

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "hpcrun/intercept/lookup.hpp"
-#include "hpcrun/intercept/mpi/entries.hpp"
+#include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/mpi/library.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/runtime/process.hpp"

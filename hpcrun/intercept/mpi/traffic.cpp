@@ -4,7 +4,6 @@
 
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/handle_map.hpp"
-#include "hpcrun/intercept/mpi/volume.hpp"
 #include "hpcrun/runtime/sample.hpp"
 
 namespace plumbline::run::mpi {

@@ -8,6 +8,9 @@ namespace plumbline::run::mpi {
 
 struct Transfer;
 
+// The bytes that a call hands to MPI to be sent. It must have succeeded, so that its arguments are sound.
+uint64_t bytes_sent(const Arguments& call);
+
 // What one call sends and receives. It is made before the call, and may change its arguments.
 class Traffic {
  public:

@@ -1,7 +1,6 @@
-#include "hpcrun/intercept/mpi/volume.hpp"
-
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
+#include "hpcrun/intercept/mpi/traffic.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
@@ -84,11 +83,6 @@ uint64_t bytes_in_partitions(const Arguments& call) {
                   call.handle(kType, HandleKind::kType));
 }
 
-uint64_t bytes_unknown() {
-  note_omission(fortran_in_place);
-  return 0;
-}
-
 }  // namespace
 
 uint64_t bytes_sent(const Arguments& call) {
@@ -96,7 +90,10 @@ uint64_t bytes_sent(const Arguments& call) {
   const bool is_one_block = call.signature.kind == Kind::kSend || call.signature.kind == Kind::kFileData;
   if (is_one_block && sends_no_block(call)) return 0;
   // In place, the send type means nothing, and MPI may abort if it is asked about it.
-  if (call.has_unknown_buffer()) return bytes_unknown();
+  if (call.has_unknown_buffer()) {
+    note_omission(fortran_in_place);
+    return 0;
+  }
   const bool is_in_place = call.is_in_place();
   if (is_one_block && !is_in_place) return bytes_in_blocks(call, kSent, 0, 1);
   if (call.signature.kind == Kind::kPartitioned) return bytes_in_partitions(call);
