@@ -11,7 +11,7 @@ namespace plumbline::run {
 template <size_t kCapacity>
 Text<kCapacity> start_of_file(const char* path) {
   Text<kCapacity> text;
-  const long descriptor = sys(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  const long descriptor = open_path(path);
   text.resize(std::max(sys(SYS_read, descriptor, text.data(), kCapacity - 1), 0L));
   sys(SYS_close, descriptor);
   return text;

@@ -2,6 +2,7 @@
 // cannot be intercepted by the program or by our own wrappers.
 #pragma once
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 
 #include <cstdint>
@@ -19,6 +20,11 @@ long sys(long number, Arguments... arguments) {
 }
 
 inline bool failed(long result) { return result < 0 && result > -4096; }
+
+// No descriptor of ours outlives an exec.
+inline long open_path(const char* path, int flags = O_RDONLY, unsigned permissions = 0) {
+  return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, permissions);
+}
 
 inline constexpr uint64_t kMillisecond = 1'000'000;
 inline constexpr uint64_t kSecond = 1'000'000'000;
@@ -60,13 +66,18 @@ SignalMask change_signal_mask(int how, SignalMask mask);
 // Takes this thread's pending instances of `signals`, which it has blocked, and drops them.
 void discard_pending(SignalMask signals);
 
+// The base of a class whose destructor undoes something, which a copy would undo twice.
+struct Uncopyable {
+  Uncopyable() = default;
+  Uncopyable(const Uncopyable&) = delete;
+  Uncopyable& operator=(const Uncopyable&) = delete;
+};
+
 // Keeps every handler out while it lives, so that none can jump out of a change that is half made.
-class SignalsBlocked {
+class SignalsBlocked : Uncopyable {
  public:
   SignalsBlocked();
   ~SignalsBlocked();
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
 
  private:
   SignalMask before_;

@@ -9,26 +9,25 @@ namespace {
 
 constexpr size_t kLongestRegionName = 1024;
 
+void note_once(Thread& thread, std::atomic_flag& is_noted, const char* text) {
+  with_room_on_stack(thread, [&] { notice::note_once(is_noted, text); });
+}
+
 void begin_region(const char* name) {
   static std::atomic_flag is_noted;
   Thread* thread = Thread::current();
-  if (!thread ||
-      thread->regions.begin(name ? std::string_view(name, strnlen(name, kLongestRegionName)) : "(null)"))
-    return;
-  with_room_on_stack(*thread, [] {
-    notice::note_once(
-        is_noted,
-        "Some regions were nested too deeply, or had too many names, and count as the region around them.");
-  });
+  if (!name) name = "(null)";
+  if (!thread || thread->regions.begin({name, strnlen(name, kLongestRegionName)})) return;
+  note_once(
+      *thread, is_noted,
+      "Some regions were nested too deeply, or had too many names, and count as the region around them.");
 }
 
 void end_region() {
   static std::atomic_flag is_noted;
   Thread* thread = Thread::current();
   if (!thread || thread->regions.end()) return;
-  with_room_on_stack(*thread, [] {
-    notice::note_once(is_noted, "A region was ended when none was open. That end was ignored.");
-  });
+  note_once(*thread, is_noted, "A region was ended when none was open. That end was ignored.");
 }
 
 // The other tool still gets its calls, even if its library was loaded privately.

@@ -1,6 +1,5 @@
 #include "hpcrun/intercept/library.hpp"
 
-#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "hpcrun/base/memory.hpp"
@@ -103,7 +102,7 @@ void Library::rebind(const Import& import, void* address) const {
   if (!segment || !(segment->p_flags & PF_W)) return;
   // The loader has made the whole pages of this part read-only.
   const Elf64_Phdr* sealed = segment_at(import.slot, PT_GNU_RELRO);
-  const size_t size = getauxval(AT_PAGESZ);
+  const size_t size = page_size();
   const uintptr_t page = round_down(reinterpret_cast<uintptr_t>(import.slot), size);
   const bool is_sealed = sealed && page + size <= bias_ + sealed->p_vaddr + sealed->p_memsz;
   if (is_sealed && failed(sys(SYS_mprotect, page, size, PROT_READ | PROT_WRITE))) return;

@@ -17,11 +17,8 @@ namespace {
 constexpr int kIfLoaded = RTLD_NOLOAD | RTLD_LAZY;
 
 // A failed look-up must not become the program's `dlerror` or `errno`.
-class KeepErrors {
+class KeepErrors : Uncopyable {
  public:
-  KeepErrors() = default;
-  KeepErrors(const KeepErrors&) = delete;
-  KeepErrors& operator=(const KeepErrors&) = delete;
   ~KeepErrors() {
     dlerror();
     errno = error_;
@@ -30,12 +27,6 @@ class KeepErrors {
  private:
   int error_ = errno;
 };
-
-Dl_info owner_of(const void* address) {
-  Dl_info info{};
-  dladdr(address, &info);
-  return info;
-}
 
 void* find_in(const char* library, const char* name) {
   void* handle = library && *library ? dlopen(library, kIfLoaded) : nullptr;
@@ -143,7 +134,11 @@ void* find_or_die(const char* name) {
   return address;
 }
 
-const char* library_at(const void* address) { return owner_of(address).dli_fname; }
+const char* library_at(const void* address) {
+  Dl_info info{};
+  dladdr(address, &info);
+  return info.dli_fname;
+}
 
 void* find_beside(const void* address, const char* name) {
   const KeepErrors kept;

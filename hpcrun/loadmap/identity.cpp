@@ -55,7 +55,7 @@ bool take_path(const Image& image, Path& line) {
 }
 
 bool find_in_list(const Image& image, Path& path) {
-  const long list = sys(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+  const long list = open_path("/proc/thread-self/maps");
   if (failed(list)) return false;
   bool is_found = false;
   path.resize(0);
@@ -104,7 +104,7 @@ void find_path(const loader::Object& object, Path& path, CheckedMemory& memory) 
 }
 
 std::optional<uint64_t> hash_file(const char* path) {
-  const long descriptor = sys(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  const long descriptor = open_path(path);
   if (failed(descriptor)) return std::nullopt;
   const long size = sys(SYS_lseek, descriptor, 0, SEEK_END);
   const long bytes = sys(SYS_mmap, nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "hpcrun/base/system.hpp"
 #include "hpcrun/loadmap/image.hpp"
 #include "hpcrun/store/dictionary.hpp"
 
@@ -33,12 +34,10 @@ bool is_system(ModuleId module);
 
 // A library with a true frame on the stack cannot be unloaded, but one that a guess leads into can.
 // While a Pin holds, dlclose waits. It does not hold if a dlclose is already under way.
-class Pin {
+class Pin : Uncopyable {
  public:
   Pin();
   ~Pin();
-  Pin(const Pin&) = delete;
-  Pin& operator=(const Pin&) = delete;
 
   bool holds() const { return holds_; }
 

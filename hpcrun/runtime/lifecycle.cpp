@@ -89,7 +89,9 @@ void before_thread_finishes(Thread& thread) {
     });
   }
   lost_threads::account();
-  Thread::close_ledgers();
+  Thread::for_each([](Thread& each) {
+    if (each.tid) each.ledger.close();
+  });
   process.complete_header();
   measurement::Header& header = process.header();
   header.end_time = now();

@@ -20,12 +20,10 @@ void end_process(measurement::Ending ending, int code, const Cursor& innermost);
 void revoke_end();
 
 // While it lives, no signal of ours can reach the new image. If exec fails, sampling resumes.
-class Exec {
+class Exec : Uncopyable {
  public:
   Exec();
   ~Exec();
-  Exec(const Exec&) = delete;
-  Exec& operator=(const Exec&) = delete;
 
  private:
   bool is_measured_ = false;

@@ -178,10 +178,4 @@ uint64_t Thread::measured_cpu_time() {
   return total;
 }
 
-void Thread::close_ledgers() {
-  for_each([](Thread& thread) {
-    if (thread.tid) thread.ledger.close();
-  });
-}
-
 }  // namespace plumbline::run

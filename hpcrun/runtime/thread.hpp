@@ -81,8 +81,6 @@ struct Thread {
 
   // The CPU time that measured threads have used, in this image.
   static uint64_t measured_cpu_time();
-  // As the process ends.
-  static void close_ledgers();
   static uint32_t started_count() { return started_; }
   static uint32_t take_number() { return ++started_; }
 
@@ -136,7 +134,7 @@ struct Thread {
 
 // Marks the calling thread as being in the profiler, where a sample would find its tree half changed. It is
 // false, and must not be used, if the thread is not measured or is in there already.
-class InProfiler {
+class InProfiler : Uncopyable {
  public:
   explicit InProfiler(Thread* thread)
       : thread_(thread && !thread->in_profiler_at.load(kRelaxed) ? thread : nullptr) {
@@ -148,8 +146,6 @@ class InProfiler {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (thread_) thread_->in_profiler_at.store(0, kRelaxed);
   }
-  InProfiler(const InProfiler&) = delete;
-  InProfiler& operator=(const InProfiler&) = delete;
 
   explicit operator bool() const { return thread_ != nullptr; }
   Thread& operator*() const { return *thread_; }

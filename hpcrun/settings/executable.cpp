@@ -86,7 +86,7 @@ Obstacle find_obstacle(Path& path) {
   for (int depth = 0; depth < kMostNestedScripts; ++depth) {
     struct stat status {};
     if (!is_regular(path, status)) break;
-    const long descriptor = sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY | O_CLOEXEC);
+    const long descriptor = open_path(path.c_str());
     union {
       char line[256] = {};
       Elf64_Ehdr header;
@@ -107,7 +107,7 @@ Obstacle find_obstacle(Path& path) {
 Text<256> first_needed_library(const Path& path) {
   struct stat status {};
   if (!is_regular(path, status)) return {};
-  const long descriptor = sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY | O_CLOEXEC);
+  const long descriptor = open_path(path.c_str());
   char name[256] = {};
   if (const uint64_t offset = offset_of_first_needed(descriptor))
     sys(SYS_pread64, descriptor, name, sizeof name - 1, offset);

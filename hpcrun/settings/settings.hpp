@@ -86,8 +86,7 @@ struct Settings {
   bool has_seccomp = false;         // prof-run ran under a filter of system calls, and has tried it.
   bool forbids_perf = false;        // As prof-run found. It tries only if it has a reason to.
   bool is_limited_to_tick = false;  // CPUTIME was asked for above the tick's rate, but perf is forbidden.
-  bool counts_mpi =
-      false;  // The other events that count calls are plug-ins, and count if they are preloaded.
+  bool counts_mpi = false;  // The other counted events are plug-ins, which count if they are preloaded.
   uint8_t event_count = 0;
   Event events[kMaxEvents] = {};
 };

@@ -59,7 +59,7 @@ bool MappedBacking::map_window_of(uint64_t offset) {
   long window = sys(SYS_mremap, spare_page, 0, mapped_size(index), MREMAP_MAYMOVE);
   if (failed(window)) {
     // Emulators such as qemu-user refuse that, which leaves a descriptor for a moment.
-    const long descriptor = sys(SYS_openat, AT_FDCWD, path_.c_str(), O_RDWR | O_CLOEXEC);
+    const long descriptor = open_path(path_.c_str(), O_RDWR);
     window = map_window(descriptor, index);
     sys(SYS_close, descriptor);
   }
@@ -129,7 +129,7 @@ bool CheckpointBacking::holds_descriptor() const {
 
 bool CheckpointBacking::regain_descriptor() {
   if (holds_descriptor()) return true;
-  const long opened = sys(SYS_openat, AT_FDCWD, path_.c_str(), O_WRONLY | O_CLOEXEC);
+  const long opened = open_path(path_.c_str(), O_WRONLY);
   descriptor_ = failed(opened) ? -1 : move_out_of_the_way(static_cast<int>(opened));
   return holds_descriptor();
 }

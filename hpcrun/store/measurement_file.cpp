@@ -36,8 +36,7 @@ class MeasurementFile::ExclusiveUse {
 };
 
 int MeasurementFile::create(const Path& path, StoreMode mode, const Header& header, unsigned permissions) {
-  const long opened =
-      sys(SYS_openat, AT_FDCWD, path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+  const long opened = open_path(path.c_str(), O_RDWR | O_CREAT | O_EXCL, permissions);
   if (failed(opened)) return static_cast<int>(-opened);
   const int descriptor = static_cast<int>(opened);
 

@@ -29,7 +29,7 @@ ino_t inode_of(const char* path) {
 
 // After chroot or setuid, or in a container, our file may be gone, or libc another that is too old for it.
 bool is_within_reach() {
-  const long descriptor = sys(SYS_openat, AT_FDCWD, sampler.path, O_RDONLY | O_CLOEXEC);
+  const long descriptor = open_path(sampler.path);
   sys(SYS_close, descriptor);
   if (failed(descriptor) && descriptor != -EMFILE) return false;
   return !libc.path || libc.path[0] != '/' || inode_of(libc.path) == libc.inode;

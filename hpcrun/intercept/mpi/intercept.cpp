@@ -19,7 +19,7 @@ constinit Stopwatch stopwatch;
 MetricId call_count, mpi_time, bytes_sent_metric;
 
 // Tells samples, nested calls and the other libraries of ours that the thread is within MPI.
-class WithinMpi {
+class WithinMpi : Uncopyable {
  public:
   WithinMpi(const Entry& entry, LabelId label, const void* frame)
       : outer_(Thread::exchange_open_call({reinterpret_cast<uintptr_t>(this), label})) {
@@ -29,8 +29,6 @@ class WithinMpi {
     plumbline_mpi_activity.leave();
     Thread::exchange_open_call(outer_);
   }
-  WithinMpi(const WithinMpi&) = delete;
-  WithinMpi& operator=(const WithinMpi&) = delete;
 
  private:
   OpenCall outer_;

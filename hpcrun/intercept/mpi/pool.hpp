@@ -1,7 +1,7 @@
 // Memory that can be given back, for any thread, and not from the program's allocator.
 #pragma once
 
-#include <cstddef>
+#include "hpcrun/base/system.hpp"
 
 namespace plumbline::run::mpi {
 
@@ -11,11 +11,8 @@ void deallocate(void* block, size_t size);
 
 // Zeroed elements for the length of one call. It is empty if there is no memory.
 template <typename Element>
-class Scratch {
+class Scratch : Uncopyable {
  public:
-  Scratch() = default;
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
   ~Scratch() {
     if (elements_) deallocate(elements_, size_ * sizeof(Element));
   }

@@ -81,7 +81,7 @@ bool has_room(const Command& command, size_t added) {
 }
 
 // The file, for as long as this lives. The call returns only once the workers have started MPI.
-class SpawnFile {
+class SpawnFile : Uncopyable {
  public:
   SpawnFile() {
     Settings settings = process.settings;
@@ -94,7 +94,7 @@ class SpawnFile {
       text << map->l_name << (worker.size() == 0 ? ":" : "");
     }
     path << process.folder.view() << "/.spawn-" << Hex{settings.spawn};
-    const long file = sys(SYS_openat, AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const long file = open_path(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600);
     // A write past `ulimit -f` would raise a signal.
     is_valid = resource_limit(RLIMIT_FSIZE) >= text.size() &&
                sys(SYS_write, file, text.c_str(), text.size()) == static_cast<long>(text.size()) &&
@@ -102,8 +102,6 @@ class SpawnFile {
     sys(SYS_close, file);
   }
   ~SpawnFile() { sys(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); }
-  SpawnFile(const SpawnFile&) = delete;
-  SpawnFile& operator=(const SpawnFile&) = delete;
 
   Path path;
   Path worker;

@@ -24,7 +24,7 @@ struct RegionSource {
 
 // On the opening thread, around the runtime's call. Workers get a copy of its source: if they read this
 // object, the opener would have to fetch it back from their caches.
-class ParallelRegion {
+class ParallelRegion : Uncopyable {
  public:
   ParallelRegion(const Cursor& opener, LabelId label) {
     Thread* thread = Thread::current();
@@ -47,9 +47,6 @@ class ParallelRegion {
     source_.opener->call = outer_call_;
     --source_.opener->openmp.open_teams;
   }
-
-  ParallelRegion(const ParallelRegion&) = delete;
-  ParallelRegion& operator=(const ParallelRegion&) = delete;
 
   const RegionSource& source() const { return source_; }
 
@@ -76,11 +73,7 @@ struct TaskSource {
 };
 
 // On whichever thread runs the body of a region or a task, around it.
-class Body {
- public:
-  Body(const Body&) = delete;
-  Body& operator=(const Body&) = delete;
-
+class Body : Uncopyable {
  protected:
   Body(RunningBody work, const void* code)
       : thread_(Thread::current()), outer_body_(std::exchange(running_body, code)) {
