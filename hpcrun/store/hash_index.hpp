@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "hpcrun/base/memory.hpp"
 
@@ -23,6 +24,20 @@ class HashIndex {
     ++size_;
   }
 
+  // Removes it. 0 if absent.
+  uint64_t take(uint64_t hash) {
+    const uint64_t value = find(hash);
+    if (value == 0) return 0;
+    // Later slots move up into the gap, so that no search ends there too soon.
+    size_t gap = &slot_for(hash) - slots_;
+    for (size_t at = wrap(gap + 1); slots_[at].value != 0; at = wrap(at + 1)) {
+      if (wrap(at - slots_[at].hash) >= wrap(at - gap)) slots_[std::exchange(gap, at)] = slots_[at];
+    }
+    slots_[gap] = {};
+    --size_;
+    return value;
+  }
+
   void release() {
     unmap_pages(slots_, capacity_ * sizeof(Slot));
     *this = {};
@@ -34,9 +49,11 @@ class HashIndex {
     uint64_t value;
   };
 
+  size_t wrap(size_t place) const { return place & (capacity_ - 1); }
+
   Slot& slot_for(uint64_t hash) const {
     for (size_t at = hash;; ++at) {
-      Slot& slot = slots_[at & (capacity_ - 1)];
+      Slot& slot = slots_[wrap(at)];
       if (slot.hash == hash || slot.value == 0) return slot;
     }
   }

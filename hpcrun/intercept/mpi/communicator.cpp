@@ -3,6 +3,8 @@
 #include <new>
 
 #include "hpcrun/intercept/mpi/handle_map.hpp"
+#include "hpcrun/intercept/mpi/pool.hpp"
+#include "libcommon/support/hash.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
