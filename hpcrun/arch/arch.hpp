@@ -48,9 +48,6 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory);
 // instructions, which it counts down.
 Rule rule_from_code(uintptr_t pc, MemoryReader& memory, int& budget);
 
-// Where a function started by makecontext returns to.
-uintptr_t coroutine_return_address();
-
 struct SystemCall {
   uintptr_t number;
   uintptr_t first_argument;

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <new>
 
-#include "hpcrun/base/system.hpp"
 #include "hpcrun/loadmap/identity.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/settings/preload_list.hpp"
@@ -84,10 +83,10 @@ const Mapping* find_or_add(uintptr_t address, ModuleRole role, CheckedMemory& me
 
 }  // namespace
 
-void start(Dictionary& dictionary, const Options& options) {
+void start(Dictionary& dictionary, std::string_view name_of_vdso, bool is_first, bool use_find_object) {
   modules = &dictionary;
-  vdso_name = options.vdso_name;
-  loader::start(options.is_first, options.use_find_object);
+  vdso_name = name_of_vdso;
+  loader::start(is_first, use_find_object);
   CheckedMemory memory;
   const std::optional<loader::Object> self = loader::find(reinterpret_cast<uintptr_t>(&start), memory);
   if (self && self->name) own_folder = folder_of(reinterpret_cast<const char*>(self->name));

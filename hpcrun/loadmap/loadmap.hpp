@@ -10,13 +10,8 @@
 
 namespace plumbline::run::loadmap {
 
-struct Options {
-  std::string_view vdso_name;
-  bool is_first;  // No constructor has run before ours.
-  bool use_find_object;
-};
-
-void start(Dictionary& dictionary, const Options& options);
+// The last two are those of `loader::start`.
+void start(Dictionary& dictionary, std::string_view name_of_vdso, bool is_first, bool use_find_object);
 
 // Null for an address that is not code of a loaded file.
 const Mapping* find(uintptr_t address, CheckedMemory& memory);

@@ -9,6 +9,17 @@ namespace plumbline::run {
 
 constinit RuleCache ThisProcess::rules_;
 
+void ThisProcess::learn_roots() {
+  uintptr_t stack[32];
+  ucontext_t registers{};
+  registers.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
+  makecontext(
+      &registers, [] {}, 0);
+  coroutine_return_address_ = arch::kHasLinkRegister
+                                  ? arch::saved_register(registers, arch::kReturnAddress)
+                                  : Memory::word_at(arch::saved_register(registers, arch::kSp));
+}
+
 uintptr_t ThisProcess::initial_stack_pointer() { return reinterpret_cast<uintptr_t>(__libc_stack_end); }
 
 template class Walker<ThisProcess>;

@@ -12,7 +12,7 @@ class ThisProcess {
   using Pin = loadmap::Pin;
 
   // Once, before any walk.
-  static void learn_roots() { coroutine_return_address_ = arch::coroutine_return_address(); }
+  static void learn_roots();
 
   static Memory memory() { return {}; }
   static constexpr auto& find_mapping = loadmap::find;

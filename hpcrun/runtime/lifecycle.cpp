@@ -131,8 +131,8 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
   notice::remember_standard_error();
   use_fast_clock();
   // libc sets `environ` in its own constructor.
-  loadmap::start(process.dictionary,
-                 {process.settings.vdso_name, environ == nullptr, process.settings.uses_find_object});
+  loadmap::start(process.dictionary, process.settings.vdso_name, environ == nullptr,
+                 process.settings.uses_find_object);
   ThisProcess::learn_roots();
   // Later the dictionary may be full.
   for (Label* label : {&labels::omitted, &labels::unsampled, &labels::idle, &labels::barrier}) label->id();

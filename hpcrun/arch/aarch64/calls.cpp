@@ -46,15 +46,6 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
   return word == kLoadNumber && Instruction::at(pc + kStep, memory).word == Instruction::kSystemCall;
 }
 
-uintptr_t coroutine_return_address() {
-  uintptr_t stack[32];
-  ucontext_t registers{};
-  registers.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
-  makecontext(
-      &registers, [] {}, 0);
-  return saved_register(registers, kReturnAddress);
-}
-
 SystemCall system_call_in(const ucontext_t& registers) {
   return {saved_register(registers, 8), saved_register(registers, 0), saved_register(registers, 1)};
 }

@@ -54,15 +54,6 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory) {
   return (memory.read(pc, code) && code == kCode) || (memory.read(pc - 7, code) && code == kCode);
 }
 
-uintptr_t coroutine_return_address() {
-  uintptr_t stack[32];
-  ucontext_t registers{};
-  registers.uc_stack = {.ss_sp = stack, .ss_flags = 0, .ss_size = sizeof stack};
-  makecontext(
-      &registers, [] {}, 0);
-  return *reinterpret_cast<const uintptr_t*>(saved_register(registers, kSp));
-}
-
 SystemCall system_call_in(const ucontext_t& registers) {
   const auto value = [&](int place) { return static_cast<uintptr_t>(registers.uc_mcontext.gregs[place]); };
   return {value(REG_RAX), value(REG_RDI), value(REG_RSI)};

@@ -85,9 +85,7 @@ PLUMBLINE_EXPORT int clone(int (*function)(void*), void* stack, int flags, void*
       [&] { return real_clone()(run_cloned_process, stack, flags, &start, parent_tid, storage, child_tid); });
 }
 
-PLUMBLINE_NEXT_AS(_Fork, pid_t (*)())
-
-PLUMBLINE_EXPORT pid_t _Fork() noexcept { return measured_fork(real__Fork()); }
+PLUMBLINE_WRAP_NEXT(_Fork, pid_t, ()) { return measured_fork(real__Fork()); }
 
 // Not variadic, so that it can end in a tail call: a child with a new stack returns through it too.
 PLUMBLINE_WRAPPER(syscall, long, (long number, long a, long b, long c, long d, long e, long f)) {

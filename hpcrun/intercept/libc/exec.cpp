@@ -78,10 +78,8 @@ PLUMBLINE_EXPORT int fexecve(int descriptor, Arguments arguments, Arguments envi
                        [&](Arguments chosen) { return real_fexecve()(descriptor, arguments, chosen); });
 }
 
-PLUMBLINE_NEXT_AS(execveat, int (*)(int, const char*, Arguments, Arguments, int))
-
-PLUMBLINE_EXPORT int execveat(int folder, const char* path, Arguments arguments, Arguments environment,
-                              int flags) noexcept {
+PLUMBLINE_WRAP_NEXT(execveat, int,
+                    (int folder, const char* path, Arguments arguments, Arguments environment, int flags)) {
   return replace_image({path, false, folder}, environment, [&](Arguments chosen) {
     return real_execveat()(folder, path, arguments, chosen, flags);
   });

@@ -87,19 +87,17 @@ void trampoline(sigval value) {
   notifications[kIndex].load()(value);
 }
 
-template <size_t... kIndices>
-constexpr std::array<Notification, kTrampolines> make_trampolines(std::index_sequence<kIndices...>) {
-  return {trampoline<kIndices>...};
+constexpr auto kTrampolineAt = []<size_t... kIndices>(std::index_sequence<kIndices...>) {
+  return std::array{trampoline<kIndices>...};
 }
+(std::make_index_sequence<kTrampolines>());
 
 sigevent with_trampoline(sigevent event) {
-  static constexpr std::array<Notification, kTrampolines> kFunctions =
-      make_trampolines(std::make_index_sequence<kTrampolines>());
   for (size_t index = 0; event.sigev_notify == SIGEV_THREAD && index < kTrampolines; ++index) {
     Notification known = nullptr;
     if (notifications[index].compare_exchange_strong(known, event.sigev_notify_function) ||
         known == event.sigev_notify_function) {
-      event.sigev_notify_function = kFunctions[index];
+      event.sigev_notify_function = kTrampolineAt[index];
       break;
     }
   }

@@ -18,7 +18,7 @@ Backtrace walked;
 void start_loadmap() {
   static Dictionary modules;
   static const bool started =
-      (loadmap::start(modules, {"vdso", false, true}), ThisProcess::learn_roots(), true);
+      (loadmap::start(modules, "vdso", false, true), ThisProcess::learn_roots(), true);
   REQUIRE(started);
 }
 
