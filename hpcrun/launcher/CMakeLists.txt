@@ -1,5 +1,5 @@
 add_executable(prof-run event_list.cpp events.cpp installation.cpp launch.cpp main.cpp
-               papi_events.cpp perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
+               perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
                "${PROJECT_SOURCE_DIR}/libcommon/support/draft.cpp")
 target_link_libraries(prof-run PRIVATE run_core_kinds run_settings ${CMAKE_DL_LIBS})
 install(TARGETS prof-run)

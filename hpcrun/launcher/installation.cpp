@@ -1,5 +1,6 @@
 #include "hpcrun/launcher/installation.hpp"
 
+#include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,6 +8,8 @@
 #include <vector>
 
 #include "hpcrun/launcher/failure.hpp"
+#include "hpcrun/launcher/papi_events.hpp"
+#include "hpcrun/settings/executable.hpp"
 #include "hpcrun/settings/preload_list.hpp"
 #include "libcommon/support/hash.hpp"
 
@@ -33,13 +36,27 @@ std::string link_to(const std::string& folder) {
                 "Install Plumbline in a folder without a space, colon or dollar sign.");
 }
 
-}  // namespace
-
 std::string library_folder() {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
 }
 
-std::string preload_list(const std::set<std::string>& plugins, const Settings& settings) {
+const Papi* load_papi() {
+  const std::string path = library_folder() + "/libplumbline-papi.so";
+  if (access(path.c_str(), F_OK) != 0) return new Papi("this Plumbline was built without PAPI (libpapi-dev)");
+  void* plugin = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* entry = plugin ? dlsym(plugin, "plumbline_papi") : nullptr;
+  if (!entry) return new Papi(std::string("PAPI cannot be loaded: ") + dlerror());
+  return reinterpret_cast<decltype(&plumbline_papi)>(entry)();
+}
+
+}  // namespace
+
+const Papi& papi() {
+  static const Papi* loaded = load_papi();
+  return *loaded;
+}
+
+std::string preload_list(const std::set<std::string>& plugins, const Settings& settings, const Path& binary) {
   const std::string real_folder = library_folder();
   const std::string folder = loader_can_take(real_folder) ? real_folder : link_to(real_folder);
   std::vector<std::string> names(plugins.begin(), plugins.end());
@@ -60,7 +77,8 @@ std::string preload_list(const std::set<std::string>& plugins, const Settings& s
     remove_our_libraries(others.data());
     if (others[0] != '\0') list += std::string(":") + others.c_str();
   }
-  return list;
+  const std::string sanitizer(sanitizer_to_put_first(list.c_str(), first_needed_library(binary).view()));
+  return sanitizer.empty() ? list : sanitizer + std::string(kAfterSanitizer) + list;
 }
 
 }  // namespace plumbline::run

@@ -102,8 +102,7 @@ void identify_launch(const Placement& placement, Settings& settings) {
 void become_program(Options& options) {
   Settings& settings = options.settings;
   const std::set<std::string> plugins = add_events(options.events, settings);
-  check_program(options.command[0]);
-  const std::string preload = with_sanitizer_first(options.command[0], preload_list(plugins, settings));
+  const std::string preload = preload_list(plugins, settings, check_program(options.command[0]));
   const Placement placement = find_placement(environ);
   identify_launch(placement, settings);
 

@@ -6,7 +6,6 @@
 #include <cerrno>
 
 #include "hpcrun/settings/executable.hpp"
-#include "hpcrun/settings/preload_list.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -33,7 +32,7 @@ Failure unmeasurable(const std::string& subject, Obstacle obstacle) {
 
 }  // namespace
 
-void check_program(const std::string& name) {
+Path check_program(const std::string& name) {
   const Path program = find_program(name, std::getenv("PATH"), X_OK);
   // execvp goes on past a file that cannot be run, but reports it if there is no better.
   if (program.size() == 0)
@@ -43,18 +42,12 @@ void check_program(const std::string& name) {
     throw cannot_run(name, errno);
   if (S_ISDIR(status.st_mode)) throw cannot_run(name, EISDIR);
 
-  Path culprit = program;
-  if (const Obstacle obstacle = find_obstacle(culprit); obstacle != Obstacle::kNone) {
-    const bool is_script = culprit.view() != program.view();
-    throw unmeasurable(is_script ? name + "'s interpreter, " + culprit.c_str() + "," : name, obstacle);
+  Path binary = program;
+  if (const Obstacle obstacle = find_obstacle(binary); obstacle != Obstacle::kNone) {
+    const bool is_script = binary.view() != program.view();
+    throw unmeasurable(is_script ? name + "'s interpreter, " + binary.c_str() + "," : name, obstacle);
   }
-}
-
-std::string with_sanitizer_first(const std::string& name, const std::string& list) {
-  Path program = find_program(name, std::getenv("PATH"), X_OK);
-  find_obstacle(program);
-  const std::string sanitizer(sanitizer_to_put_first(list.c_str(), first_needed_library(program).view()));
-  return sanitizer.empty() ? list : sanitizer + std::string(kAfterSanitizer) + list;
+  return binary;
 }
 
 Failure cannot_run(const std::string& name, int error) {
