@@ -23,8 +23,6 @@
 
 namespace plumbline::run::arch {
 
-inline constexpr size_t kSignalContextAlignment = alignof(ucontext_t);
-
 inline uintptr_t saved_register(const ucontext_t& registers, unsigned number) {
   uintptr_t value = 0;
   std::memcpy(&value, reinterpret_cast<const char*>(&registers) + place_of_register(number), sizeof value);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fcntl.h>
-
 #include "hpcrun/base/system.hpp"
 #include "hpcrun/base/text.hpp"
 

@@ -1,5 +1,4 @@
 // What prof.h calls, and the same under the names of Caliper and HPCToolkit.
-#include "hpcrun/intercept/lookup.hpp"
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/runtime/stack_room.hpp"
 

@@ -1,7 +1,6 @@
 #include "hpcrun/intercept/lookup.hpp"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <atomic>

@@ -3,8 +3,6 @@
 // allocations never enter the program, and a program that uses PAPI meets no second user.
 #pragma once
 
-#include <optional>
-
 #include "hpcrun/launcher/perf_events.hpp"
 
 namespace plumbline::run {

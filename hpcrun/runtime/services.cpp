@@ -1,7 +1,5 @@
 #include "hpcrun/runtime/services.hpp"
 
-#include <utility>
-
 #include "hpcrun/runtime/known_paths.hpp"
 #include "hpcrun/runtime/path_rewriters.hpp"
 #include "hpcrun/runtime/sample.hpp"

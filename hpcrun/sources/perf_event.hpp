@@ -1,6 +1,5 @@
 #pragma once
 
-#include <csignal>
 #include <optional>
 
 #include "hpcrun/sources/perf_attributes.hpp"

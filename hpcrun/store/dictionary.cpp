@@ -7,8 +7,6 @@
 
 namespace plumbline::run {
 
-using measurement::ChunkType;
-
 // Its bytes follow it.
 struct Dictionary::Definition {
   std::string_view head() const { return {reinterpret_cast<const char*>(this + 1), head_size}; }
@@ -22,18 +20,6 @@ struct Dictionary::Definition {
   size_t text_size;
   std::atomic<bool> is_written;
 };
-
-ModuleId Dictionary::module(const measurement::Module& module, std::string_view path, ModuleRole role) {
-  return ModuleId{define(ChunkType::kModule, index_of(role), bytes_of(module), path)};
-}
-
-LabelId Dictionary::label(std::string_view name, ContextRole role) {
-  return LabelId{define(ChunkType::kLabel, index_of(role), {}, name)};
-}
-
-RegionId Dictionary::region(RegionId enclosing, std::string_view name) {
-  return RegionId{define(ChunkType::kRegion, index_of(enclosing), {}, name)};
-}
 
 RegionId Dictionary::enclosing_region(RegionId region) const {
   return RegionId{by_id_[index_of(region)].load()->extra};

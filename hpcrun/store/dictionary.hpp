@@ -16,9 +16,17 @@ class Dictionary {
   static constexpr uint32_t kCapacity = 1 << 16;
 
   // Each gives the same id for the same thing, and none when the dictionary is full.
-  ModuleId module(const measurement::Module& module, std::string_view path, ModuleRole role = {});
-  LabelId label(std::string_view name, ContextRole role = {});
-  RegionId region(RegionId enclosing, std::string_view name);
+  ModuleId module(const measurement::Module& module, std::string_view path, ModuleRole role = {}) {
+    return ModuleId{define(ChunkType::kModule, index_of(role), bytes_of(module), path)};
+  }
+
+  LabelId label(std::string_view name, ContextRole role = {}) {
+    return LabelId{define(ChunkType::kLabel, index_of(role), {}, name)};
+  }
+
+  RegionId region(RegionId enclosing, std::string_view name) {
+    return RegionId{define(ChunkType::kRegion, index_of(enclosing), {}, name)};
+  }
 
   RegionId enclosing_region(RegionId region) const;
   std::string_view name(RegionId region) const { return text(index_of(region)); }
@@ -30,10 +38,11 @@ class Dictionary {
   void forget_what_was_written();
 
  private:
+  using ChunkType = measurement::ChunkType;
   struct Definition;
 
   std::string_view text(uint32_t id) const;
-  uint32_t define(measurement::ChunkType type, uint32_t extra, std::string_view head, std::string_view text);
+  uint32_t define(ChunkType type, uint32_t extra, std::string_view head, std::string_view text);
 
   std::atomic<uint32_t> count_ = 0;
   std::atomic<Definition*> by_hash_[256] = {};

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <cstring>
 
 #include "hpcrun/arch/rule.hpp"
 #include "hpcrun/unwind/mapping.hpp"

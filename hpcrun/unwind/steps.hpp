@@ -14,11 +14,6 @@ void Walker<Space>::walk(const Cursor& innermost) {
 }
 
 template <AddressSpace Space>
-void Walker<Space>::distrust() {
-  if (!pin_) pin_.emplace();
-}
-
-template <AddressSpace Space>
 [[gnu::always_inline]] inline bool Walker<Space>::apply(const Rule& rule, Cursor& cursor) {
   uintptr_t cfa = (rule.kind == Kind::kFromSp ? cursor.sp : cursor.fp) + rule.cfa_offset;
   uintptr_t fp = cursor.fp;
@@ -247,7 +242,7 @@ template <AddressSpace Space>
 bool Walker<Space>::leave_signal_handler(Cursor& cursor) {
   constexpr size_t kMostNestedSignals = 1024;
   const uintptr_t saved = cursor.sp + arch::kSignalContextOffset;
-  if (backtrace_.interruptions >= kMostNestedSignals || saved % arch::kSignalContextAlignment != 0 ||
+  if (backtrace_.interruptions >= kMostNestedSignals || saved % alignof(ucontext_t) != 0 ||
       !memory_.can_read(saved, arch::place_of_register(arch::kPc) + sizeof(uintptr_t))) {
     return false;
   }

@@ -50,7 +50,9 @@ class Walker {
   void walk(const Cursor& innermost);
 
   // For a stack that may change during the walk, and so hold anything.
-  void distrust();
+  void distrust() {
+    if (!pin_) pin_.emplace();
+  }
 
  private:
   using End = Backtrace::End;

@@ -1,9 +1,7 @@
 // Exec and spawn. A child that cannot load the sampler must not be asked to, or the loader would complain
 // on its standard error. All of this can run after vfork, and so leaves no memory allocated.
 #include <alloca.h>
-#include <fcntl.h>
 #include <spawn.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdarg>

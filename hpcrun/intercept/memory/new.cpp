@@ -1,6 +1,5 @@
 // The operators new and delete, which in allocators such as jemalloc do not go through malloc and free.
 // They are known by their mangled names, so that the C++ library is not needed.
-#include "hpcrun/intercept/lookup.hpp"
 #include "hpcrun/intercept/memory/heap.hpp"
 #include "hpcrun/intercept/next.hpp"
 

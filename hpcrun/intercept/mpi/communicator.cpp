@@ -39,6 +39,18 @@ uint64_t hash_of_members(Handle communicator, int (*get_group)(Handle, Handle*))
   return hash;
 }
 
+// The two sides of an intercommunicator must agree, so their hashes are added.
+uint64_t id_by_members(Handle handle, int tag) {
+  int is_inter = 0;
+  library.comm_test_inter(handle, &is_inter);
+  uint64_t members = hash_of_members(handle, library.comm_group);
+  if (is_inter) members += hash_of_members(handle, library.comm_remote_group);
+  const uint64_t key = hash_combine(members, tag) | 1;
+  const uint64_t times = times_joined.find(key) + 1;
+  times_joined.exchange(key, times);
+  return hash_combine(key, times);
+}
+
 }  // namespace
 
 bool Communicator::start() {
@@ -77,18 +89,6 @@ Communicator* Communicator::of(Handle handle) {
 Communicator* Communicator::of(const Arguments& call) {
   if (call.has(kWindow)) return described.find(call.handle(kWindow, HandleKind::kWindow));
   return of(call.handle(kCommunicator, HandleKind::kCommunicator));
-}
-
-// The two sides of an intercommunicator must agree, so their hashes are added.
-uint64_t Communicator::id_by_members(Handle handle, int tag) {
-  int is_inter = 0;
-  library.comm_test_inter(handle, &is_inter);
-  uint64_t members = hash_of_members(handle, library.comm_group);
-  if (is_inter) members += hash_of_members(handle, library.comm_remote_group);
-  const uint64_t key = hash_combine(members, tag) | 1;
-  const uint64_t times = times_joined.find(key) + 1;
-  times_joined.exchange(key, times);
-  return hash_combine(key, times);
 }
 
 void Communicator::note_creation(const Arguments& call) {

@@ -38,7 +38,6 @@ class Communicator {
  private:
   static Communicator* of(Handle handle);
   static Communicator* describe(Handle handle);
-  static uint64_t id_by_members(Handle handle, int tag);
 
   std::atomic<int> references_ = 1;
   std::atomic<uint64_t> children_ = 0;

@@ -115,7 +115,7 @@ Abi find_abi() {
 
 }  // namespace
 
-constinit MpiLibrary library;
+constinit MpiLibrary library{};
 
 bool MpiLibrary::recognise(const void* function) {
   if (!find_linked) {

@@ -32,20 +32,20 @@ inline constexpr size_t kLargestStatus = 32;
 struct Abi {
   enum class Family : uint8_t { kUnknown, kOpenMpi, kMpich, kStandard };
 
-  Family family = Family::kUnknown;
-  bool has_wide_handles = false;
-  size_t status_size = 0;  // The same in C and in Fortran.
-  Handle world = 0;
-  Handle null_communicator = 0;
-  Handle null_type = 0;
-  Handle null_info = 0;
-  Handle no_operation = 0;
-  int null_process = 0;
-  int root_of_own_group = 0;  // MPI_ROOT
-  int cartesian = 0;
-  int graph = 0;
-  int distributed_graph = 0;
-  Sentinels sentinels{};  // Those of C.
+  Family family;
+  bool has_wide_handles;
+  size_t status_size;  // The same in C and in Fortran.
+  Handle world;
+  Handle null_communicator;
+  Handle null_type;
+  Handle null_info;
+  Handle no_operation;
+  int null_process;
+  int root_of_own_group;  // MPI_ROOT
+  int cartesian;
+  int graph;
+  int distributed_graph;
+  Sentinels sentinels;  // Those of C.
 };
 
 struct MpiLibrary {
@@ -66,28 +66,28 @@ struct MpiLibrary {
   Abi abi;
 
   // Under their PMPI names, so that another tool does not see them.
-  int (*type_size)(Handle, int64_t*) = nullptr;
-  int (*comm_rank)(Handle, int*) = nullptr;
-  int (*comm_size)(Handle, int*) = nullptr;
-  int (*comm_test_inter)(Handle, int*) = nullptr;
-  int (*comm_group)(Handle, Handle*) = nullptr;
-  int (*comm_remote_group)(Handle, Handle*) = nullptr;
-  int (*group_size)(Handle, int*) = nullptr;
-  int (*group_translate_ranks)(Handle, int, const int*, Handle, int*) = nullptr;
-  int (*group_free)(Handle*) = nullptr;
-  int (*topo_test)(Handle, int*) = nullptr;
-  int (*cartdim_get)(Handle, int*) = nullptr;
-  int (*graph_neighbors_count)(Handle, int, int*) = nullptr;
-  int (*dist_graph_neighbors_count)(Handle, int*, int*, int*) = nullptr;
+  int (*type_size)(Handle, int64_t*);
+  int (*comm_rank)(Handle, int*);
+  int (*comm_size)(Handle, int*);
+  int (*comm_test_inter)(Handle, int*);
+  int (*comm_group)(Handle, Handle*);
+  int (*comm_remote_group)(Handle, Handle*);
+  int (*group_size)(Handle, int*);
+  int (*group_translate_ranks)(Handle, int, const int*, Handle, int*);
+  int (*group_free)(Handle*);
+  int (*topo_test)(Handle, int*);
+  int (*cartdim_get)(Handle, int*);
+  int (*graph_neighbors_count)(Handle, int, int*);
+  int (*dist_graph_neighbors_count)(Handle, int*, int*, int*);
   // These may be null.
-  int (*comm_get_parent)(Handle*) = nullptr;
-  int (*info_get)(Handle, const char*, int, char*, int*) = nullptr;
-  int (*get_elements)(const void*, Handle, int64_t*) = nullptr;
-  int (*test_cancelled)(const void*, int*) = nullptr;
-  Handle (*f2c[static_cast<size_t>(HandleKind::kCount)])(int) = {};
+  int (*comm_get_parent)(Handle*);
+  int (*info_get)(Handle, const char*, int, char*, int*);
+  int (*get_elements)(const void*, Handle, int64_t*);
+  int (*test_cancelled)(const void*, int*);
+  Handle (*f2c[static_cast<size_t>(HandleKind::kCount)])(int);
 
   // Set if MPI is linked into the executable, where the loader knows nothing of its symbols.
-  void* (*find_linked)(const char* name) = nullptr;
+  void* (*find_linked)(const char* name);
 
  private:
   static const Sentinels& fortran_sentinels();

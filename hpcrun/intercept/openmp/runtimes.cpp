@@ -1,6 +1,5 @@
 #include "hpcrun/intercept/openmp/runtimes.hpp"
 
-#include <algorithm>
 #include <new>
 #include <utility>
 
