@@ -4,7 +4,6 @@
 
 #include "hpcrun/intercept/mpi/handle_map.hpp"
 #include "hpcrun/intercept/mpi/pool.hpp"
-#include "libcommon/support/hash.hpp"
 
 namespace plumbline::run::mpi {
 namespace {

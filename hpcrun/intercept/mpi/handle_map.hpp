@@ -5,6 +5,7 @@
 
 #include "hpcrun/intercept/spin_lock.hpp"
 #include "hpcrun/store/hash_index.hpp"
+#include "libcommon/support/hash.hpp"
 
 namespace plumbline::run::mpi {
 
@@ -41,8 +42,8 @@ class HandleMap {
   }
 
  private:
-  // No two keys have the same. The rotation brings the best mixed bits to where the index looks.
-  static uint64_t hash_of(uint64_t key) { return std::rotl(key * 0x9E3779B97F4A7C15, 24); }
+  // No two keys have the same.
+  static uint64_t hash_of(uint64_t key) { return hash_combine(key, 0); }
 
   SpinLock lock_;
   HashIndex index_;
