@@ -32,7 +32,7 @@ target_link_libraries(run_store PUBLIC run_base)
 file(GLOB arch_sources CONFIGURE_DEPENDS arch/${CMAKE_SYSTEM_PROCESSOR}/*.cpp arch/${CMAKE_SYSTEM_PROCESSOR}/*.S)
 add_library(run_unwind STATIC ${arch_sources}
             loadmap/identity.cpp loadmap/image.cpp loadmap/loader.cpp loadmap/loadmap.cpp loadmap/this_process.cpp
-            unwind/eh_frame.cpp unwind/expression.cpp unwind/registers.cpp unwind/row.cpp)
+            unwind/expression.cpp unwind/registers.cpp unwind/row.cpp)
 plumbline_in_process(run_unwind)
 target_link_libraries(run_unwind PUBLIC run_store dep::dwarf_constants)
 
@@ -47,7 +47,7 @@ add_library(run_runtime STATIC
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/shared_path.cpp runtime/team.cpp
-            runtime/known_paths.cpp runtime/ledger.cpp runtime/lost_threads.cpp runtime/thread.cpp
+            runtime/known_paths.cpp runtime/ledger.cpp runtime/thread.cpp
             runtime/unfinished_calls.cpp runtime/unwinder_check.cpp)
 plumbline_in_process(run_runtime)
 target_link_libraries(run_runtime PUBLIC run_settings run_unwind)

@@ -2,7 +2,6 @@
 // then reaches a root.
 #pragma once
 
-#include "hpcrun/unwind/eh_frame.hpp"
 #include "hpcrun/unwind/walker.hpp"
 
 namespace plumbline::run {

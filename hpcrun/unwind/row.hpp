@@ -1,12 +1,21 @@
-// One row of the table that CFI describes: where a frame keeps its caller's registers, at one address.
+// Finds and runs the CFI of an address. A row of its table says where a frame keeps its caller's registers.
 #pragma once
 
 #include <optional>
 
 #include "hpcrun/arch/arch.hpp"
 #include "hpcrun/unwind/mapping.hpp"
+#include "libcommon/dwarf/eh_frame.hpp"
 
 namespace plumbline::run {
+
+struct UnwindEntry {
+  dwarf::Cie<ByteCursor> cie;
+  dwarf::Fde<ByteCursor> fde;
+};
+
+// A function's entry in .eh_frame, through the sorted table in .eh_frame_hdr.
+std::optional<UnwindEntry> find_unwind_entry(const UnwindTables& tables, uintptr_t address);
 
 struct Row {
   struct Location {

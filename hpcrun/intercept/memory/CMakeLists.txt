@@ -1,4 +1,4 @@
-add_library(run_heap STATIC live_blocks.cpp sampling.cpp)
+add_library(run_heap STATIC sampling.cpp)
 plumbline_in_process(run_heap)
 target_link_libraries(run_heap PUBLIC run_base)
 
