@@ -55,7 +55,7 @@ long duplicate_below_limit(int descriptor, rlim_t limit, Need need) {
 }
 
 // One thread at a time may raise the limit. Each does so with its signals blocked, for three system calls.
-bool take_turn(rlimit& limit) {
+bool lock_limit(rlimit& limit) {
   const timespec pause = to_timespec(kMillisecond / 20);
   for (const uint64_t give_up = now() + kSecond / 4; now() < give_up; sys(SYS_nanosleep, &pause, nullptr)) {
     rlim_t none = 0;
@@ -77,7 +77,7 @@ bool may_spare_descriptors() {
 int move_out_of_the_way(int descriptor, Need need) {
   const SignalsBlocked blocked;
   long moved = -EAGAIN;
-  if (rlimit limit{}; take_turn(limit)) {
+  if (rlimit limit{}; lock_limit(limit)) {
     moved = duplicate_past_limit(descriptor, limit);
     if (moved < 0) moved = duplicate_below_limit(descriptor, limit.rlim_cur, need);
     true_limit = 0;

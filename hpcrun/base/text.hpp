@@ -49,12 +49,11 @@ class Text {
   // The number that follows the first `name`, and any blanks.
   std::optional<uint64_t> number_after(const char* name, int base = 10) const {
     const char* field = std::strstr(bytes_, name);
+    if (!field) return std::nullopt;
+    field += std::strlen(name);
     uint64_t number = 0;
-    if (field) field += std::strlen(name);
-    const bool has_it =
-        field &&
-        std::from_chars(field + std::strspn(field, " \t"), view().end(), number, base).ec == std::errc();
-    return has_it ? std::optional(number) : std::nullopt;
+    const std::errc error = std::from_chars(field + std::strspn(field, " \t"), view().end(), number, base).ec;
+    return error == std::errc() ? std::optional(number) : std::nullopt;
   }
 
  private:

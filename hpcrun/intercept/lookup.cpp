@@ -43,20 +43,16 @@ void* keep_unless_ours(void* address) {
   return address;
 }
 
-// The name is copied out, since dlopen within dl_iterate_phdr would take the loader's locks out of order.
-bool name_of_library(size_t place, Path& name) {
-  const auto copy_name = [&](const Library& library) {
-    if (library.place() == place) name << library.path();
-    return library.place() == place;
-  };
-  return Library::find(copy_name).has_value();
-}
-
 [[gnu::noinline]] void* find_in_any_library(const char* name) {
   const KeepErrors kept;
-  for (size_t index = 0;; ++index) {
+  for (size_t place = 0;; ++place) {
+    // The name is copied out, since dlopen within dl_iterate_phdr would take the loader's locks out of order.
     Path library;
-    if (!name_of_library(index, library)) return nullptr;
+    const auto copy_name = [&](const Library& each) {
+      if (each.place() == place) library << each.path();
+      return each.place() == place;
+    };
+    if (!Library::find(copy_name)) return nullptr;
     if (void* address = keep_unless_ours(find_in(library.c_str(), name))) return address;
   }
 }

@@ -41,13 +41,6 @@ std::optional<std::string> prepare_folder(const std::string& path) {
   return absolute;
 }
 
-// The mode of new files in the folder. Only those who can read the program may read them.
-mode_t measurement_mode(const std::string& folder, const std::string& program) {
-  Audience audience(folder);
-  audience.narrow(find_program(program, std::getenv("PATH"), X_OK).c_str());
-  return audience.creation_mode();
-}
-
 // The vDSO has no file, so its image is kept with the measurements. Returns the copy's name.
 std::string store_vdso(const std::string& folder) {
   const auto* image = reinterpret_cast<const Elf64_Ehdr*>(getauxval(AT_SYSINFO_EHDR));
@@ -109,7 +102,10 @@ void become_program(Options& options) {
   const bool speaks_for_job = placement.rank <= 0;
   if (const std::optional<std::string> folder = prepare_folder(options.output)) {
     store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
-    settings.file_mode = measurement_mode(*folder, options.command[0]);
+    // Only those who can read the program may read its measurements.
+    Audience audience(*folder);
+    audience.narrow(find_program(options.command[0], std::getenv("PATH"), X_OK).c_str());
+    settings.file_mode = audience.creation_mode();
     setenv(kOutputVariable, folder->c_str(), 1);
     setenv(kSettingsVariable, encode(settings).c_str(), 1);
     setenv(kPreloadVariable, preload.c_str(), 1);

@@ -1,6 +1,5 @@
 #include "hpcrun/loadmap/identity.hpp"
 
-#include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
@@ -73,13 +72,6 @@ bool find_in_list(const Image& image, Path& path) {
   return is_found;
 }
 
-// The kernel knows each mapping's file by its absolute path, wherever the program has gone since. "self" is
-// the main thread, which has no mappings once it has left.
-bool read_mapped_path(const Image& image, Path& path) {
-  return find_by_link(image, "self", path) ||
-         find_by_link(image, static_cast<uint64_t>(sys(SYS_gettid)), path) || find_in_list(image, path);
-}
-
 void append_checked(uintptr_t text, Path& path, CheckedMemory& memory) {
   for (char letter = 0; path.size() < kMaxPath - 1 && memory.read(text++, letter) && letter != 0;) {
     path << std::string_view(&letter, 1);
@@ -92,7 +84,12 @@ void find_path(const loader::Object& object, Path& path, CheckedMemory& memory) 
     // The first is gone once the main thread has ended. Emulators know only the first.
     if (read_link("/proc/self/exe", path) || read_link("/proc/thread-self/exe", path)) return;
   }
-  if (read_mapped_path(object.image, path)) return;
+  // The kernel knows each mapping's file by its absolute path, wherever the program has gone since. "self" is
+  // the main thread, which has no mappings once it has left.
+  if (find_by_link(object.image, "self", path) ||
+      find_by_link(object.image, static_cast<uint64_t>(sys(SYS_gettid)), path) ||
+      find_in_list(object.image, path))
+    return;
 
   const uintptr_t name = object.is_executable ? getauxval(AT_EXECFN) : object.name;
   path.resize(0);

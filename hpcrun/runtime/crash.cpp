@@ -46,12 +46,6 @@ void settle_other_thread(Thread& thread) {
   write(thread, has_crashed || fault.is_fatal ? fault : Fault{});
 }
 
-// The handler need not be on the stack any more. With abort, or a handler that restores the default action
-// and returns, the thread dies back at the place of the fault.
-bool is_still_open(const Fault& fault, const Backtrace& stack, uintptr_t pc) {
-  return fault.pc == pc || stack.was_interrupted_at(fault.pc);
-}
-
 [[gnu::noinline]] void open_fault(Thread& thread, const siginfo_t& info, const ucontext_t& registers) {
   if (!thread.ensure_profile()) return;
   const CallPath path = path_of_interruption(thread, registers);
@@ -133,7 +127,9 @@ void settle(Thread* ending_thread, const Cursor& innermost, measurement::Ending 
   with_room_on_stack(*thread, [&] {
     if (Fault& fault = thread->fault; fault.signal != 0) {
       Walker(ThisProcess{}, thread->backtrace, thread->stack).walk(innermost);
-      fault.is_fatal = is_still_open(fault, thread->backtrace, innermost.pc);
+      // The handler need not be on the stack any more. With abort, or a handler that restores the default
+      // action and returns, the thread dies back at the place of the fault.
+      fault.is_fatal = fault.pc == innermost.pc || thread->backtrace.was_interrupted_at(fault.pc);
       write(*thread, fault.is_fatal ? fault : Fault{});
     }
     Thread::for_each([&](Thread& other) {

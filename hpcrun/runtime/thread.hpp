@@ -6,12 +6,25 @@
 #include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/runtime/ledger.hpp"
 #include "hpcrun/runtime/open_regions.hpp"
-#include "hpcrun/runtime/sample_state.hpp"
 #include "hpcrun/runtime/team.hpp"
 #include "hpcrun/runtime/unfinished_calls.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
 
 namespace plumbline::run {
+
+// What a thread keeps from one sample to the next.
+struct SampleState {
+  // For each source, the weight of the samples that came while the thread was in the profiler.
+  struct {
+    std::atomic<uint64_t> amount, unplaced;
+  } deferred[Settings::kMaxEvents];
+  std::atomic<bool> has_deferred = false;
+
+  uint32_t signal_count = 0;
+  uint64_t walk_time = 0;      // How long the last walk took.
+  uint64_t resting_until = 0;  // After a long walk, samples go to `last_node` for a while.
+  NodeRef last_node{};
+};
 
 // All that we keep for one thread. It lies above the thread's signal stack, in memory that is used again
 // for later threads and never freed. Only the thread itself and its handlers change it.

@@ -1,7 +1,6 @@
 #include "hpcrun/settings/executable.hpp"
 
 #include <elf.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <optional>

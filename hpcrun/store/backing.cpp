@@ -1,6 +1,5 @@
 #include "hpcrun/store/backing.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -1,6 +1,5 @@
 #include "hpcrun/store/measurement_file.hpp"
 
-#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <algorithm>

@@ -1,5 +1,4 @@
 // Has the workers of MPI_Comm_spawn and MPI_Comm_spawn_multiple measured. See spawn_file.hpp.
-#include <fcntl.h>
 #include <link.h>
 #include <sys/resource.h>
 #include <unistd.h>
