@@ -22,7 +22,7 @@ PLUMBLINE_NEXT(daemon)
 
 namespace {
 
-bool has_started = false;
+bool is_started = false;
 int quick_exit_status = 0;
 
 // It leaves by a system call of its own, with a status that it does not tell.
@@ -41,7 +41,7 @@ void define_counted_metrics(DefineMetric define) {
 
 // We are linked with -z initfirst, so that the constructors of the program's libraries are measured too.
 [[gnu::constructor]] void start(int argc, char** argv, char** environment) {
-  if (std::exchange(has_started, true)) return;
+  if (std::exchange(is_started, true)) return;
   preload::remember_libraries();
   preload::tidy_environment(environment);
   start_process(argc, argv, environment, define_counted_metrics);
@@ -55,7 +55,7 @@ void define_counted_metrics(DefineMetric define) {
 // Only one library can be first, and before glibc 2.34 libpthread is. But each library calls this hook of
 // gprof's just before its constructors. A program that is built with -pg has its own, which is found instead.
 PLUMBLINE_EXPORT void __gmon_start__() {
-  if (has_started) return check_new_libraries();
+  if (is_started) return check_new_libraries();
   // The kernel's stack begins with the count, the arguments and the environment. libc must have found them.
   const size_t argc = *static_cast<size_t*>(__libc_stack_end);
   char** argv = static_cast<char**>(__libc_stack_end) + 1;

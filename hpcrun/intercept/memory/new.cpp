@@ -22,8 +22,8 @@ struct Operator {
   std::atomic<void*> next = nullptr;
 };
 
-#define DEFINE(symbol) constinit Operator operator_##symbol{#symbol};
-OPERATORS(DEFINE, DEFINE)
+#define DECLARE(symbol) constinit Operator operator_##symbol{#symbol};
+OPERATORS(DECLARE, DECLARE)
 
 constinit Label label_new("operator new");
 
@@ -39,8 +39,8 @@ bool find_operator(Operator& wanted) {
 // And at the start if they are there by then, since a thread that needs the loader's lock can deadlock.
 [[gnu::constructor]] void find_operators() {
   if (!find_operator(operator__Znwm)) return;
-#define FIND(symbol) find_operator(operator_##symbol);
-  OPERATORS(FIND, FIND)
+#define LOOK_UP(symbol) find_operator(operator_##symbol);
+  OPERATORS(LOOK_UP, LOOK_UP)
 }
 
 template <typename Function>
