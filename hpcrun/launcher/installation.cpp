@@ -16,8 +16,6 @@
 namespace plumbline::run {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The loader splits LD_PRELOAD at spaces and colons, and expands what follows a dollar sign.
 bool loader_can_take(std::string_view path) { return path.find_first_of(" :$") == std::string_view::npos; }
 
@@ -37,7 +35,7 @@ std::string link_to(const std::string& folder) {
 }
 
 std::string library_folder() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
 }
 
 const Papi* load_papi() {

@@ -1,6 +1,5 @@
 #include "hpcrun/runtime/notice.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

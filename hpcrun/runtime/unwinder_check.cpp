@@ -1,6 +1,5 @@
 #include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/runtime/call_path.hpp"
-#include "hpcrun/runtime/notice.hpp"
 
 namespace plumbline::run {
 namespace {

@@ -6,13 +6,10 @@
 #include <sys/vfs.h>
 
 #include "hpcrun/base/descriptor.hpp"
-#include "hpcrun/base/memory.hpp"
 #include "hpcrun/base/system.hpp"
 #include "libcommon/support/hash.hpp"
 
 namespace plumbline::run {
-
-size_t Backing::mapped_size(unsigned index) { return Window::size(index) + page_size(); }
 
 void Backing::abandon() {
   for (unsigned index = 0; index < Window::kCount; ++index) {

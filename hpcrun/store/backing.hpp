@@ -4,9 +4,7 @@
 
 #include <sys/types.h>
 
-#include <cstddef>
-#include <cstdint>
-
+#include "hpcrun/base/memory.hpp"
 #include "hpcrun/base/text.hpp"
 
 namespace plumbline::run {
@@ -45,7 +43,7 @@ class Backing {
   ~Backing() = default;
 
   // Each window has a page to spare, which is the first page of the next.
-  static size_t mapped_size(unsigned index);
+  static size_t mapped_size(unsigned index) { return Window::size(index) + page_size(); }
 
   std::byte* windows_[Window::kCount] = {};
   Path path_;
