@@ -23,8 +23,6 @@
 
 namespace plumbline::run::arch {
 
-inline constexpr size_t kSignalContextAlignment = alignof(ucontext_t);
-
 inline uintptr_t saved_register(const ucontext_t& registers, unsigned number) {
   uintptr_t value = 0;
   std::memcpy(&value, reinterpret_cast<const char*>(&registers) + place_of_register(number), sizeof value);
@@ -47,9 +45,6 @@ bool is_signal_return(uintptr_t pc, MemoryReader& memory);
 // Finds the way out of a frame by following its code from `pc` to a return, for at most `budget`
 // instructions, which it counts down.
 Rule rule_from_code(uintptr_t pc, MemoryReader& memory, int& budget);
-
-// Where a function started by makecontext returns to.
-uintptr_t coroutine_return_address();
 
 struct SystemCall {
   uintptr_t number;

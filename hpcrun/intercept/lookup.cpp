@@ -1,7 +1,6 @@
 #include "hpcrun/intercept/lookup.hpp"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -17,11 +16,8 @@ namespace {
 constexpr int kIfLoaded = RTLD_NOLOAD | RTLD_LAZY;
 
 // A failed look-up must not become the program's `dlerror` or `errno`.
-class KeepErrors {
+class KeepErrors : Uncopyable {
  public:
-  KeepErrors() = default;
-  KeepErrors(const KeepErrors&) = delete;
-  KeepErrors& operator=(const KeepErrors&) = delete;
   ~KeepErrors() {
     dlerror();
     errno = error_;
@@ -30,12 +26,6 @@ class KeepErrors {
  private:
   int error_ = errno;
 };
-
-Dl_info owner_of(const void* address) {
-  Dl_info info{};
-  dladdr(address, &info);
-  return info;
-}
 
 void* find_in(const char* library, const char* name) {
   void* handle = library && *library ? dlopen(library, kIfLoaded) : nullptr;
@@ -53,20 +43,16 @@ void* keep_unless_ours(void* address) {
   return address;
 }
 
-// The name is copied out, since dlopen within dl_iterate_phdr would take the loader's locks out of order.
-bool name_of_library(size_t place, Path& name) {
-  const auto copy_name = [&](const Library& library) {
-    if (library.place() == place) name << library.path();
-    return library.place() == place;
-  };
-  return Library::find(copy_name).has_value();
-}
-
 [[gnu::noinline]] void* find_in_any_library(const char* name) {
   const KeepErrors kept;
-  for (size_t index = 0;; ++index) {
+  for (size_t place = 0;; ++place) {
+    // The name is copied out, since dlopen within dl_iterate_phdr would take the loader's locks out of order.
     Path library;
-    if (!name_of_library(index, library)) return nullptr;
+    const auto copy_name = [&](const Library& each) {
+      if (each.place() == place) library << each.path();
+      return each.place() == place;
+    };
+    if (!Library::find(copy_name)) return nullptr;
     if (void* address = keep_unless_ours(find_in(library.c_str(), name))) return address;
   }
 }
@@ -143,7 +129,11 @@ void* find_or_die(const char* name) {
   return address;
 }
 
-const char* library_at(const void* address) { return owner_of(address).dli_fname; }
+const char* library_at(const void* address) {
+  Dl_info info{};
+  dladdr(address, &info);
+  return info.dli_fname;
+}
 
 void* find_beside(const void* address, const char* name) {
   const KeepErrors kept;

@@ -3,9 +3,7 @@
 // allocations never enter the program, and a program that uses PAPI meets no second user.
 #pragma once
 
-#include <optional>
-
-#include "hpcrun/launcher/counter_event.hpp"
+#include "hpcrun/launcher/perf_events.hpp"
 
 namespace plumbline::run {
 

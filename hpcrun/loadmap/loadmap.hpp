@@ -4,18 +4,14 @@
 
 #include <string_view>
 
+#include "hpcrun/base/system.hpp"
 #include "hpcrun/loadmap/image.hpp"
 #include "hpcrun/store/dictionary.hpp"
 
 namespace plumbline::run::loadmap {
 
-struct Options {
-  std::string_view vdso_name;
-  bool is_first;  // No constructor has run before ours.
-  bool use_find_object;
-};
-
-void start(Dictionary& dictionary, const Options& options);
+// The last two are those of `loader::start`.
+void start(Dictionary& dictionary, std::string_view name_of_vdso, bool is_first, bool use_find_object);
 
 // Null for an address that is not code of a loaded file.
 const Mapping* find(uintptr_t address, CheckedMemory& memory);
@@ -33,12 +29,10 @@ bool is_system(ModuleId module);
 
 // A library with a true frame on the stack cannot be unloaded, but one that a guess leads into can.
 // While a Pin holds, dlclose waits. It does not hold if a dlclose is already under way.
-class Pin {
+class Pin : Uncopyable {
  public:
   Pin();
   ~Pin();
-  Pin(const Pin&) = delete;
-  Pin& operator=(const Pin&) = delete;
 
   bool holds() const { return holds_; }
 

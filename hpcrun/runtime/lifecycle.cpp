@@ -6,7 +6,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 
 #include "hpcrun/base/descriptor.hpp"
@@ -89,7 +88,9 @@ void before_thread_finishes(Thread& thread) {
     });
   }
   lost_threads::account();
-  Thread::close_ledgers();
+  Thread::for_each([](Thread& each) {
+    if (each.tid) each.ledger.close();
+  });
   process.complete_header();
   measurement::Header& header = process.header();
   header.end_time = now();
@@ -129,8 +130,8 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
   notice::remember_standard_error();
   use_fast_clock();
   // libc sets `environ` in its own constructor.
-  loadmap::start(process.dictionary,
-                 {process.settings.vdso_name, environ == nullptr, process.settings.uses_find_object});
+  loadmap::start(process.dictionary, process.settings.vdso_name, environ == nullptr,
+                 process.settings.uses_find_object);
   ThisProcess::learn_roots();
   // Later the dictionary may be full.
   for (Label* label : {&labels::omitted, &labels::unsampled, &labels::idle, &labels::barrier}) label->id();

@@ -6,12 +6,25 @@
 #include "hpcrun/runtime/crash.hpp"
 #include "hpcrun/runtime/ledger.hpp"
 #include "hpcrun/runtime/open_regions.hpp"
-#include "hpcrun/runtime/sample_state.hpp"
 #include "hpcrun/runtime/team.hpp"
 #include "hpcrun/runtime/unfinished_calls.hpp"
 #include "hpcrun/signals/signal_stack.hpp"
 
 namespace plumbline::run {
+
+// What a thread keeps from one sample to the next.
+struct SampleState {
+  // For each source, the weight of the samples that came while the thread was in the profiler.
+  struct {
+    std::atomic<uint64_t> amount, unplaced;
+  } deferred[Settings::kMaxEvents];
+  std::atomic<bool> has_deferred = false;
+
+  uint32_t signal_count = 0;
+  uint64_t walk_time = 0;      // How long the last walk took.
+  uint64_t resting_until = 0;  // After a long walk, samples go to `last_node` for a while.
+  NodeRef last_node{};
+};
 
 // All that we keep for one thread. It lies above the thread's signal stack, in memory that is used again
 // for later threads and never freed. Only the thread itself and its handlers change it.
@@ -81,8 +94,6 @@ struct Thread {
 
   // The CPU time that measured threads have used, in this image.
   static uint64_t measured_cpu_time();
-  // As the process ends.
-  static void close_ledgers();
   static uint32_t started_count() { return started_; }
   static uint32_t take_number() { return ++started_; }
 
@@ -136,7 +147,7 @@ struct Thread {
 
 // Marks the calling thread as being in the profiler, where a sample would find its tree half changed. It is
 // false, and must not be used, if the thread is not measured or is in there already.
-class InProfiler {
+class InProfiler : Uncopyable {
  public:
   explicit InProfiler(Thread* thread)
       : thread_(thread && !thread->in_profiler_at.load(kRelaxed) ? thread : nullptr) {
@@ -148,8 +159,6 @@ class InProfiler {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (thread_) thread_->in_profiler_at.store(0, kRelaxed);
   }
-  InProfiler(const InProfiler&) = delete;
-  InProfiler& operator=(const InProfiler&) = delete;
 
   explicit operator bool() const { return thread_ != nullptr; }
   Thread& operator*() const { return *thread_; }

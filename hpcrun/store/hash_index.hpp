@@ -1,7 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "hpcrun/base/memory.hpp"
 
 namespace plumbline::run {
 
@@ -21,7 +24,24 @@ class HashIndex {
     ++size_;
   }
 
-  void release();
+  // Removes it. 0 if absent.
+  uint64_t take(uint64_t hash) {
+    const uint64_t value = find(hash);
+    if (value == 0) return 0;
+    // Later slots move up into the gap, so that no search ends there too soon.
+    size_t gap = &slot_for(hash) - slots_;
+    for (size_t at = wrap(gap + 1); slots_[at].value != 0; at = wrap(at + 1)) {
+      if (wrap(at - slots_[at].hash) >= wrap(at - gap)) slots_[std::exchange(gap, at)] = slots_[at];
+    }
+    slots_[gap] = {};
+    --size_;
+    return value;
+  }
+
+  void release() {
+    unmap_pages(slots_, capacity_ * sizeof(Slot));
+    *this = {};
+  }
 
  private:
   struct Slot {
@@ -29,14 +49,27 @@ class HashIndex {
     uint64_t value;
   };
 
+  size_t wrap(size_t place) const { return place & (capacity_ - 1); }
+
   Slot& slot_for(uint64_t hash) const {
     for (size_t at = hash;; ++at) {
-      Slot& slot = slots_[at & (capacity_ - 1)];
+      Slot& slot = slots_[wrap(at)];
       if (slot.hash == hash || slot.value == 0) return slot;
     }
   }
 
-  bool grow();
+  [[gnu::noinline]] bool grow() {
+    HashIndex larger;
+    larger.capacity_ = std::max(capacity_ * 2, kSmallPage / sizeof(Slot));
+    larger.slots_ = static_cast<Slot*>(map_pages(larger.capacity_ * sizeof(Slot)));
+    if (!larger.slots_) return false;
+    for (const Slot& slot : std::span(slots_, capacity_)) {
+      if (slot.value != 0) larger.insert(slot.hash, slot.value);
+    }
+    release();
+    *this = larger;
+    return true;
+  }
 
   Slot* slots_ = nullptr;
   size_t capacity_ = 0;

@@ -1,9 +1,7 @@
 // Exec and spawn. A child that cannot load the sampler must not be asked to, or the loader would complain
 // on its standard error. All of this can run after vfork, and so leaves no memory allocated.
 #include <alloca.h>
-#include <fcntl.h>
 #include <spawn.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdarg>
@@ -78,10 +76,8 @@ PLUMBLINE_EXPORT int fexecve(int descriptor, Arguments arguments, Arguments envi
                        [&](Arguments chosen) { return real_fexecve()(descriptor, arguments, chosen); });
 }
 
-PLUMBLINE_NEXT_AS(execveat, int (*)(int, const char*, Arguments, Arguments, int))
-
-PLUMBLINE_EXPORT int execveat(int folder, const char* path, Arguments arguments, Arguments environment,
-                              int flags) noexcept {
+PLUMBLINE_WRAP_NEXT(execveat, int,
+                    (int folder, const char* path, Arguments arguments, Arguments environment, int flags)) {
   return replace_image({path, false, folder}, environment, [&](Arguments chosen) {
     return real_execveat()(folder, path, arguments, chosen, flags);
   });

@@ -1,6 +1,5 @@
 // The operators new and delete, which in allocators such as jemalloc do not go through malloc and free.
 // They are known by their mangled names, so that the C++ library is not needed.
-#include "hpcrun/intercept/lookup.hpp"
 #include "hpcrun/intercept/memory/heap.hpp"
 #include "hpcrun/intercept/next.hpp"
 
@@ -23,8 +22,8 @@ struct Operator {
   std::atomic<void*> next = nullptr;
 };
 
-#define DEFINE(symbol) constinit Operator operator_##symbol{#symbol};
-OPERATORS(DEFINE, DEFINE)
+#define DECLARE(symbol) constinit Operator operator_##symbol{#symbol};
+OPERATORS(DECLARE, DECLARE)
 
 constinit Label label_new("operator new");
 
@@ -40,8 +39,8 @@ bool find_operator(Operator& wanted) {
 // And at the start if they are there by then, since a thread that needs the loader's lock can deadlock.
 [[gnu::constructor]] void find_operators() {
   if (!find_operator(operator__Znwm)) return;
-#define FIND(symbol) find_operator(operator_##symbol);
-  OPERATORS(FIND, FIND)
+#define LOOK_UP(symbol) find_operator(operator_##symbol);
+  OPERATORS(LOOK_UP, LOOK_UP)
 }
 
 template <typename Function>
