@@ -111,7 +111,7 @@ std::optional<std::string_view> openmp_host(std::string_view symbol) {
   // clang-format off
   constexpr std::string_view kMarks[] = {
       "._omp_fn.", "._omp_cpyfn.", "._loopfn.",  // gcc
-      ".omp_statementsd", ".omp_task_entry", ".omp_task_dup.", ".omp_task_destructor.", ".omp_task_privates_map.",
+      ".omp_outlined", ".omp_task_entry", ".omp_task_dup.", ".omp_task_destructor.", ".omp_task_privates_map.",
       ".omp.reduction.", ".omp.copyprivate.", ".red_init.", ".red_comb.", ".red_fini.",  // clang
       "..omp_par",   // flang
       ".DIR.OMP."};  // Intel's LLVM compilers

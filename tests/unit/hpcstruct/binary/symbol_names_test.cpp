@@ -66,14 +66,14 @@ TEST_CASE("What only resembles a mangled name stays as it is") {
 
 TEST_CASE("Each compiler's OpenMP bodies lead to their function") {
   CHECK(openmp_host("_Z5solvev._omp_fn.1") == "_Z5solvev");
-  CHECK(openmp_host("solve.omp_statementsd.2") == "solve");
-  CHECK(openmp_host(".omp_statementsd..4") == "");
+  CHECK(openmp_host("solve.omp_outlined.2") == "solve");
+  CHECK(openmp_host(".omp_outlined..4") == "");
   CHECK(openmp_host("solve_.DIR.OMP.PARALLEL.LOOP.2.split") == "solve_");
   CHECK(openmp_host("L_heat_mp_step__42__par_loop0_2_0") == "heat_mp_step_");
   CHECK(openmp_host("_QMsolverPrelax..omp_par.1..omp_par") == "_QMsolverPrelax");
-  CHECK(openmp_host("solve.omp_statementsd.omp.reduction.reduction_func") == "solve");
+  CHECK(openmp_host("solve.omp_outlined.omp.reduction.reduction_func") == "solve");
   CHECK(openmp_host(".red_comb..3") == "");
-  CHECK(openmp_host("__omp_offloading_fe00_1a2b_time_loop_l12.omp_statementsd") == "time_loop");
+  CHECK(openmp_host("__omp_offloading_fe00_1a2b_time_loop_l12.omp_outlined") == "time_loop");
   CHECK_FALSE(openmp_host("__heat.omp_parts_MOD_step"));
   CHECK_FALSE(openmp_host("omp_get_thread_num"));
 }
