@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "hpcstruct/scopes/assemble.hpp"
 #include "hpcstruct/scopes/function_name.hpp"
+#include "hpcstruct/scopes/scope_tree.hpp"
 #include "hpcstruct/source/versions.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"

@@ -1,11 +1,8 @@
 #include "hpcprof/analyze/analysis.hpp"
 
-#include "hpcprof/analyze/output/roles.hpp"
-#include "hpcprof/analyze/output/run_facts.hpp"
-#include "hpcprof/analyze/output/values.hpp"
+#include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/database/write/meta_writer.hpp"
 #include "hpcprof/database/write/row_writer.hpp"
-#include "hpcprof/database/write/taxonomy.hpp"
 
 namespace plumbline::analyze {
 namespace {

@@ -1,8 +1,7 @@
-#include "hpcstruct/command/json.hpp"
-
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include "hpcstruct/command/commands.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::hpcstruct {

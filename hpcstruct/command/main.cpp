@@ -3,8 +3,7 @@
 #include <boost/program_options.hpp>
 #include <iostream>
 
-#include "hpcstruct/command/json.hpp"
-#include "hpcstruct/command/store.hpp"
+#include "hpcstruct/command/commands.hpp"
 #include "libcommon/structure/file.hpp"
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/parallel.hpp"

@@ -1,10 +1,9 @@
-#include "hpcstruct/command/store.hpp"
-
 #include <iostream>
 #include <map>
 #include <mutex>
 #include <set>
 
+#include "hpcstruct/command/commands.hpp"
 #include "libcommon/measurement/listing.hpp"
 #include "libcommon/measurement/reader.hpp"
 #include "libcommon/structure/file.hpp"

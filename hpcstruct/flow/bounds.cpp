@@ -1,7 +1,6 @@
-#include "hpcstruct/flow/bounds.hpp"
-
 #include <algorithm>
 
+#include "hpcstruct/flow/pieces.hpp"
 #include "hpcstruct/flow/tracer.hpp"
 
 namespace plumbline::hpcstruct {
@@ -61,7 +60,7 @@ std::vector<Range> guess_functions(const ElfFile& file, Decoder& decoder, Range 
   return functions;
 }
 
-std::vector<Stub> find_stubs(const Binary& binary, Decoder& decoder, Range table) {
+std::vector<Piece> find_stubs(const Binary& binary, Decoder& decoder, Range table) {
   const Listing listing(binary.file, decoder, {&table, 1}, {});
   Tracer tracer(binary.file, listing);
   const auto import_of = [&](uint32_t index) -> const Import* {
@@ -72,12 +71,12 @@ std::vector<Stub> find_stubs(const Binary& binary, Decoder& decoder, Range table
   };
 
   // Code after a stub that jumps through no slot is part of it: it calls the loader, for lazy binding.
-  std::vector<Stub> stubs = {{table}};
+  std::vector<Piece> stubs = {{table}};
   Address start = table.begin;
   for (uint32_t index = 0; index < listing.size(); ++index) {
     if (const Import* import = import_of(index)) {
       stubs.back().range.end = start;
-      stubs.push_back({{start, table.end}, import});
+      stubs.push_back({{start, table.end}, {}, import});
     }
     const bool is_leading_padding = listing[index].flow == Flow::kPadding && listing[index].address == start;
     if (!listing[index].goes_on() || is_leading_padding) start = listing[index].end();

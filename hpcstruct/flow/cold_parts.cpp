@@ -1,11 +1,10 @@
-#include "hpcstruct/flow/cold_parts.hpp"
-
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 
 #include "hpcstruct/binary/symbol_names.hpp"
 #include "hpcstruct/flow/listing.hpp"
+#include "hpcstruct/flow/pieces.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {

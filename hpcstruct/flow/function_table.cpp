@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "hpcstruct/flow/bounds.hpp"
-#include "hpcstruct/flow/cold_parts.hpp"
+#include "hpcstruct/flow/pieces.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {
@@ -39,9 +38,7 @@ void add_stubs(const Binary& binary, Decoder& decoder, std::vector<Piece>& piece
   for (const std::string_view name : {".plt", ".plt.sec", ".plt.got", ".iplt"}) {
     const Section* section = binary.file.section(name);
     if (section == nullptr || section->bytes.empty() || !(section->header.sh_flags & SHF_EXECINSTR)) continue;
-    for (const auto& [range, import] : find_stubs(binary, decoder, section->range())) {
-      pieces.push_back({range, {}, import});
-    }
+    for (const Piece& stub : find_stubs(binary, decoder, section->range())) pieces.push_back(stub);
   }
 }
 

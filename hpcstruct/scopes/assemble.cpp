@@ -1,7 +1,7 @@
-#include "hpcstruct/scopes/assemble.hpp"
-
 #include <algorithm>
 #include <utility>
+
+#include "hpcstruct/scopes/scope_tree.hpp"
 
 namespace plumbline::hpcstruct {
 namespace {

@@ -1,6 +1,9 @@
 // Joins a function's loops and its inlined calls into one tree.
 #pragma once
 
+#include <set>
+#include <span>
+
 #include "hpcstruct/scopes/loop_sources.hpp"
 
 namespace plumbline::hpcstruct {
@@ -17,5 +20,11 @@ struct Forest {
 void add_scope_tree(const structure::Scope& root, const Function& function, const FlowGraph& graph,
                     const LoopNest& nest, const FunctionSource& source,
                     std::span<const LoopSource> loop_sources, Forest& forest);
+
+// Joins the forests, which it uses up. The result does not depend on the order of the pool's texts. A source
+// file without a digest gets the time `built`, at which the binary already existed.
+structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
+                              const std::set<std::pair<TextId, structure::Digest>>& digests,
+                              structure::FileTime built);
 
 }  // namespace plumbline::hpcstruct

@@ -1,5 +1,3 @@
-#include "hpcstruct/source/directives.hpp"
-
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
@@ -7,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "hpcstruct/source/statements.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::hpcstruct {

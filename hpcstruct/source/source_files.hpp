@@ -8,7 +8,6 @@
 
 #include "hpcstruct/binary/range_map.hpp"
 #include "hpcstruct/binary/text_pool.hpp"
-#include "hpcstruct/source/directives.hpp"
 #include "hpcstruct/source/statements.hpp"
 
 namespace plumbline::hpcstruct {

@@ -23,4 +23,12 @@ struct Statements {
 Statements scan_c(std::string_view text);  // Or C++.
 Statements scan_fortran(std::string_view text);
 
+struct LoopDirective {
+  uint32_t line = 0;
+  bool shares = false;  // It shares the loop among threads, and does not only vectorise it.
+};
+
+// OpenMP's directives that apply to the next loop, in their order. The text is C, C++ or Fortran.
+std::vector<LoopDirective> loop_directives(std::string_view text);
+
 }  // namespace plumbline::hpcstruct

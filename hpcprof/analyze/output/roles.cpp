@@ -1,7 +1,6 @@
-#include "hpcprof/analyze/output/roles.hpp"
-
 #include <algorithm>
 
+#include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/database/write/row_writer.hpp"
 #include "hpcprof/roles/rules.hpp"
 

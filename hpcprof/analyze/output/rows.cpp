@@ -1,8 +1,8 @@
-#include "hpcprof/analyze/output/rows.hpp"
-
+// Writes what has a row for each profile: the tables of facts, and trace.db.
 #include <algorithm>
 #include <atomic>
 
+#include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/database/write/row_writer.hpp"
 
 namespace plumbline::analyze {

@@ -1,9 +1,8 @@
-#include "hpcprof/analyze/output/run_facts.hpp"
-
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
 #include <cstring>
 
+#include "hpcprof/analyze/output/writers.hpp"
 #include "libcommon/support/short_name.hpp"
 #include "libcommon/support/user_text.hpp"
 #include "libcommon/support/wording.hpp"

@@ -1,9 +1,8 @@
-#include "hpcprof/analyze/processes/helpers.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "hpcprof/analyze/processes/processes.hpp"
 #include "hpcprof/roles/rules.hpp"
 
 namespace plumbline::analyze {

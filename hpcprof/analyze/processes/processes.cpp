@@ -6,7 +6,6 @@
 #include <chrono>
 #include <ctime>
 
-#include "hpcprof/analyze/processes/helpers.hpp"
 #include "libcommon/support/process_files.hpp"
 
 namespace plumbline::analyze {

@@ -12,4 +12,7 @@ namespace plumbline::database {
 void write_meta(const std::filesystem::path& database, const RunFacts& run, const Symbols& symbols,
                 const Elements& elements, std::span<const Context> contexts);
 
+// Writes metrics/default.yaml, from which hpcviewer takes its columns.
+void write_taxonomy(const std::filesystem::path& database, std::span<const MetricFacts> metrics);
+
 }  // namespace plumbline::database

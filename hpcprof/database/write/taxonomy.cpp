@@ -1,9 +1,8 @@
-#include "hpcprof/database/write/taxonomy.hpp"
-
 #include <boost/json/serialize.hpp>
 #include <sstream>
 
 #include "hpcprof/database/write/cells.hpp"
+#include "hpcprof/database/write/meta_writer.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::database {

@@ -1,4 +1,4 @@
-// Compilers move a function's unlikely paths away from it. This brings them back.
+// The pieces of code from which the table of functions is made.
 #pragma once
 
 #include <span>
@@ -17,8 +17,16 @@ struct Piece {
   const Import* import = nullptr;
 };
 
+// Compilers move a function's unlikely paths away from it. This brings them back.
 // For each piece, the piece that has its function's entry. `map` leads to the pieces; `decoder` may be null.
 std::vector<uint32_t> join_cold_parts(const Binary& binary, Decoder* decoder, std::span<const Piece> pieces,
                                       const RangeMap& map);
+
+// The functions in `range`, which no symbol or unwind entry covers, without the padding between them.
+std::vector<Range> guess_functions(const ElfFile& file, Decoder& decoder, Range range);
+
+// The stubs of a procedure linkage table. Between them they cover it. The code that calls the loader has
+// no `import`.
+std::vector<Piece> find_stubs(const Binary& binary, Decoder& decoder, Range table);
 
 }  // namespace plumbline::hpcstruct
