@@ -2,7 +2,6 @@ add_library(hpcstruct STATIC
   binary/binary.cpp
   binary/debug_file.cpp
   binary/demangle.cpp
-  binary/dynamic_symbols.cpp
   binary/elf_file.cpp
   binary/range_map.cpp
   binary/symbol_names.cpp
@@ -38,7 +37,6 @@ add_library(hpcstruct STATIC
   source/directives.cpp
   source/fortran_statements.cpp
   source/source_files.cpp
-  source/versions.cpp
   locate.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw

@@ -5,7 +5,7 @@
 
 #include "hpcstruct/scopes/function_name.hpp"
 #include "hpcstruct/scopes/scope_tree.hpp"
-#include "hpcstruct/source/versions.hpp"
+#include "libcommon/support/mapped_file.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"
 
@@ -15,6 +15,24 @@ namespace {
 // The bytes of code in a batch. A batch grows to hold a whole unit, so that only one thread reads that.
 constexpr uint64_t kSmallestBatch = 16 << 10;
 constexpr uint64_t kLargestBatch = 256 << 10;
+
+// Hashes each source that has no digest, if it can be read and is no newer than the binary. A later copy of
+// it can then be told from an edit.
+void hash_unchanged_sources(structure::Structure& structure, unsigned threads) {
+  using structure::SourceVersion;
+  parallel_for(structure.sources.size(), threads, [&](size_t index, unsigned) {
+    SourceVersion& version = structure.sources[index].version;
+    const std::filesystem::path path = structure.text(structure.sources[index].file);
+    if (version.evidence != SourceVersion::Evidence::kTime || !path.is_absolute()) return;
+    const structure::FileTime modified = structure::modification_time(path);
+    if (modified > version.time || !structure::is_readable_source(path)) return;
+    try {
+      version = SourceVersion::seen(MappedFile(path).text(), modified);
+    } catch (const Error&) {
+      // It will be judged by its time.
+    }
+  });
+}
 
 class Recovery {
  public:
