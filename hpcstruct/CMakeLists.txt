@@ -28,7 +28,6 @@ add_library(hpcstruct STATIC
   flow/no_return.cpp
   flow/tracer.cpp
   scopes/assemble.cpp
-  scopes/body_users.cpp
   scopes/folded.cpp
   scopes/function_name.cpp
   scopes/loop_sources.cpp

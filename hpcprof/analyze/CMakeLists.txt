@@ -2,8 +2,8 @@ add_library(analysis STATIC
   base/options.cpp
   workers/workers.cpp
   select/launches.cpp select/ranks.cpp select/select_run.cpp
-  read/catalog.cpp read/measurements.cpp read/paths.cpp read/profile_reader.cpp read/scratch.cpp
-  unify/context_tree.cpp unify/program.cpp unify/structures.cpp unify/unify.cpp
+  read/catalog.cpp read/measurements.cpp read/profile_reader.cpp
+  unify/program.cpp unify/structures.cpp unify/unify.cpp
   timeline/clocks.cpp timeline/messages.cpp
   processes/helpers.cpp processes/processes.cpp processes/profiles.cpp
   output/destination.cpp output/propagation.cpp output/roles.cpp output/rows.cpp output/run_facts.cpp

@@ -1,5 +1,5 @@
 add_library(exports STATIC
-  changes.cpp destination.cpp events.cpp export.cpp output.cpp stacks.cpp
+  changes.cpp events.cpp export.cpp output.cpp stacks.cpp
   formats/folded.cpp formats/paraver.cpp formats/perfetto.cpp formats/pprof.cpp formats/speedscope.cpp)
 target_link_libraries(exports PUBLIC query PRIVATE viewer Boost::json dep::zlib)
 use_headers_of(common_headers exports)

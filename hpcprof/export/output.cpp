@@ -7,18 +7,6 @@
 
 namespace plumbline::report::exports {
 
-Output::Output(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
-  if (!stream_) fail();
-  stream_.precision(15);
-}
-
-Output::~Output() noexcept(false) {
-  stream_.close();
-  if (!stream_ && std::uncaught_exceptions() == 0) fail();
-}
-
-void Output::fail() { throw std::system_error(errno, std::generic_category()); }
-
 std::string json_string(std::string_view text) {
   return boost::json::serialize(boost::json::string_view(valid_utf8(text)));
 }

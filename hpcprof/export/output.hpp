@@ -11,8 +11,15 @@ namespace plumbline::report::exports {
 // goes out of scope.
 class Output {
  public:
-  explicit Output(const std::filesystem::path& path);
-  ~Output() noexcept(false);
+  explicit Output(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
+    if (!stream_) fail();
+    stream_.precision(15);
+  }
+
+  ~Output() noexcept(false) {
+    stream_.close();
+    if (!stream_ && std::uncaught_exceptions() == 0) fail();
+  }
 
   template <class T>
   Output& operator<<(const T& value) {
@@ -21,7 +28,7 @@ class Output {
   }
 
  private:
-  [[noreturn]] static void fail();
+  [[noreturn]] static void fail() { throw std::system_error(errno, std::generic_category()); }
 
   std::ofstream stream_;
 };

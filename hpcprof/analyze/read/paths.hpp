@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "hpcprof/analyze/read/catalog.hpp"
 
@@ -48,10 +49,27 @@ struct Paths {
 // Finds a path by its hash. Every thread asks for every path that it meets, so the table has many locks.
 class PathTable {
  public:
-  PathId child(PathId parent, const Frame& frame, uint64_t hash);
+  PathId child(PathId parent, const Frame& frame, uint64_t hash) {
+    Shard& shard = shards_[hash % shards_.size()];
+    const std::lock_guard lock(shard.mutex);
+    const auto [entry, is_new] = shard.by_hash.try_emplace(hash);
+    if (is_new) entry->second = {PathId{count_++}, parent, frame};
+    return entry->second.id;
+  }
 
   // The costs are zero.
-  Paths take();
+  Paths take() {
+    Paths paths;
+    paths.nodes.resize(count_);
+    Numbering<Frame, FrameId> frames;
+    for (Shard& shard : shards_) {
+      for (const auto& [hash, path] : std::exchange(shard.by_hash, {}))
+        paths.nodes[path.id] = {path.parent, frames.number(path.frame)};
+    }
+    paths.frames = frames.take();
+    paths.costs.resize(paths.frames.size());
+    return paths;
+  }
 
  private:
   struct Path {

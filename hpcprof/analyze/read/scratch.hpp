@@ -4,6 +4,7 @@
 
 #include <array>
 #include <boost/mp11/algorithm.hpp>
+#include <boost/mp11/tuple.hpp>
 #include <filesystem>
 #include <string>
 #include <tuple>
@@ -11,6 +12,7 @@
 
 #include "hpcprof/database/facts/records.hpp"
 #include "hpcprof/database/format.hpp"
+#include "libcommon/support/error.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::analyze {
@@ -74,7 +76,10 @@ struct ScratchEntry {
   static constexpr size_t kIndex = boost::mp11::mp_find<ProfileLists, std::vector<Record>>::value;
 };
 
-std::filesystem::path scratch_path(const std::filesystem::path& folder, unsigned worker, unsigned thread);
+inline std::filesystem::path scratch_path(const std::filesystem::path& folder, unsigned worker,
+                                          unsigned thread) {
+  return folder / (std::to_string(worker) + "-" + std::to_string(thread));
+}
 
 class ScratchWriter {
  public:
@@ -82,12 +87,32 @@ class ScratchWriter {
       : file_(scratch_path(folder, worker, thread), OpenFile::Mode::kWrite), thread_(thread) {}
 
   // Empties the lists.
-  ScratchEntry add(ProfileLists& lists);
+  ScratchEntry add(ProfileLists& lists) {
+    ScratchEntry entry{written_ + pending_.size(), thread_};
+    size_t index = 0;
+    boost::mp11::tuple_for_each(lists, [&](auto& list) {
+      if (list.size() > UINT32_MAX) {
+        throw Error("A thread has more than 4 billion events of one kind.", "Trace a shorter run.");
+      }
+      entry.lengths[index++] = list.size();
+      pending_.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
+      list.clear();
+    });
+    if (pending_.size() >= 256 << 10) flush();
+    return entry;
+  }
 
-  void close();
+  void close() {
+    flush();
+    file_.close();
+  }
 
  private:
-  void flush();
+  void flush() {
+    file_.write(written_, pending_);
+    written_ += pending_.size();
+    pending_.clear();
+  }
 
   OpenFile file_;
   unsigned thread_;

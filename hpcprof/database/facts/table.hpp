@@ -12,6 +12,7 @@
 
 #include "hpcprof/database/facts/records.hpp"
 #include "hpcprof/database/facts/run.hpp"
+#include "libcommon/support/error.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::database {
@@ -25,13 +26,24 @@ struct TableHeader {
   uint64_t records_offset() const { return sizeof(TableHeader) + (rows + 1) * sizeof(uint64_t); }
 };
 
-std::filesystem::path table_path(const std::filesystem::path& database, std::string_view name);
+inline std::filesystem::path table_path(const std::filesystem::path& database, std::string_view name) {
+  return database / kFactsFolder / (std::string(name) + ".table");
+}
 
 // Throws an Error if the table's header or index is damaged. What the records refer to is for the caller to
 // check.
 class TableFile {
  public:
-  TableFile(const std::filesystem::path& path, uint32_t record_size);
+  TableFile(const std::filesystem::path& path, uint32_t record_size) : file_(path) {
+    file_.read(0, std::span(&header_, 1));
+    const uint64_t size = file_.size();
+    if (header_.magic != TableHeader().magic || header_.version != kFactsVersion ||
+        header_.record_size != record_size || header_.rows >= size || header_.records_offset() > size) {
+      damaged();
+    }
+    file_.read(header_.records_offset() - sizeof records_, std::span(&records_, 1));
+    if (records_ != (size - header_.records_offset()) / record_size) damaged();
+  }
 
   uint64_t rows() const { return header_.rows; }
   uint64_t records() const { return records_; }
@@ -41,12 +53,21 @@ class TableFile {
     uint64_t offset;
     uint64_t count;
   };
-  Extent find(uint64_t row) const;
+
+  Extent find(uint64_t row) const {
+    if (row >= header_.rows) damaged();
+    std::array<uint64_t, 2> starts{};
+    file_.read<uint64_t>(sizeof header_ + row * sizeof(uint64_t), starts);
+    if (starts[0] > starts[1] || starts[1] > records_) damaged();
+    return {header_.records_offset() + starts[0] * header_.record_size, starts[1] - starts[0]};
+  }
 
   OpenFile file_;
 
  private:
-  [[noreturn]] void damaged() const;
+  [[noreturn]] void damaged() const {
+    throw Error(file_.path().string() + " is damaged.", "Make the database again with prof-analyze.");
+  }
 
   TableHeader header_;
   uint64_t records_ = 0;

@@ -8,6 +8,7 @@
 
 #include "hpcprof/database/facts/table.hpp"
 #include "hpcprof/database/format.hpp"
+#include "hpcprof/database/write/image.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::database {
@@ -23,7 +24,12 @@ class RowWriter {
   void close() { file_.close(); }
 
  protected:
-  RowWriter(const std::filesystem::path& path, uint64_t records_offset, std::span<const uint32_t> lengths);
+  RowWriter(const std::filesystem::path& path, uint64_t records_offset, std::span<const uint32_t> lengths)
+      : file_(path, OpenFile::Mode::kShare), records_offset_(records_offset) {
+    starts_.reserve(lengths.size() + 1);
+    starts_.push_back(0);
+    for (const uint32_t length : lengths) starts_.push_back(starts_.back() + length);
+  }
 
   OpenFile file_;
   uint64_t records_offset_;
@@ -40,7 +46,10 @@ class TableWriter : public RowWriter {
   }
 
   // One process writes the header and the index.
-  void write_index() const;
+  void write_index() const {
+    file_.write(0, std::span(&header_, 1));
+    file_.write(sizeof header_, starts_);
+  }
 
  private:
   TableWriter(const std::filesystem::path& path, const TableHeader& header, std::span<const uint32_t> lengths)
@@ -64,10 +73,26 @@ void write_table(const std::filesystem::path& database, const std::vector<Record
 // Has a row of v4::TracePoints for each profile.
 class TraceWriter : public RowWriter {
  public:
-  TraceWriter(const std::filesystem::path& database, std::span<const uint32_t> lengths);
+  TraceWriter(const std::filesystem::path& database, std::span<const uint32_t> lengths)
+      : RowWriter(database / v4::kTraceFile.name, kTraceHeaders + lengths.size() * sizeof(v4::Trace),
+                  lengths) {}
 
   // One process writes all but the rows.
-  void write_index(uint64_t first_time, uint64_t last_time) const;
+  void write_index(uint64_t first_time, uint64_t last_time) const {
+    const auto rows = static_cast<uint32_t>(starts_.size() - 1);
+    const auto start_of = [&](size_t row) { return records_offset_ + starts_[row] * sizeof(v4::TracePoint); };
+    FileImage image(v4::kTraceFile, 1);
+    const v4::Pointer section =
+        image.add(v4::TracesSection{{kTraceHeaders, rows, sizeof(v4::Trace)}, first_time, last_time});
+    for (uint32_t row = 0; row < rows; ++row) image.add(v4::Trace{row + 1, start_of(row), start_of(row + 1)});
+    image.end_section(0, section);
+    file_.write(0, image.bytes());
+    write_footer(file_, v4::kTraceFile, start_of(rows));
+  }
+
+ private:
+  static constexpr v4::Pointer kTraceHeaders =
+      v4::kFirstSection + sizeof(v4::Section) + sizeof(v4::TracesSection);
 };
 
 }  // namespace plumbline::database
