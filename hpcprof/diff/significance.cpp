@@ -60,26 +60,18 @@ class Noise {
 };
 
 // The significant changes within a larger one.
-class Explanation {
- public:
-  void add(double change) {
-    sum_ += change;
-    lowest_ = std::min(lowest_, change);
-    highest_ = std::max(highest_, change);
-  }
+struct Explanation {
+  double sum = 0;
+  double lowest = 0;
+  double highest = 0;
+
+  void add(double change) { add({change, change, change}); }
   void add(const Explanation& other) {
-    sum_ += other.sum_;
-    lowest_ = std::min(lowest_, other.lowest_);
-    highest_ = std::max(highest_, other.highest_);
+    *this = {sum + other.sum, std::min(lowest, other.lowest), std::max(highest, other.highest)};
   }
 
-  bool makes_up(double change) const { return sum_ / change >= 2.0 / 3; }
-  bool has_main_part_of(double change) const { return (change > 0 ? highest_ : lowest_) / change >= 0.5; }
-
- private:
-  double sum_ = 0;
-  double lowest_ = 0;
-  double highest_ = 0;
+  bool makes_up(double change) const { return sum / change >= 2.0 / 3; }
+  bool has_main_part_of(double change) const { return (change > 0 ? highest : lowest) / change >= 0.5; }
 };
 
 bool is_most_of(const CostPair& part, const CostPair& whole) {

@@ -44,9 +44,20 @@ class Balance {
   double sample_seconds_;
 };
 
-// The end of a sentence: ", against a mean of 1 s over 4 ranks."
-inline std::string against_mean(const Statistics& seconds, std::string_view noun) {
-  return ", against a mean of " + seconds_text(seconds.mean) + " over " + counted(seconds.count, noun) + ".";
+// An observation and the advice. `who` has the most of `work` in the function `where`. `noun` is "rank" or
+// "thread".
+inline std::pair<std::string, std::string> describe_excess(const std::string& who, const Statistics& work,
+                                                           const std::string& where, const std::string& noun,
+                                                           const std::string& advice) {
+  const std::string spends = " spends " + seconds_text(work.max) + " in " + where;
+  // As under `omp single` or `omp master`, where no schedule helps.
+  if (work.is_one_alone()) {
+    return {who + " alone" + spends + ".",
+            "Share this work among the " + noun + "s, or give the others something to do meanwhile."};
+  }
+  return {who + spends + ", against a mean of " + seconds_text(work.mean) + " over " +
+              counted(work.count, noun) + ".",
+          advice};
 }
 
 }  // namespace plumbline::report

@@ -2,7 +2,6 @@
 #include "hpcprof/findings/balance.hpp"
 #include "hpcprof/findings/search.hpp"
 #include "hpcprof/query/metrics.hpp"
-#include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
 
@@ -15,14 +14,10 @@ void find_rank_imbalance(Search& search) {
   for (const Cause& cause : search.blame([&](NodeId node) { return balance.saving(work_by_rank(node)); })) {
     const Statistics work = Statistics::of(work_by_rank(cause.node));
     const std::string who = "Rank " + search.job.ranks[work.max_holder].number_text();
-    const std::string spends = " spends " + seconds_text(work.max) + " in " + search.name_of(cause.node);
-    if (work.is_one_alone()) {
-      search.add(Finding::Kind::kImbalance, cause, who + " alone" + spends + ".",
-                 "Share this work among the ranks, or give the others something to do meanwhile.");
-    } else {
-      search.add(Finding::Kind::kImbalance, cause, who + spends + against_mean(work, "rank"),
-                 "The others wait for it: divide this work more evenly.");
-    }
+    const auto [observation, advice] =
+        describe_excess(who, work, search.name_of(cause.node), "rank",
+                        "The others wait for it: divide this work more evenly.");
+    search.add(Finding::Kind::kImbalance, cause, observation, advice);
     search.delays.push_back({work.max_holder, cause.seconds});
   }
 }

@@ -4,7 +4,6 @@
 
 #include "hpcprof/findings/balance.hpp"
 #include "hpcprof/findings/search.hpp"
-#include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -54,11 +53,7 @@ class ThreadImbalance {
         *section->groups, {}, [&](auto& group) { return statistics(group).excess(); });
     const Statistics spread = statistics(worst);
     const std::string who = capitalised(search_.run.profile_name(worst.lanes[spread.max_holder].front()));
-    const std::string spends = " spends " + seconds_text(spread.max) + " in " + name;
-    if (!spread.is_one_alone()) return {who + spends + against_mean(spread, "thread"), advice};
-    // As under `omp single` or `omp master`, where no schedule helps.
-    return {who + " alone" + spends + ".",
-            "Share this work among the threads, or give the others something to do meanwhile."};
+    return describe_excess(who, spread, name, "thread", advice);
   }
 
  private:

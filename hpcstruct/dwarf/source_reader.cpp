@@ -6,7 +6,6 @@
 #include "hpcstruct/dwarf/dies.hpp"
 
 namespace plumbline::hpcstruct {
-
 namespace {
 
 // flang gives an OpenMP body no line of its own. Some of its code has the line of the function around it.

@@ -6,7 +6,6 @@
 #include "hpcstruct/dwarf/dies.hpp"
 
 namespace plumbline::hpcstruct {
-
 namespace {
 
 Address start_of_claim(const Claim& claim) { return claim.range.begin; }
@@ -27,8 +26,6 @@ bool Unit::is_fortran() const {
   return language_ == DW_LANG_Fortran77 || language_ == DW_LANG_Fortran90 || language_ == DW_LANG_Fortran95 ||
          language_ == DW_LANG_Fortran03 || language_ == DW_LANG_Fortran08 || language_ == kFortran18;
 }
-
-bool Unit::is_assembly() const { return language_ == DW_LANG_Mips_Assembler; }  // For any machine.
 
 TextId Unit::file(uint64_t number) {
   if (number >= files_.size()) return TextId::kEmpty;

@@ -1,6 +1,8 @@
 // What one compilation unit says, read as it is asked for.
 #pragma once
 
+#include <dwarf.h>
+
 #include <map>
 #include <optional>
 #include <span>
@@ -28,7 +30,7 @@ class Unit {
   Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base, TextPool& texts);
 
   bool is_fortran() const;
-  bool is_assembly() const;
+  bool is_assembly() const { return language_ == DW_LANG_Mips_Assembler; }  // For any machine.
   const LineTable& line_table() const { return lines_; }
   TextId file(uint64_t number);
   const FileDigests& digests() const { return digests_; }  // Of the files that were asked for.

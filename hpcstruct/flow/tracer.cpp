@@ -3,15 +3,12 @@
 #include <utility>
 
 namespace plumbline::hpcstruct {
-namespace {
 
 constexpr int kLongestFormula = 8;  // In instructions.
 constexpr size_t kDefinitionsToTry = 3;
 constexpr int kFarthestRangeCheck = 24;  // In instructions before the jump.
 constexpr uint64_t kStepsPerInstruction = 256;
 constexpr Address kLowestAbsoluteAddress = 0x10000;  // Linux maps nothing below it.
-
-}  // namespace
 
 Tracer::Tracer(const ElfFile& file, const Listing& listing)
     : file_(file),

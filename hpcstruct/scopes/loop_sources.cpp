@@ -46,6 +46,13 @@ class LoopPlacer {
 
   const SourceFile* text_of(TextId file) const { return files_.find(file, source_.unit->digest_of(file)); }
 
+  // Null if the text is not at hand, or `find` has no loop for the line.
+  const LoopStatement* statement_at(SourceLine at,
+                                    decltype(&SourceFile::loop_at) find = &SourceFile::loop_at) const {
+    const SourceFile* file = text_of(at.file);
+    return file != nullptr ? (file->*find)(at.line) : nullptr;
+  }
+
   void gather_evidence(uint32_t node) {
     const Block& block = graph_.blocks[node];
     const std::span<const uint32_t> successors = graph_.edges.successors(node);
@@ -155,8 +162,7 @@ class LoopPlacer {
       if (later == remainders.begin() || std::prev(later)->first != key(loop).first) continue;
       SourceLine& own = placed_[loop].source;
       const SourceLine outer{own.file, std::prev(later)->second};
-      const SourceFile* file = text_of(own.file);
-      const LoopStatement* statement = file != nullptr ? file->loop_at(outer.line) : nullptr;
+      const LoopStatement* statement = statement_at(outer);
       const bool encloses =
           statement != nullptr && statement->line == outer.line && statement->last_line >= own.line;
       if (encloses && !has_outer_loop_at(loop, outer)) own = outer;
@@ -166,8 +172,7 @@ class LoopPlacer {
   // The innermost loop around `place` that OpenMP shares out. It may be in a caller.
   std::optional<LoopSource> shared_loop_around(LoopSource place) const {
     for (;; place = caller_of(place)) {
-      const SourceFile* file = text_of(place.source.file);
-      const LoopStatement* shared = file != nullptr ? file->shared_loop_at(place.source.line) : nullptr;
+      const LoopStatement* shared = statement_at(place.source, &SourceFile::shared_loop_at);
       if (is_in_frame(shared, place)) return LoopSource{place.frame, {place.source.file, shared->line}};
       if (place.frame == 0) return std::nullopt;
     }
@@ -180,8 +185,7 @@ class LoopPlacer {
     if (parent == kNone || placed_[parent].frame != placed_[loop].frame) return;
     const SourceLine inner = placed_[loop].source;
     const SourceLine outer = placed_[parent].source;
-    const SourceFile* file = text_of(inner.file);
-    const LoopStatement* statement = file != nullptr ? file->loop_at(inner.line) : nullptr;
+    const LoopStatement* statement = statement_at(inner);
     if (statement == nullptr || statement->line != inner.line || outer.file != inner.file) return;
     if (outer.line < statement->first_line || outer.line > statement->last_line) return;
     const std::optional<LoopSource> shared = shared_loop_around(placed_[loop]);
@@ -199,8 +203,7 @@ class LoopPlacer {
   // the loop over its chunks.
   void leave_directive(uint32_t loop) {
     SourceLine& own = placed_[loop].source;
-    const SourceFile* file = text_of(own.file);
-    const LoopStatement* statement = file != nullptr ? file->loop_directed_at(own.line) : nullptr;
+    const LoopStatement* statement = statement_at(own, &SourceFile::loop_directed_at);
     if (statement != nullptr && !has_inner_loop_at(loop, {own.file, statement->line}))
       own.line = statement->line;
   }

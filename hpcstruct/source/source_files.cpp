@@ -34,12 +34,6 @@ const LoopStatement* SourceFile::find(const RangeMap& loops, uint32_t line) cons
   return run != nullptr ? &statements_.loops[run->owner] : nullptr;
 }
 
-const LoopStatement* SourceFile::loop_at(uint32_t line) const { return find(by_line_, line); }
-
-const LoopStatement* SourceFile::shared_loop_at(uint32_t line) const { return find(shared_by_line_, line); }
-
-const LoopStatement* SourceFile::loop_directed_at(uint32_t line) const { return find(by_directive_, line); }
-
 bool SourceFile::has_choice_at(uint32_t line) const {
   return std::ranges::binary_search(statements_.choices, line);
 }

@@ -17,11 +17,11 @@ class SourceFile {
   SourceFile(Statements statements, const std::vector<LoopDirective>& directives);
 
   // The innermost loop that has the line.
-  const LoopStatement* loop_at(uint32_t line) const;
+  const LoopStatement* loop_at(uint32_t line) const { return find(by_line_, line); }
   // The same among the loops that OpenMP shares out.
-  const LoopStatement* shared_loop_at(uint32_t line) const;
+  const LoopStatement* shared_loop_at(uint32_t line) const { return find(shared_by_line_, line); }
   // The loop whose OpenMP directive has the line.
-  const LoopStatement* loop_directed_at(uint32_t line) const;
+  const LoopStatement* loop_directed_at(uint32_t line) const { return find(by_directive_, line); }
   bool has_choice_at(uint32_t line) const;
 
  private:

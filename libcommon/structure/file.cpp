@@ -45,7 +45,7 @@ void for_each_part(auto& structure, uint32_t version, auto visit) {
 }
 
 uint64_t checksum(const Structure& structure, uint32_t version) {
-  uint64_t sum = content_hash(structure.identity.bytes.data(), structure.identity.bytes.size());
+  uint64_t sum = content_hash(structure.identity.bytes);
   for_each_part(structure, version, [&](const auto& part) {
     sum = hash_combine(sum, content_hash(part.data(), byte_size(part)));
   });

@@ -31,7 +31,7 @@ Digest md5(std::string_view text) {
 
 // Far quicker than MD5, which counts when a binary has thousands of sources.
 SourceVersion SourceVersion::seen(std::string_view text, FileTime time) {
-  const std::array<uint64_t, 2> words = {content_hash(text.data(), text.size()), text.size()};
+  const std::array<uint64_t, 2> words = {content_hash(text), text.size()};
   return {time, std::bit_cast<Digest>(words), Evidence::kHash};
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 namespace plumbline {
 
@@ -23,6 +24,8 @@ inline uint64_t content_hash(const void* data, size_t size) {
   for (; size > 0; ++bytes, --size) hash = hash_combine(hash, *bytes);
   return hash;
 }
+
+inline uint64_t content_hash(std::string_view text) { return content_hash(text.data(), text.size()); }
 
 // The identity of a binary that has no build id. Every rank computes it, so of a file above 4 MiB only the
 // size and 64 evenly spread pieces are hashed. A rebuild that moves any code or symbol changes those.

@@ -8,12 +8,9 @@
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline {
-namespace {
 
 constexpr std::chrono::milliseconds kProgressInterval(100);
 constexpr char kEraseLine[] = "\033[K";
-
-}  // namespace
 
 Progress::Progress(std::string_view label, size_t total)
     : label_(printable(label)), total_(std::max<size_t>(total, 1)), is_terminal_(isatty(STDERR_FILENO)) {}

@@ -9,16 +9,14 @@ namespace plumbline::secret_names {
 // A name is a secret's if one of its words is among these, or ends in one of the next,
 inline constexpr std::string_view kWords =
     "key pass pw pwd auth authorization cookie creds jwt bearer accesskey authkey licensekey masterkey "
-    "privatekey "
-    "privkey secretkey sshkey dbpass keypass sshpass storepass";
+    "privatekey privkey secretkey sshkey dbpass keypass sshpass storepass";
 inline constexpr std::string_view kEndings =
     "password passwords passwd passphrase passcode secret secrets token credential credentials apikey";
 // unless its first or last word shows that it is only about one.
 inline constexpr std::string_view kFirstWords = "no ask max min num";
 inline constexpr std::string_view kLastWords =
     "file path dir stdin prompt size length len bits bytes count limit budget range rate type mode method "
-    "format "
-    "name index column field order through";
+    "format name index column field order through";
 
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }

@@ -10,8 +10,6 @@
 namespace plumbline::analyze {
 namespace {
 
-uint64_t hash_of(std::string_view text) { return content_hash(text.data(), text.size()); }
-
 void add_path(Catalog::ModuleEntry& module, const std::string& path) {
   const auto place = std::ranges::lower_bound(module.paths, path);
   if (place == module.paths.end() || *place != path) module.paths.insert(place, path);
@@ -35,13 +33,13 @@ void combine(Catalog::MetricEntry& ours, const Catalog::MetricEntry& theirs) {
 std::string Catalog::ModuleEntry::name() const { return is_vdso ? "[vdso]" : to_utf8(paths.front()); }
 
 TextKey Catalog::add_text(std::string_view text) {
-  const auto [entry, is_new] = texts.try_emplace(TextKey{hash_of(text)});
+  const auto [entry, is_new] = texts.try_emplace(TextKey{content_hash(text)});
   if (is_new) entry->second = to_utf8(text);
   return entry->first;
 }
 
 LabelKey Catalog::add_label(const measurement::Label& label) {
-  const auto [entry, is_new] = labels.try_emplace(LabelKey{hash_of(label.name)});
+  const auto [entry, is_new] = labels.try_emplace(LabelKey{content_hash(label.name)});
   if (is_new) entry->second.name = to_utf8(label.name);
   entry->second.role = std::max(entry->second.role, label.role);
   return entry->first;
@@ -49,7 +47,7 @@ LabelKey Catalog::add_label(const measurement::Label& label) {
 
 ModuleKey Catalog::add_module(const measurement::NamedModule& module) {
   const auto identity = structure::Identity::of_module(module);
-  const ModuleKey key{hash_of(identity.is_known() ? identity.bytes : module.path) >> 8};
+  const ModuleKey key{content_hash(identity.is_known() ? identity.bytes : module.path) >> 8};
   ModuleEntry& entry = modules[key];
   entry.identity = identity;
   entry.role = std::max(entry.role, module.role);
@@ -65,7 +63,7 @@ MetricKey Catalog::add_metric(measurement::MetricId id, const measurement::Named
                            .sampled = (metric.flags & measurement::kSampled) != 0,
                            .multiplexed = (metric.flags & measurement::kMultiplexed) != 0,
                            .period = metric.period}};
-  const auto [entry, is_new] = metrics.try_emplace(MetricKey{hash_of(metric.name)}, added);
+  const auto [entry, is_new] = metrics.try_emplace(MetricKey{content_hash(metric.name)}, added);
   if (is_new) entry->second.facts.name = to_utf8(metric.name);
   combine(entry->second, added);
   return entry->first;
@@ -73,7 +71,7 @@ MetricKey Catalog::add_metric(measurement::MetricId id, const measurement::Named
 
 RegionKey Catalog::add_region(RegionKey parent, std::string_view name) {
   const auto [entry, is_new] =
-      regions.try_emplace(RegionKey{hash_combine(index_of(parent) + 1, hash_of(name))});
+      regions.try_emplace(RegionKey{hash_combine(index_of(parent) + 1, content_hash(name))});
   if (is_new) entry->second = {parent, to_utf8(name)};
   return entry->first;
 }

@@ -211,8 +211,8 @@ void ProfileReader::list_mpi_events(uint32_t first_rank) {
 // A trace point holds until the next. So a sample that is followed by a long gap, or by nothing, gets a
 // second point one period later, which says that the thread is idle.
 void ProfileReader::list_trace(const ProcessData& process) {
-  constexpr uint64_t kPeriodsUntilIdle =
-      3;  // The period varies on purpose, and a timer waits for the next tick.
+  // The period varies on purpose, and a timer waits for the next tick.
+  constexpr uint64_t kPeriodsUntilIdle = 3;
   const std::span<const measurement::TimedSample> samples = data_.trace;
   if (samples.empty()) return;
   const auto metric = process.metrics.find(process.traced_metric);

@@ -67,9 +67,8 @@ FileHeader read_file_header(const std::string& path) {
   }
   const std::optional<measurement::Header> header = measurement::read_header(*file);
   if (!header) return {};
-  const std::string_view host = header->host;
   return {{.launch = header->launch,
-           .host = content_hash(host.data(), host.size()),
+           .host = content_hash(header->host),
            .pid = header->pid,
            .start_realtime = header->start_realtime,
            .by_launcher = {header->rank, header->ranks},

@@ -46,8 +46,7 @@ std::unique_ptr<Communicator> start_communicator(std::string& problem) {
 uint64_t placement() {
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof cores, &cores);
-  const std::string host = this_host();
-  return hash_combine(content_hash(host.data(), host.size()), content_hash(&cores, sizeof cores));
+  return hash_combine(content_hash(this_host()), content_hash(&cores, sizeof cores));
 }
 
 }  // namespace

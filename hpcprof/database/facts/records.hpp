@@ -73,7 +73,7 @@ struct LedgerRecord {
 // Each row has the roles of one section of meta.db, in its order. A database may lack this table.
 struct RoleRecord {
   static constexpr std::string_view kTable = "roles";
-  enum Row : uint8_t { kFunctions, kModules, kFiles, kMetrics, kRows };
+  enum Row : uint8_t { kFunctions, kModules, kFiles, kMetrics };
 
   uint8_t role = 0;  // A ContextRole, ModuleRole, FileRole or MetricRole.
 };

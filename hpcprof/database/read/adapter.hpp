@@ -47,9 +47,8 @@ class Facts : public RunFacts {
   Facts(std::filesystem::path database, Meta& meta, Profiles& profiles);
 
   void assign_roles(Contexts& contexts) const;
-  std::vector<LoopRecord> read_loops() const {
-    return Table<LoopRecord>(folder).row();
-  }  // If `has_structure`.
+  // Only if `has_structure`.
+  std::vector<LoopRecord> read_loops() const { return Table<LoopRecord>(folder).row(); }
 
   // Throws the Error for a table that refers to something that does not exist.
   void require(bool is_sound, std::string_view table) const;

@@ -42,14 +42,8 @@ struct Meta {
   };
 
   struct Context {
-    enum class Kind : uint8_t {
-      kFunction,
-      kLoop,
-      kLine,
-      kInstruction,
-      kEntry,
-      kRoot
-    };  // As v4::LexicalType.
+    // The first four are as in v4::LexicalType.
+    enum class Kind : uint8_t { kFunction, kLoop, kLine, kInstruction, kEntry, kRoot };
 
     uint32_t id = 0;
     ContextIndex parent{};

@@ -5,12 +5,9 @@
 #include "hpcprof/database/write/image.hpp"
 
 namespace plumbline::database {
-namespace {
 
 constexpr v4::Pointer kContextsSection = v4::kFirstSection + sizeof(v4::Section);
 constexpr v4::Pointer kContextHeaders = kContextsSection + sizeof(v4::Array);
-
-}  // namespace
 
 // The cells of one context and id.
 struct ContextWriter::Column {

@@ -20,7 +20,7 @@ v4::Pointer add_identifiers(FileImage& image, const std::string& host, const Pro
   const auto rank = static_cast<uint32_t>(process.rank);
   const v4::Pointer start = image.add<uint64_t>(process.is_rank() ? 3 : 2);
   // Other readers expect a host id, which fits a signed 32-bit integer.
-  const uint64_t host_id = content_hash(host.data(), host.size()) >> 33;
+  const uint64_t host_id = content_hash(host) >> 33;
   image.add(v4::Identifier{IdentifierKind::kNode, 1, process.host, host_id});
   if (process.is_rank()) image.add(v4::Identifier{IdentifierKind::kRank, 0, rank, rank});
   image.add(v4::Identifier{IdentifierKind::kThread, 0, thread, thread});

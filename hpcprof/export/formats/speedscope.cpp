@@ -1,5 +1,4 @@
-// speedscope's own format, as its file-format-schema.json has it: one sampled profile of all selected
-// threads.
+// speedscope's own format, as its file-format-schema.json has it: one sampled profile of all threads.
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
 #include "hpcprof/export/stacks.hpp"
@@ -32,9 +31,8 @@ void write_speedscope(const Request& request) {
   Output out(request.path);
   out << R"({"$schema":"https://www.speedscope.app/file-format-schema.json",)"
       << R"("exporter":"plumbline@)" PLUMBLINE_VERSION R"(","name":)"
-      << json_string(request.run.facts().command)
-      << ",\n"
-         R"("shared":{"frames":)";
+      << json_string(request.run.facts().command) << ",\n"
+      << R"("shared":{"frames":)";
   write_array(out, stacks.functions(), [&](const Stacks::Function& function) {
     const Construct& construct = *function.construct;
     out << R"({"name":)" << json_string(function.name) << R"(,"file":)"
@@ -44,17 +42,15 @@ void write_speedscope(const Request& request) {
   });
   const Metric::Unit unit = request.metric.unit;
   out << "},\n"
-         R"("profiles":[{"type":"sampled","name":)"
-      << json_string(request.metric.label) << R"(,"unit":")"
+      << R"("profiles":[{"type":"sampled","name":)" << json_string(request.metric.label) << R"(,"unit":")"
       << (unit == Metric::Unit::kCount ? "none" : unit_name(unit)) << R"(","startValue":0,"endValue":)"
-      << all.total()
-      << ",\n"
-         R"("samples":)";
+      << all.total() << ",\n"
+      << R"("samples":)";
   write_array(out, costly, [&](StackId stack) {
     write_array(out, stacks.path(stack), [&](FunctionId function) { out << index_of(function); });
   });
   out << ",\n"
-         R"("weights":)";
+      << R"("weights":)";
   write_array(out, costly, [&](StackId stack) { out << costs[stack]; });
   out << "}]}\n";
 }

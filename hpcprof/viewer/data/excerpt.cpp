@@ -3,13 +3,10 @@
 #include "hpcprof/query/tree_rows.hpp"
 
 namespace plumbline::report::viewer {
-namespace {
 
 constexpr size_t kMostNodes = 20'000;
 constexpr size_t kMostNodeCosts = 100'000;  // Nodes times metrics.
 constexpr uint32_t kUnnumbered = UINT32_MAX;
-
-}  // namespace
 
 Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
     : run(of),

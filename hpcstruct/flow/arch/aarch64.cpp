@@ -9,49 +9,29 @@ constexpr uint8_t kWordSize = 4;
 struct Encoding {
   uint32_t mask;
   uint32_t bits;
-
-  bool matches(uint32_t word) const { return (word & mask) == bits; }
-};
-
-// Capstone 4 ends at Armv8.0, so what came later is told by its encoding.
-constexpr Encoding kAuthenticatedReturn{0xFFFFFBFF, 0xD65F0BFF};  // retaa, retab
-constexpr Encoding kAuthenticatedJump{0xFEFFF800, 0xD61F0800};    // braa, brab, braaz, brabz
-constexpr Encoding kAuthenticatedCall{0xFEFFF800, 0xD63F0800};    // blraa and its like
-constexpr Encoding kPermanentlyUndefined{0xFFFF0000, 0};          // udf
-
-struct LaterArithmetic {
-  Encoding encoding;
   Arithmetic arithmetic;
+  Flow flow = Flow::kNext;
 };
 
-// The first that matches holds.
-constexpr LaterArithmetic kLaterArithmetic[] = {
-    {{0xFF204000, 0x65004000}, Arithmetic::kOther},      // SVE: comparisons,
-    {{0xFF3CE000, 0x65102000}, Arithmetic::kOther},      // those with zero,
-    {{0xFF3EE000, 0x650CA000}, Arithmetic::kScalable},   // square root,
-    {{0xFF20E000, 0x6500A000}, Arithmetic::kOther},      // rounding and conversions,
-    {{0xFF3CE000, 0x6408A000}, Arithmetic::kOther},      // those between precisions,
-    {{0xFE000000, 0x64000000}, Arithmetic::kScalable},   // and the rest of its floating point.
-    {{0x9F60E400, 0x0E402400}, Arithmetic::kOther},      // Half precision: vector comparisons,
-    {{0x9F60C400, 0x0E400400}, Arithmetic::kPacked128},  // other vector operations,
-    {{0xFFE00C00, 0x1EE00800}, Arithmetic::kScalar},     // two scalar operands,
-    {{0xFFC00000, 0x1FC00000}, Arithmetic::kScalar},     // and three.
-    {{0xBF20C400, 0x2E00C400}, Arithmetic::kPacked128},  // fcmla, fcadd
-};
+// Capstone 4 ends at Armv8.0, so what came later is told by its encoding. The first that matches holds.
+constexpr Encoding kLaterEncodings[] = {
+    {0xFF204000, 0x65004000, Arithmetic::kOther},      // SVE: comparisons,
+    {0xFF3CE000, 0x65102000, Arithmetic::kOther},      // those with zero,
+    {0xFF3EE000, 0x650CA000, Arithmetic::kScalable},   // square root,
+    {0xFF20E000, 0x6500A000, Arithmetic::kOther},      // rounding and conversions,
+    {0xFF3CE000, 0x6408A000, Arithmetic::kOther},      // those between precisions,
+    {0xFE000000, 0x64000000, Arithmetic::kScalable},   // and the rest of its floating point.
+    {0x9F60E400, 0x0E402400, Arithmetic::kOther},      // Half precision: vector comparisons,
+    {0x9F60C400, 0x0E400400, Arithmetic::kPacked128},  // other vector operations,
+    {0xFFE00C00, 0x1EE00800, Arithmetic::kScalar},     // two scalar operands,
+    {0xFFC00000, 0x1FC00000, Arithmetic::kScalar},     // and three.
+    {0xBF20C400, 0x2E00C400, Arithmetic::kPacked128},  // fcmla, fcadd
 
-std::optional<Instruction> decode_later_extension(Address address, uint32_t word) {
-  Instruction instruction{.address = address, .size = kWordSize};
-  for (const auto& [encoding, arithmetic] : kLaterArithmetic) {
-    instruction.arithmetic = arithmetic;
-    if (encoding.matches(word)) return instruction;
-  }
-  for (const auto& [encoding, flow] :
-       {std::pair(kAuthenticatedReturn, Flow::kReturn), std::pair(kAuthenticatedJump, Flow::kIndirectJump),
-        std::pair(kAuthenticatedCall, Flow::kIndirectCall), std::pair(kPermanentlyUndefined, Flow::kTrap)}) {
-    if (encoding.matches(word)) return Instruction{.address = address, .size = kWordSize, .flow = flow};
-  }
-  return std::nullopt;
-}
+    {0xFFFFFBFF, 0xD65F0BFF, Arithmetic::kOther, Flow::kReturn},        // retaa, retab
+    {0xFEFFF800, 0xD61F0800, Arithmetic::kOther, Flow::kIndirectJump},  // braa, brab, braaz, brabz
+    {0xFEFFF800, 0xD63F0800, Arithmetic::kOther, Flow::kIndirectCall},  // blraa and its like
+    {0xFFFF0000, 0x00000000, Arithmetic::kOther, Flow::kTrap},          // udf
+};
 
 Flow flow_of(const cs_insn& decoded) {
   switch (decoded.id) {
@@ -162,7 +142,10 @@ class Aarch64Decoder final : public Decoder {
  public:
   Instruction decode(Address address, Bytes code) override {
     if (code.size() < kWordSize) return {.address = address, .size = 1, .flow = Flow::kUnknown};
-    if (const auto later = decode_later_extension(address, Cursor(code).fixed(kWordSize))) return *later;
+    const uint64_t word = Cursor(code).fixed(kWordSize);
+    for (const auto& [mask, bits, arithmetic, flow] : kLaterEncodings) {
+      if ((word & mask) == bits) return {address, 0, kWordSize, flow, arithmetic};
+    }
     // Every instruction is one word long, so an unknown one does not put the decoder out of step.
     const cs_insn* decoded = capstone_.disassemble(address, code);
     if (decoded == nullptr) return {.address = address, .size = kWordSize};
