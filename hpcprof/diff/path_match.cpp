@@ -109,8 +109,7 @@ class PathMatcher {
     }
   }
 
-  // Makes a callee part of its caller, if the other side has no such function but has its costs in the
-  // caller.
+  // Makes a callee part of its caller, if the other side lacks it and has its costs in the caller.
   void fold_inlined(size_t side, Parts& parts) const {
     const size_t other = 1 - side;
     std::erase_if(parts.callees, [&](const auto& entry) {

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "hpcprof/export/export.hpp"
-#include "libcommon/support/error.hpp"
 #include "libcommon/support/guarded_draft.hpp"
 
 namespace plumbline::report::exports {

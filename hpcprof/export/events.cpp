@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "libcommon/support/error.hpp"
-
 namespace plumbline::report::exports {
 
 Events::Events(const Run& run)

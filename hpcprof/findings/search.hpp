@@ -21,8 +21,7 @@ struct Cause {
 using Stake = std::function<double(NodeId)>;
 
 // Follows a stake down from the root, to the deepest of the user's functions that still explain it. `size` is
-// each node's inclusive time, summed over all threads. Returns those with at least `least`, the greatest
-// first.
+// each node's inclusive time, summed over all threads. Returns causes of at least `least`, greatest first.
 std::vector<Cause> blame(const CallTree& tree, const ByNode<double>& size, double least, const Stake& stake);
 
 // Threads of one process that are meant to share work, in at least two lanes.

@@ -4,7 +4,6 @@
 #include <map>
 #include <queue>
 
-#include "libcommon/support/error.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {

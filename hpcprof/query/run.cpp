@@ -4,8 +4,6 @@
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "libcommon/support/error.hpp"
-
 namespace plumbline::report {
 namespace {
 

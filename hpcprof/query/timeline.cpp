@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "libcommon/support/error.hpp"
-
 namespace plumbline::report {
 
 Timeline::Timeline(const Run& run) : run_(run), track_of_(run.job().profiles.size()) {

@@ -1,4 +1,3 @@
-// The view `crash`.
 #include <sstream>
 
 #include "hpcprof/views/parts.hpp"

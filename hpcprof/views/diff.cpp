@@ -1,4 +1,3 @@
-// `prof-report diff`.
 #include <algorithm>
 
 #include "hpcprof/views/parts.hpp"

@@ -1,4 +1,3 @@
-// The view `mpi`.
 #include "hpcprof/query/mpi.hpp"
 
 #include <algorithm>

@@ -3,7 +3,6 @@
 
 #include "hpcprof/query/crashes.hpp"
 #include "hpcprof/query/metrics.hpp"
-#include "hpcprof/query/names.hpp"
 #include "hpcprof/query/tree_rows.hpp"
 #include "hpcprof/views/views.hpp"
 #include "libcommon/support/user_text.hpp"

@@ -1,4 +1,3 @@
-// The view `ranks`.
 #include <numeric>
 
 #include "hpcprof/query/job_summary.hpp"

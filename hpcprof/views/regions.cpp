@@ -1,4 +1,3 @@
-// The view `regions`.
 #include "hpcprof/query/regions.hpp"
 
 #include "hpcprof/views/parts.hpp"

@@ -1,4 +1,3 @@
-// The view `source`.
 #include <algorithm>
 #include <map>
 #include <set>

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "hpcstruct/binary/cursor.hpp"
-#include "libcommon/structure/identity.hpp"
 #include "libcommon/support/open_file.hpp"
 
 namespace plumbline::hpcstruct {

@@ -30,8 +30,7 @@ void for_each_section(Elf* elf, auto visit) {
   }
 }
 
-// The object's addresses are not yet relocated. This puts the unit's part of the linked section in their
-// place.
+// The object's addresses are not yet relocated. The unit's part of the linked section replaces them.
 void use_linked(Elf_Scn* section, std::string_view name, Dwarf_Die& skeleton, uint64_t offset) {
   elf_compress(section, 0, 0);
   Elf_Data* const own = elf_getdata(section, nullptr);

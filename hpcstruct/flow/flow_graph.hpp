@@ -3,8 +3,6 @@
 
 #include <vector>
 
-#include "hpcstruct/flow/digraph.hpp"
-#include "hpcstruct/flow/function_table.hpp"
 #include "hpcstruct/flow/listing.hpp"
 #include "hpcstruct/flow/no_return.hpp"
 

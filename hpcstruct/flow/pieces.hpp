@@ -25,8 +25,7 @@ std::vector<uint32_t> join_cold_parts(const Binary& binary, Decoder* decoder, st
 // The functions in `range`, which no symbol or unwind entry covers, without the padding between them.
 std::vector<Range> guess_functions(const ElfFile& file, Decoder& decoder, Range range);
 
-// The stubs of a procedure linkage table. Between them they cover it. The code that calls the loader has
-// no `import`.
+// The stubs of a procedure linkage table. They cover it. The one that calls the loader has no `import`.
 std::vector<Piece> find_stubs(const Binary& binary, Decoder& decoder, Range table);
 
 }  // namespace plumbline::hpcstruct

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fstream>
 
-#include "hpcprof/database/format.hpp"
 #include "libcommon/support/command.hpp"
 
 namespace plumbline::analyze {

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "libcommon/support/mapped_file.hpp"
-#include "libcommon/support/open_file.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {

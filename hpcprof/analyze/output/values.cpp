@@ -3,8 +3,6 @@
 #include "hpcprof/analyze/output/propagation.hpp"
 #include "hpcprof/analyze/output/transposer.hpp"
 #include "hpcprof/analyze/output/writers.hpp"
-#include "hpcprof/database/write/context_writer.hpp"
-#include "hpcprof/database/write/profile_writer.hpp"
 
 namespace plumbline::analyze {
 namespace {

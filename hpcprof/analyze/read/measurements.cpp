@@ -5,7 +5,6 @@
 
 #include "hpcprof/analyze/read/profile_reader.hpp"
 #include "hpcprof/database/write/cells.hpp"
-#include "libcommon/support/error.hpp"
 
 namespace plumbline::analyze {
 namespace {

@@ -15,7 +15,7 @@ using Notes = std::vector<std::string>;
 
 bool has_answer(const RankClaim* claim) { return claim->by_mpi.size != 0; }
 
-// A claim without an answer from MPI takes that of the others with the same key, if they all agree.
+// A process that MPI gave no rank takes that of the others with the same key, if they all agree.
 void share_by(Claims claims, auto key_of) {
   std::map<decltype(key_of(*claims[0])), const RankClaim*> answers;
   for (const RankClaim* claim : claims) {

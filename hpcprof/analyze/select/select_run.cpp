@@ -116,8 +116,7 @@ std::vector<Run> find_runs(std::vector<FileHeader>& headers) {
       launches.push_back({header.job, 0, measurement::kNoRank, header.host, header.launch_time});
       has_many_ranks.push_back(false);
     }
-    // Spawned processes belong to their parent's launch. A process that clears its environment loses its
-    // rank.
+    // A spawned process is of its parent's launch. One that clears its environment loses its rank.
     const RankAndSize place = place_in_job(header);
     if (header.spawn != 0 || place.rank == measurement::kNoRank) continue;
     RankLaunch& launch = launches[entry->second];

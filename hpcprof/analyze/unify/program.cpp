@@ -136,9 +136,8 @@ class ProgramBuilder {
     return call;
   }
 
-  // Adds a frame's innermost machine loop's mix of arithmetic to that loop and those around it, weighted by
-  // the frame's cost. So a hot vector body outweighs its scalar remainder. A loop without cost has a tiny
-  // weight.
+  // The arithmetic of a frame's innermost loop counts for it and the loops around it, by the frame's cost.
+  // So a hot vector body outweighs its scalar remainder. A loop without cost has a tiny weight.
   void weigh_loops(std::span<const ScopeId> chain, uint64_t weight) {
     std::array<double, 5> mix{};
     for (auto id = chain.rbegin(); id != chain.rend(); ++id) {

@@ -1,5 +1,4 @@
-// Finds the elements of the program that each sampled frame lies in: its function, inlined calls, loops and
-// line.
+// Finds the elements of the program that each sampled frame lies in: function, inlined calls, loops and line.
 #pragma once
 
 #include <map>

@@ -4,7 +4,6 @@
 
 #include "hpcprof/analyze/base/add_up.hpp"
 #include "hpcprof/analyze/unify/context_tree.hpp"
-#include "libcommon/support/error.hpp"
 
 namespace plumbline::analyze {
 namespace {

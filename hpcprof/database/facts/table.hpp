@@ -30,8 +30,7 @@ inline std::filesystem::path table_path(const std::filesystem::path& database, s
   return database / kFactsFolder / (std::string(name) + ".table");
 }
 
-// Throws an Error if the table's header or index is damaged. What the records refer to is for the caller to
-// check.
+// Throws an Error if the table's header or index is damaged. The caller checks what the records refer to.
 class TableFile {
  public:
   TableFile(const std::filesystem::path& path, uint32_t record_size) : file_(path) {

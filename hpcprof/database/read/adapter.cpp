@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "hpcprof/roles/rules.hpp"
-#include "libcommon/support/error.hpp"
 
 namespace plumbline::database {
 

@@ -6,9 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "hpcprof/database/write/cells.hpp"
 #include "hpcprof/database/write/profile_writer.hpp"
-#include "libcommon/support/open_file.hpp"
 
 namespace plumbline::database {
 

@@ -7,9 +7,7 @@
 #include <vector>
 
 #include "hpcprof/database/facts/table.hpp"
-#include "hpcprof/database/format.hpp"
 #include "hpcprof/database/write/image.hpp"
-#include "libcommon/support/open_file.hpp"
 
 namespace plumbline::database {
 

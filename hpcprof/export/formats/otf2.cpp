@@ -190,8 +190,7 @@ void write_otf2(const Request& request) {
       [](void*, OTF2_FileType, OTF2_LocationRef, void*, bool) -> OTF2_FlushType { return OTF2_FLUSH; },
       nullptr};
   const Events events(request.run);
-  // The largest definition is a group of all ranks. Every location's files are cleared in chunks of this
-  // size.
+  // The largest definition is a group of all ranks. A whole chunk is cleared for each location.
   const uint64_t chunk_size =
       std::min(OTF2_CHUNK_SIZE_MIN + 10 * events.processes().size(), OTF2_CHUNK_SIZE_MAX);
   OTF2_Error_RegisterCallback(note_failure, nullptr);

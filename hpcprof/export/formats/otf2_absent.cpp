@@ -1,6 +1,5 @@
 // Takes the place of otf2.cpp in a build without libotf2.
 #include "hpcprof/export/export.hpp"
-#include "libcommon/support/error.hpp"
 
 namespace plumbline::report::exports {
 
