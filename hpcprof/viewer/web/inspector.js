@@ -7,12 +7,8 @@ function describeConstruct(construct) {
   const {name, fullName, file, line, module, kind, vectorised} = data.constructs.list[construct];
   const path = data.constructs.paths[file];
   const details = [fullName, path && path + (line ? `:${line}` : ''), data.constructs.paths[module]];
-  const views = [
-    ['top-down', 'Top-down'],
-    ['flame', 'Flame graph'],
-    ['source', 'Source'],
-    ['timeline', 'Timeline'],
-  ].filter(([view]) => view !== state.view && kind !== 'root' && (view !== 'source' || path));
+  const linked = kind === 'root' ? [] : ['top-down', 'flame', path && 'source', 'timeline'];
+  const views = VIEWS.filter(({key}) => linked.includes(key) && key !== state.view);
   return make(
     'section',
     '',
@@ -22,7 +18,7 @@ function describeConstruct(construct) {
     make(
       'div',
       'links',
-      views.map(([view, title]) => having(make('a', '', title), {href: addressWith({view})})),
+      views.map(({key, title}) => having(make('a', '', title), {href: addressWith({view: key})})),
     ),
   );
 }
@@ -100,7 +96,7 @@ function refreshInspector() {
   const isOfMany = state.construct !== NONE && nodesOfConstruct[construct].length !== 1;
   fill(pane, [
     describeConstruct(construct),
-    isOfMany && describeCosts(`${metric}, all call paths`, data.constructs.costs[state.metric], construct),
+    isOfMany && describeCosts(`${metric}, all call paths`, constructCosts(), construct),
     ...(node === NONE
       ? []
       : [

@@ -64,7 +64,7 @@ function focusView() {
 
 function selectCostliestMatch() {
   const matches = matchingConstructs();
-  const {inclusive} = data.constructs.costs[state.metric];
+  const {inclusive} = constructCosts();
   const byName = (/** @type {number} */ construct) => isMatch(data.constructs.list[construct].name);
   const found = [...matches.keys()].filter((id) => matches[id]);
   const best = heaviest(found.some(byName) ? found.filter(byName) : found, (id) => inclusive[id]);

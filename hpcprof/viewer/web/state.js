@@ -104,6 +104,10 @@ function costs() {
   return data.tree.costs[state.metric];
 }
 
+function constructCosts() {
+  return data.constructs.costs[state.metric];
+}
+
 /** @param {number} node */
 function costOf(node) {
   return costs().inclusive[node];
@@ -137,7 +141,7 @@ function chooseConstruct(construct) {
  * @param {Construct['kind']} kind
  */
 function constructsOfKind(kind) {
-  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  const {inclusive, exclusive} = constructCosts();
   return [...data.constructs.list.keys()].filter((construct) => {
     const own = data.constructs.list[construct].kind;
     return own === kind

@@ -24,7 +24,7 @@ function constructList(title, constructs, columns, selected) {
 
 /** @returns {View} */
 function flatView() {
-  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  const {inclusive, exclusive} = constructCosts();
   return constructList(
     'Function',
     constructsOfKind('function'),
@@ -37,7 +37,7 @@ function flatView() {
 function loopsView() {
   const loops = constructsOfKind('loop');
   if (!loops.length) return emptyView('No cost of this metric fell in a known loop.');
-  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  const {inclusive, exclusive} = constructCosts();
   // For a selected function, its costliest loop.
   const selected = () => {
     const nodes = state.node === NONE ? [] : [state.node, ...costlyChildren(state.node)];

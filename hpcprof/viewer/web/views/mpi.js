@@ -85,11 +85,7 @@ function matrixCard(matrix) {
  * @returns {[string, (row: MpiCosts) => Child][]}
  */
 function mpiColumns(rows) {
-  const most =
-    heaviest(
-      rows.map(({seconds}) => seconds ?? 0),
-      (value) => value,
-    ) || 1;
+  const most = heaviest(rows, ({seconds}) => seconds ?? 0)?.seconds || 1;
   /** @type {[string, 'calls' | 'bytes' | 'seconds', Unit][]} */
   const columns = [
     ['Calls', 'calls', 'count'],

@@ -139,7 +139,7 @@ function hotPathCard() {
 }
 
 function functionsCard() {
-  const {exclusive} = data.constructs.costs[state.metric];
+  const {exclusive} = constructCosts();
   const matches = matchingConstructs();
   const constructs = constructsOfKind('function')
     .filter((construct) => exclusive[construct] > 0 && matches[construct])
