@@ -71,7 +71,7 @@ class Recovery {
       progress.advance(batches[batch].size());
     });
 
-    std::set<std::pair<TextId, structure::Digest>> digests;
+    SourceDigests digests;
     std::set<std::string> inputs = {binary_.file.path()};
     for (const ElfFile* file :
          std::array<const ElfFile*, 2>{binary_.debug_file.get(), debug_info_.shared_file()}) {
@@ -79,8 +79,9 @@ class Recovery {
     }
     for (std::unique_ptr<PerThread>& own : threads) {
       if (!own) continue;
-      own->sources.units().list_digests(digests);
-      own->sources.units().list_split_files(inputs);
+      const Units& units = own->sources.units();
+      units.list_digests(digests);
+      inputs.insert(units.split_files().begin(), units.split_files().end());
       own.reset();
     }
 

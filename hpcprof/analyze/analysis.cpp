@@ -39,19 +39,18 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   const ProfileList profiles = list_profiles(measured, unified, clocks, processes, workers);
 
   // Each worker writes its own profiles.
-  const ProfileSource source(measured, unified, clocks, profiles, workers.index());
-  write_values(database, source, unified, measured.metrics, processes, profiles, workers);
+  const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());
+  write_values(database, source, workers);
   write_profile_tables(database, source, workers);
-  const Unpaired unpaired = write_messages(database, source, messages, clocks, workers);
-  if (measured.sums.flags & measurement::kTraced) write_traces(database, source, processes, workers);
+  const Unpaired unpaired = write_messages(database, source, messages, workers);
+  if (measured.sums.flags & measurement::kTraced) write_traces(database, source, workers);
   workers.barrier();
   if (!workers.is_root()) return {};
 
   // The root describes the program and the run.
   Program& program = unified.program;
   const Sources sources = copy_sources(database, options, program);
-  const database::RunFacts run =
-      describe_run(input, measured, program, clocks, processes, profiles, unpaired, sources);
+  const database::RunFacts run = describe_run(input, source, unpaired, sources);
   database::write_meta(database, run, program.symbols, program.expansions.elements, unified.contexts);
   database::write_taxonomy(database, run.metrics);
   database::write_run_facts(run, database);
@@ -59,7 +58,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);
   database::write_table(database, profiles.ledgers);
-  write_roles(database, program.symbols, measured, processes);
+  write_roles(database, source);
   return {run.notes, {readers, program.binaries, sources.copies}};
 }
 

@@ -102,15 +102,9 @@ const std::pair<MetricRole, Words> kMetrics[] = {
     {kL3Loads, {"LLC-loads"}}, {kL3LoadMisses, {"LLC-load-misses"}}};
 // clang-format on
 
-bool starts_with_any(std::string_view text, const Words& prefixes) {
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
-}
-
 bool contains_any(std::string_view text, const Words& parts) {
   return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
-
-bool is_among(std::string_view text, const Words& words) { return std::ranges::count(words, text) > 0; }
 
 // Outside MPI's libraries, as when it is linked statically, only the standard's own spelling counts.
 bool may_be_mpi_call(const FunctionClues& function) {

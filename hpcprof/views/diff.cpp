@@ -18,8 +18,7 @@ Prose::Line before_and_after(std::string_view lead, double before, double after,
 Prose overview(const Request& before, const Run& after, const Comparison& comparison, Scaling scaling) {
   const CostPair& total = comparison.total;
   Prose prose{.title = before.run.facts().folder.string() + " against " + after.facts().folder.string()};
-  prose.lines.push_back(
-      before_and_after(before.metric.label, total.before, total.after, style_of(before.metric.unit)));
+  prose.lines.push_back(before_and_after(before.metric.label, total.before, total.after, before.style()));
   if (scaling == Scaling::kNone && !comparison.verdict.has_total_changed)
     prose.lines.back().text += ", within noise";
   const std::optional<double> old_wall = before.run.job().wall_seconds();
@@ -125,7 +124,7 @@ Document diff_view(const Request& before, const Run& after, Scaling scaling) {
     document.set("growth", comparison.growth);
     document.set("efficiency", total.expected / total.after);
   }
-  const Columns columns{style_of(before.metric.unit), scaling, total.after};
+  const Columns columns{before.style(), scaling, total.after};
   document.add(overview(before, after, comparison, scaling));
   document.add(spread_table(spread, columns));
   document.add(function_table(functions, columns));

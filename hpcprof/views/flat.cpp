@@ -15,7 +15,7 @@ void add_costs(TableBuilder<ConstructId>& table, const Request& request, const C
   add_construct_data(table, run.tree(), std::identity());
   add_cost_columns(table, request, keys[by_exclusive], capitalised(keys[by_exclusive]),
                    [&](ConstructId id) { return (costs.*first)[id]; });
-  table.column(keys[!by_exclusive], capitalised(keys[!by_exclusive]), style_of(request.metric.unit),
+  table.column(keys[!by_exclusive], capitalised(keys[!by_exclusive]), request.style(),
                [&](ConstructId id) { return (costs.*second)[id]; });
   add_derived_columns(
       table, run,
@@ -27,7 +27,7 @@ void add_costs(TableBuilder<ConstructId>& table, const Request& request, const C
 
 Document flat_view(const Request& request) {
   const CallTree& tree = request.run.tree();
-  const ConstructCosts costs = costs_by_construct(tree, request.run.costs(request.metric));
+  const ConstructCosts costs = costs_by_construct(tree, request.costs());
   std::vector<ConstructId> functions =
       ranked_constructs(tree, costs, Construct::Kind::kFunction, costs.exclusive);
   const bool is_whole = keep_top(functions, request);
@@ -45,11 +45,11 @@ Table loop_table(const Request& request, LoopOrder order, std::string key, std::
                  bool& is_whole) {
   const CallTree& tree = request.run.tree();
   const bool by_exclusive = order == LoopOrder::kExclusive;
-  const ConstructCosts costs = costs_by_construct(tree, request.run.costs(request.metric));
+  const ConstructCosts costs = costs_by_construct(tree, request.costs());
   const ByConstruct<double>& cost = by_exclusive ? costs.exclusive : costs.inclusive;
   std::vector<ConstructId> loops = ranked_constructs(tree, costs, Construct::Kind::kLoop, cost);
   const size_t count = loops.size();
-  const ByConstruct<NodeId> costliest = costliest_instances(tree, request.run.costs(request.metric));
+  const ByConstruct<NodeId> costliest = costliest_instances(tree, request.costs());
   const double least = row_limit(request).least_cost;
   std::erase_if(loops, [&](ConstructId loop) {
     const Node& node = tree[costliest[loop]];

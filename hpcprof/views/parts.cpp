@@ -4,12 +4,6 @@
 
 namespace plumbline::report {
 
-Style style_of(Metric::Unit unit) {
-  return unit == Metric::Unit::kSeconds ? Style::kSeconds
-         : unit == Metric::Unit::kBytes ? Style::kBytes
-                                        : Style::kCount;
-}
-
 Document start_document(const Request& request) {
   Document document;
   document.set("metric", request.metric.name);
@@ -23,7 +17,7 @@ std::string title_for(std::string_view subject, const Request& request) {
   const Job& job = request.run.job();
   std::string title = std::string(subject) + ": " + std::string(request.metric.label) +
                       (request.metric.is_multiplexed ? " (scaled up from multiplexing), " : ", ") +
-                      number_text(request.total(), style_of(request.metric.unit)) + " in all";
+                      number_text(request.total(), request.style()) + " in all";
   if (job.ranks.size() > 1) return title + " over " + counted(job.ranks.size(), "rank");
   return job.has_all_ranks() ? title : title + " on rank " + job.ranks[0].number_text();
 }

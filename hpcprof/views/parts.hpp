@@ -10,8 +10,6 @@
 
 namespace plumbline::report {
 
-Style style_of(Metric::Unit unit);
-
 // With the fields that name the metric and its total.
 Document start_document(const Request& request);
 
@@ -52,10 +50,8 @@ void add_construct_data(TableBuilder<Item>& table, const CallTree& tree, IdOf id
 template <class Item, class Cost>
 void add_cost_columns(TableBuilder<Item>& table, const Request& request, std::string key, std::string heading,
                       Cost cost) {
-  const auto share = [&](const Item& item) {
-    return request.run.values().share(request.metric, std::invoke(cost, item));
-  };
-  table.column(std::move(key), std::move(heading), style_of(request.metric.unit), cost)
+  const auto share = [&](const Item& item) { return request.share(std::invoke(cost, item)); };
+  table.column(std::move(key), std::move(heading), request.style(), cost)
       .shown("Share", Style::kPercent, share)
       .shown(" ", Style::kBar, share);
 }

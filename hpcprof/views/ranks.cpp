@@ -14,7 +14,7 @@ struct SpreadRow : TreeRow {
 Table spread_table(const Request& request, const std::vector<SpreadRow>& rows, const ProfileIds& threads,
                    bool of_ranks, std::string key) {
   const Run& run = request.run;
-  const Style style = style_of(request.metric.unit);
+  const Style style = request.style();
   const std::string subject =
       of_ranks ? "Spread over ranks" : "Spread over " + counted(threads.size(), "thread");
   TableBuilder table(std::move(key), title_for(subject, request), rows);
@@ -50,8 +50,7 @@ Table rank_table(const Request& request) {
   table.column("rank", heading("rank"), Style::kCount, [&](size_t i) { return job.ranks[i].number; })
       .column("threads", heading("threads"), Style::kCount,
               [&](size_t i) { return job.ranks[i].profiles.size(); })
-      .column("total", heading(request.metric.label), style_of(request.metric.unit),
-              [&](size_t i) { return totals[i]; });
+      .column("total", heading(request.metric.label), request.style(), [&](size_t i) { return totals[i]; });
   for (const JobMeasure& measure : summarise_job(request.run)) {
     table.column(std::string(measure.key), measure.is_worth_showing() ? heading(measure.label) : "",
                  style_of(measure.unit), [&](size_t i) { return measure.by_rank[i]; });
@@ -63,7 +62,7 @@ Table rank_table(const Request& request) {
 
 Document ranks_view(const Request& request) {
   const Run& run = request.run;
-  const TreeRows tree_rows = top_down(run.tree(), run.costs(request.metric), row_limit(request));
+  const TreeRows tree_rows = top_down(run.tree(), request.costs(), row_limit(request));
   const ProfileIds threads = working_threads(run, request.metric);
   std::vector<SpreadRow> rows;
   for (const TreeRow& row : tree_rows.rows) {

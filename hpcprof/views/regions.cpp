@@ -6,7 +6,7 @@ namespace plumbline::report {
 namespace {
 
 Table region_table(const Request& request, std::string key, const std::vector<RegionCost>& regions) {
-  const Style style = style_of(request.metric.unit);
+  const Style style = request.style();
   const bool has_ranks = request.run.job().ranks.size() > 1;
   TableBuilder table(std::move(key), title_for("Regions", request), regions);
   table.data("name", &RegionCost::name).data("depth", &RegionCost::depth);

@@ -32,10 +32,8 @@ Table listing(const Request& request, std::string_view path, const ListedFile& f
     const auto found = std::ranges::lower_bound(all, place, {}, &LineCost::place);
     rows.push_back(found != all.end() && found->place == place ? *found : LineCost{place});
   }
-  const auto share = [&](const LineCost& row) {
-    return request.run.values().share(request.metric, row.exclusive);
-  };
-  const Style style = style_of(request.metric.unit);
+  const auto share = [&](const LineCost& row) { return request.share(row.exclusive); };
+  const Style style = request.style();
   const auto unless_zero = [](double value) { return value > 0 ? Cell(value) : Cell(std::string()); };
   return TableBuilder({}, std::string(path) + (file.text.empty() ? " (not in the database)" : ""), rows)
       .shown("Inclusive", style, [&](const LineCost& row) { return unless_zero(row.inclusive); })

@@ -153,7 +153,7 @@ void add_job(Document& document, const Run& run) {
 
 void add_hot_path(Document& document, const Request& request) {
   const CallTree& tree = request.run.tree();
-  const Costs& costs = request.run.costs(request.metric);
+  const Costs& costs = request.costs();
   const std::vector<NodeId> path = hot_path(tree, costs);
   const auto cost_of_node = [&](NodeId node) { return costs.inclusive[node]; };
   TableBuilder whole("hot_path", {}, path);

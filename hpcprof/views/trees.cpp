@@ -27,12 +27,12 @@ TableBuilder<TreeRow> start_tree(const Request& request, std::string_view subjec
 
 Document top_down_view(const Request& request) {
   const Run& run = request.run;
-  const Costs& costs = run.costs(request.metric);
+  const Costs& costs = request.costs();
   const TreeRows shown = top_down(run.tree(), costs, row_limit(request));
   TableBuilder table = start_tree(request, "Call tree", shown);
   table.data("inlined", [&](const TreeRow& row) { return run.tree()[row.node].inlined; });
   add_cost_columns(table, request, "inclusive", "Inclusive", &TreeRow::cost);
-  table.column("exclusive", "Exclusive", style_of(request.metric.unit),
+  table.column("exclusive", "Exclusive", request.style(),
                [&](const TreeRow& row) { return costs.exclusive[row.node]; });
   add_derived_columns(
       table, run, [&](const Metric& metric) { return run.costs(metric).inclusive; }, &TreeRow::node);
@@ -40,7 +40,7 @@ Document top_down_view(const Request& request) {
 }
 
 Document bottom_up_view(const Request& request) {
-  const TreeRows shown = bottom_up(request.run.tree(), request.run.costs(request.metric), row_limit(request));
+  const TreeRows shown = bottom_up(request.run.tree(), request.costs(), row_limit(request));
   TableBuilder table = start_tree(request, "Callers", shown);
   add_cost_columns(table, request, "exclusive", "Exclusive", &TreeRow::cost);
   return finish_tree(request, table, "Function, and below it its callers", shown.is_whole);

@@ -7,6 +7,11 @@
 
 namespace plumbline::report {
 
+inline Style style_of(Metric::Unit unit) {
+  using enum Metric::Unit;
+  return unit == kSeconds ? Style::kSeconds : unit == kBytes ? Style::kBytes : Style::kCount;
+}
+
 struct Request {
   const Run& run;
   const Metric& metric;
@@ -15,6 +20,9 @@ struct Request {
   bool is_brief = false;
 
   double total() const { return run.values().total(metric); }
+  double share(double cost) const { return run.values().share(metric, cost); }
+  const Costs& costs() const { return run.costs(metric); }
+  Style style() const { return style_of(metric.unit); }
 };
 
 struct View {

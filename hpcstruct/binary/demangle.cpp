@@ -1,11 +1,12 @@
-#include "hpcstruct/binary/demangle.hpp"
-
+// The ways in which compilers mangle names.
 #include <cxxabi.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
+
+#include "hpcstruct/binary/symbol_names.hpp"
 
 #ifdef PLUMBLINE_HAS_LIBIBERTY
 #define HAVE_DECL_BASENAME 1  // Or it declares its own, which clashes with glibc's.

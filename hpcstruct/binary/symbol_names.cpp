@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "libcommon/support/user_text.hpp"
+
 namespace plumbline::hpcstruct {
 namespace {
 
@@ -25,14 +27,10 @@ constexpr std::string_view kCopies[] = {
 constexpr std::string_view kProcessorFamilies[] = {"arch_", "avx", "sse", "ssse", "fma", "bmi", "amx", "_M"};
 // clang-format on
 
-bool is_among(std::string_view word, const auto& words) { return std::ranges::count(words, word) != 0; }
-
 bool marks_copy(std::string_view word) {
   if (word.empty()) return false;
-  const bool is_for_processor =  // clang's cpu_specific takes one letter.
-      word.size() == 1 || std::ranges::any_of(kProcessorFamilies, [&](std::string_view family) {
-        return word.starts_with(family);
-      });
+  // clang's cpu_specific takes one letter.
+  const bool is_for_processor = word.size() == 1 || starts_with_any(word, kProcessorFamilies);
   return is_for_processor || word.find_first_not_of(kDigits) == kAbsent || is_among(word, kMovedParts) ||
          is_among(word, kCopies);
 }
@@ -120,8 +118,7 @@ std::optional<std::string_view> openmp_host(std::string_view symbol) {
   if (symbol.starts_with("__omp_offloading_"))
     return middle_of(symbol, 6, symbol.substr(0, symbol.find('.')).rfind("_l"));
   for (size_t dot = symbol.find('.'); dot != kAbsent; dot = symbol.find('.', dot + 1)) {
-    const auto is_here = [&](std::string_view mark) { return symbol.substr(dot).starts_with(mark); };
-    if (std::ranges::any_of(kMarks, is_here)) return symbol.substr(0, dot);
+    if (starts_with_any(symbol.substr(dot), kMarks)) return symbol.substr(0, dot);
   }
   // Intel's classic compilers: L_solve_12__par_loop0_2_0.
   const size_t kind = symbol.starts_with("L_") ? symbol.find("__par_") : kAbsent;

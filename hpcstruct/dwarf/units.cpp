@@ -71,12 +71,8 @@ SourceLine Units::source_line(Dwarf_Die& die, unsigned file_attribute, unsigned 
   return source;
 }
 
-void Units::list_digests(std::set<std::pair<TextId, structure::Digest>>& digests) const {
+void Units::list_digests(SourceDigests& digests) const {
   for (const auto& [handle, unit] : units_) digests.insert(unit.digests().begin(), unit.digests().end());
-}
-
-void Units::list_split_files(std::set<std::string>& files) const {
-  files.insert(split_files_.begin(), split_files_.end());
 }
 
 }  // namespace plumbline::hpcstruct

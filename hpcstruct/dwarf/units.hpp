@@ -9,6 +9,8 @@
 
 namespace plumbline::hpcstruct {
 
+using SourceDigests = std::set<std::pair<TextId, structure::Digest>>;  // A file may have several.
+
 class Units {
  public:
   Units(const DebugInfo& info, TextPool& texts) : info_(info), texts_(texts) {}
@@ -22,9 +24,9 @@ class Units {
   // The line that two attributes of the entry, or of its origin, give.
   SourceLine source_line(Dwarf_Die& die, unsigned file_attribute, unsigned line_attribute);
 
-  // These add what was come across so far.
-  void list_digests(std::set<std::pair<TextId, structure::Digest>>& digests) const;
-  void list_split_files(std::set<std::string>& files) const;
+  // Of the units that were read so far.
+  void list_digests(SourceDigests& digests) const;
+  const std::vector<std::string>& split_files() const { return split_files_; }
 
  private:
   Unit& add(Dwarf_Die root, Dwarf_Die with_lines, Address base = 0);

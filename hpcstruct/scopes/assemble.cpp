@@ -20,8 +20,7 @@ void add_stretches(Stretch spans, std::vector<Stretch>& stretches) {
 
 }  // namespace
 
-structure::Structure assemble(std::span<Forest> forests, const TextPool& texts,
-                              const std::set<std::pair<TextId, structure::Digest>>& digests,
+structure::Structure assemble(std::span<Forest> forests, const TextPool& texts, const SourceDigests& digests,
                               structure::FileTime built) {
   structure::Structure whole;
   IdVector<TextId, TextId> stored(texts.size());

@@ -27,6 +27,13 @@ std::string without_secrets(std::string_view command_line);
 
 inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+bool is_among(std::string_view text, const auto& words) { return std::ranges::count(words, text) > 0; }
+
+template <class Words = std::initializer_list<std::string_view>>
+bool starts_with_any(std::string_view text, const Words& prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
 // Takes the first line off `text`, and returns it without its newline.
 inline std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));

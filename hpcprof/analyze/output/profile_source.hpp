@@ -4,19 +4,26 @@
 
 namespace plumbline::analyze {
 
+// What the passes have found.
+struct Results {
+  const Measurements& measured;
+  const Unified& unified;
+  const Clocks& clocks;
+  const Processes& processes;
+  const ProfileList& profiles;
+};
+
 // Reads this worker's profiles back from its scratch files, with the database's numbers and on its clock. Any
 // thread may read any of them.
-class ProfileSource {
+class ProfileSource : public Results {
  public:
-  ProfileSource(const Measurements& measured, const Unified& unified, const Clocks& clocks,
-                const ProfileList& profiles, unsigned worker)
-      : measured_(measured), unified_(unified), clocks_(clocks), profiles_(profiles) {
+  ProfileSource(const Results& results, unsigned worker) : Results(results) {
     for (unsigned thread = 0; thread < measured.renumberings.size(); ++thread)
       files_.emplace_back(scratch_path(measured.scratch_folder, worker, thread));
   }
 
   // Of the run's profiles.
-  Share share() const { return measured_.share; }
+  Share share() const { return measured.share; }
 
   template <class Record>
   uint32_t length(size_t profile) const {
@@ -28,11 +35,11 @@ class ProfileSource {
   void read(size_t profile, std::vector<Record>& records) const {
     const ScratchEntry& entry = own(profile).scratch;
     const std::span<Record> added = entry.load(files_[entry.thread], records);
-    const Renumbering& numbers = measured_.renumberings[entry.thread];
-    const uint64_t offset = clocks_.offsets[own(profile).image];
+    const Renumbering& numbers = measured.renumberings[entry.thread];
+    const uint64_t offset = clocks.offsets[own(profile).image];
     for (Record& record : added) {
       if constexpr (requires { record.context; })
-        record.context = unified_.context_of_path[PathId(record.context)];
+        record.context = unified.context_of_path[PathId(record.context)];
       if constexpr (requires { record.metric; }) record.metric = numbers.metrics[record.metric];
       if constexpr (requires { record.region; }) record.region = numbers.regions[record.region];
       if constexpr (requires { record.time; }) record.time += offset;
@@ -40,7 +47,7 @@ class ProfileSource {
       if constexpr (requires { record.end_time; }) record.end_time += offset;
     }
 
-    for (auto [call, end] = profiles_.open_calls.equal_range(profile); call != end; ++call) {
+    for (auto [call, end] = profiles.open_calls.equal_range(profile); call != end; ++call) {
       const ContextCost& cost = call->second;
       if constexpr (std::is_same_v<Record, ContextCost>) records.push_back(cost);
       if constexpr (std::is_same_v<Record, database::TotalRecord>) {
@@ -50,12 +57,8 @@ class ProfileSource {
   }
 
  private:
-  const MeasuredProfile& own(size_t profile) const { return measured_.profiles[profile - share().first]; }
+  const MeasuredProfile& own(size_t profile) const { return measured.profiles[profile - share().first]; }
 
-  const Measurements& measured_;
-  const Unified& unified_;
-  const Clocks& clocks_;
-  const ProfileList& profiles_;
   std::vector<OpenFile> files_;
 };
 

@@ -6,8 +6,9 @@
 
 namespace plumbline::analyze {
 
-void write_roles(const std::filesystem::path& database, const database::Symbols& symbols,
-                 const Measurements& measured, const Processes& processes) {
+void write_roles(const std::filesystem::path& database, const Results& results) {
+  const auto& [measured, unified, clocks, processes, profiles] = results;
+  const database::Symbols& symbols = unified.program.symbols;
   std::vector<database::RoleRecord> functions, modules, files, metrics;
   for (const auto& [path, told] : symbols.modules)
     modules.push_back({index_of(told != ModuleRole::kUntold ? told : roles::of_module(path))});

@@ -67,8 +67,7 @@ void write_profile_tables(const std::filesystem::path& database, const ProfileSo
   copy_table<database::CallRecord>(database, source, workers);
 }
 
-void write_traces(const std::filesystem::path& database, const ProfileSource& source,
-                  const Processes& processes, Workers& workers) {
+void write_traces(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
   database::TraceWriter writer(database, all_lengths<TracePoint>(source, workers));
   std::vector<Interval> by_thread(workers.threads());
   const auto write = [&](size_t first, const std::vector<TracePoint>& points, unsigned thread) {
@@ -81,14 +80,15 @@ void write_traces(const std::filesystem::path& database, const ProfileSource& so
   Interval all;
   for (const Interval& interval : by_thread) widen(all, interval);
   workers.reduce(all, widen);
-  if (all.first > all.last) all = {processes.start_time, processes.end_time};
+  if (all.first > all.last) all = {source.processes.start_time, source.processes.end_time};
   if (workers.is_root()) writer.write_index(all.first, all.last);
   writer.close();
 }
 
 Unpaired write_messages(const std::filesystem::path& database, const ProfileSource& source,
-                        const MessageMatcher& messages, const Clocks& clocks, Workers& workers) {
+                        const MessageMatcher& messages, Workers& workers) {
   auto writer = database::TableWriter::of<MessageRecord>(database, all_lengths<Receive>(source, workers));
+  const Clocks& clocks = source.clocks;
   std::atomic<uint64_t> paired = 0;
   messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned) {
     std::map<uint32_t, std::vector<MessageRecord>> rows;

@@ -188,9 +188,9 @@ void note_timeline(const Clocks& clocks, const Unpaired& unpaired, RunFacts& run
 
 }  // namespace
 
-RunFacts describe_run(const Input& input, const Measurements& measured, const Program& program,
-                      const Clocks& clocks, const Processes& processes, const ProfileList& profiles,
-                      const Unpaired& unpaired, const Sources& sources) {
+RunFacts describe_run(const Input& input, const Results& results, const Unpaired& unpaired,
+                      const Sources& sources) {
+  const auto& [measured, unified, clocks, processes, profiles] = results;
   const Sums& sums = measured.sums;
   RunFacts run{.id = input.run,
                .command = measured.catalog.texts.at(processes.command),
@@ -221,7 +221,7 @@ RunFacts describe_run(const Input& input, const Measurements& measured, const Pr
   note_damage(input, processes.records, measured.images, run);
   for (const std::string& note : input.notes) run.notes.push_back({Kind::kMeasurement, note});
   note_measurement(measured, run);
-  note_program(program, sources, run);
+  note_program(unified.program, sources, run);
   note_timeline(clocks, unpaired, run);
   std::ranges::stable_sort(run.notes, {}, &database::Note::kind);
   return run;

@@ -85,12 +85,12 @@ std::vector<database::SummaryPart> transpose(const Transposer& transposer,
 
 }  // namespace
 
-void write_values(const std::filesystem::path& database, const ProfileSource& source, const Unified& unified,
-                  std::span<const database::MetricFacts> metrics, const Processes& processes,
-                  const ProfileList& profiles, Workers& workers) {
-  const std::vector<Link> links = link_contexts(unified.contexts, unified.program.expansions.elements);
+void write_values(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
+  const std::vector<Link> links =
+      link_contexts(source.unified.contexts, source.unified.program.expansions.elements);
   std::vector<Buffers> buffers(workers.threads(), Buffers{Propagator(links)});
   const CellCounts counts = count_cells(source, links.size(), buffers, workers);
+  const auto& metrics = source.measured.metrics;
   database::ProfileWriter profile_writer(database, metrics, counts.by_profile);
   database::ContextWriter context_writer(database, metrics, counts.by_profile.size(), counts.by_context);
   Transposer transposer(context_writer, counts, source.share(), workers);
@@ -100,7 +100,8 @@ void write_values(const std::filesystem::path& database, const ProfileSource& so
   const std::vector<database::SummaryPart> summary = transpose(transposer, context_writer, buffers, workers);
   buffers.clear();
   if (workers.is_root()) {
-    profile_writer.write_index(processes.hosts, processes.records, profiles.records, summary);
+    profile_writer.write_index(source.processes.hosts, source.processes.records, source.profiles.records,
+                               summary);
     context_writer.write_index();
   }
   profile_writer.close();

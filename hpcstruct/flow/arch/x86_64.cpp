@@ -1,15 +1,8 @@
 #include "hpcstruct/flow/arch/x86_64.hpp"
 
-#include <algorithm>
+#include "libcommon/support/user_text.hpp"
 
 namespace plumbline::hpcstruct {
-namespace {
-
-bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> stems) {
-  return std::ranges::any_of(stems, [&](std::string_view stem) { return name.starts_with(stem); });
-}
-
-}  // namespace
 
 // Mnemonics are regular: [v] operation [digits] (s|p) (s|d|h).
 Arithmetic x86_arithmetic(std::string_view name) {

@@ -146,7 +146,6 @@ function matchedCost(matches) {
   return cost;
 }
 
-/** @returns {View} */
 function flameView() {
   return costOf(ROOT) > 0 ? new FlameGraph() : emptyView('Nothing has a cost.');
 }

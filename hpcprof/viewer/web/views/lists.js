@@ -22,7 +22,6 @@ function constructList(title, constructs, columns, selected) {
   });
 }
 
-/** @returns {View} */
 function flatView() {
   const {inclusive, exclusive} = constructCosts();
   return constructList(
@@ -33,7 +32,6 @@ function flatView() {
   );
 }
 
-/** @returns {View} */
 function loopsView() {
   const loops = constructsOfKind('loop');
   if (!loops.length) return emptyView('No cost of this metric fell in a known loop.');
@@ -56,7 +54,6 @@ function loopsView() {
   );
 }
 
-/** @returns {View} */
 function regionsView() {
   const regions = data.regions.lists[state.metric];
   const rows = rowsFromDepths(regions.map(({depth}) => depth));

@@ -132,7 +132,6 @@ function sizesCard() {
   );
 }
 
-/** @returns {View} */
 function mpiView() {
   const {sites, matrix} = data.mpi;
   if (!sites.length) return emptyView('The run shows no time in MPI.');

@@ -192,7 +192,6 @@ function omissionsCard() {
   );
 }
 
-/** @returns {View} */
 function overviewView() {
   return sheetView(() => [
     ...crashCards(),

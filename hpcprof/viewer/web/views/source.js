@@ -189,7 +189,6 @@ class SourceListing {
   }
 }
 
-/** @returns {View} */
 function sourceView() {
   return data.source.files.length
     ? new SourceListing()

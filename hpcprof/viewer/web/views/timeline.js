@@ -210,7 +210,6 @@ class TimelineView {
   }
 }
 
-/** @returns {View} */
 function timelineView() {
   return data.timeline.lanes.length
     ? new TimelineView()

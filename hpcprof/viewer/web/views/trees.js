@@ -39,7 +39,6 @@ function callTree(columns) {
   });
 }
 
-/** @returns {View} */
 function topDownView() {
   return callTree([
     costColumn('Inclusive', costs().inclusive),
@@ -48,7 +47,6 @@ function topDownView() {
   ]);
 }
 
-/** @returns {View} */
 function ranksView() {
   const [axis] = spreadAxes();
   if (!axis) return emptyView('Only one thread has a cost in this metric, so there is no spread.');
@@ -70,7 +68,6 @@ function ranksView() {
   ]);
 }
 
-/** @returns {View} */
 function bottomUpView() {
   const callers = data.callers.trees[state.metric];
   const rows = rowsFromDepths(callers.depths);
