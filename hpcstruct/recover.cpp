@@ -75,7 +75,7 @@ class Recovery {
     std::set<std::string> inputs = {binary_.file.path()};
     for (const ElfFile* file :
          std::array<const ElfFile*, 2>{binary_.debug_file.get(), debug_info_.shared_file()}) {
-      if (file != nullptr && !file->is_downloaded) inputs.insert(file->path());
+      if (file && !file->is_downloaded) inputs.insert(file->path());
     }
     for (std::unique_ptr<PerThread>& own : threads) {
       if (!own) continue;

@@ -41,7 +41,7 @@ Binary::Binary(const std::filesystem::path& path, const DebugSearch& search)
   // Linkers leave the entries of discarded functions behind, at addresses that are no code.
   std::erase_if(unwind_entries, [&](const UnwindEntry& entry) {
     const Claim* section = file.code().find(entry.range.begin);
-    return section == nullptr || entry.range.end <= entry.range.begin || entry.range.end > section->range.end;
+    return !section || entry.range.end <= entry.range.begin || entry.range.end > section->range.end;
   });
   std::ranges::stable_sort(unwind_entries, {}, start_of);
 }

@@ -37,13 +37,13 @@ std::unique_ptr<ElfFile> find_by_build_id(Bytes build_id, const DebugSearch& sea
 // The client library needs curl and dozens of other libraries, so it is loaded only when asked for.
 std::unique_ptr<ElfFile> download(Bytes build_id, const DebugSearch& search) {
   const char* const servers = std::getenv("DEBUGINFOD_URLS");
-  if (!search.use_debuginfod || build_id.empty() || servers == nullptr || *servers == '\0') return nullptr;
+  if (!search.use_debuginfod || build_id.empty() || !servers || *servers == '\0') return nullptr;
   static void* const library = [] {
     void* const handle = dlopen("libdebuginfod.so.1", RTLD_NOW);
-    if (handle == nullptr) warn("DEBUGINFOD_URLS is ignored, since libdebuginfod is not installed.");
+    if (!handle) warn("DEBUGINFOD_URLS is ignored, since libdebuginfod is not installed.");
     return handle;
   }();
-  if (library == nullptr) return nullptr;
+  if (!library) return nullptr;
 
   const auto begin = reinterpret_cast<void* (*)()>(dlsym(library, "debuginfod_begin"));
   const auto end = reinterpret_cast<void (*)(void*)>(dlsym(library, "debuginfod_end"));
@@ -63,7 +63,7 @@ std::unique_ptr<ElfFile> download(Bytes build_id, const DebugSearch& search) {
 std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const DebugSearch& search, Warnings& warnings) {
   GElf_Word checksum = 0;
   const char* const name = dwelf_elf_gnu_debuglink(binary.handle(), &checksum);
-  if (name == nullptr) return nullptr;
+  if (!name) return nullptr;
 
   const fs::path home = real_folder(binary);
   std::vector<fs::path> folders = {home, home / ".debug"};
@@ -96,12 +96,12 @@ fs::path real_folder(const ElfFile& file) {
 
 const Section* debug_section(const ElfFile& file, std::string_view suffix) {
   const Section* section = file.section(std::string(".debug_").append(suffix));
-  if (section == nullptr) section = file.section(std::string(".zdebug_").append(suffix));
-  return section != nullptr && !section->bytes.empty() ? section : nullptr;
+  if (!section) section = file.section(std::string(".zdebug_").append(suffix));
+  return section && !section->bytes.empty() ? section : nullptr;
 }
 
 std::unique_ptr<ElfFile> find_debug_file(ElfFile& binary, const DebugSearch& search, Warnings& warnings) {
-  if (debug_section(binary, "info") != nullptr) return nullptr;
+  if (debug_section(binary, "info")) return nullptr;
   if (auto file = find_by_build_id(binary.build_id(), search)) return file;
   if (auto file = find_by_link(binary, search, warnings)) return file;
   return download(binary.build_id(), search);

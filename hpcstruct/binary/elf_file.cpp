@@ -18,7 +18,7 @@ ElfFile::ElfFile(const std::filesystem::path& path) : file_(path) {
   }
   size_t size = 0;
   const char* const start = elf_rawfile(handle(), &size);
-  if (start == nullptr || gelf_getehdr(handle(), &header_) == nullptr) refuse_damaged();
+  if (!start || gelf_getehdr(handle(), &header_) == nullptr) refuse_damaged();
   contents_ = {reinterpret_cast<const uint8_t*>(start), size};
 
   read_sections();

@@ -26,7 +26,7 @@ class SymbolTable {
   // The exported symbols, found as the loader finds them: without section headers. Throws Malformed.
   explicit SymbolTable(ElfFile& binary) {
     const GElf_Phdr* segment = binary.segment(PT_DYNAMIC);
-    if (segment == nullptr) return;
+    if (!segment) return;
     const size_t word_size = gelf_fsize(binary.handle(), ELF_T_ADDR, 1, EV_CURRENT);
     std::map<uint64_t, Bytes> tables;
     Cursor dynamic(binary.bytes_at(segment->p_vaddr));
@@ -72,7 +72,7 @@ void add_code_symbols(const SymbolTable& table, const RangeMap& code, std::vecto
     if ((!is_typed && type != STT_NOTYPE) || entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS)
       continue;
     const Claim* section = code.find(entry.st_value);
-    if (section == nullptr) continue;
+    if (!section) continue;
     // Arm marks code and data with $x and $d, and .L labels are the assembler's own.
     const std::string_view name = table.name(entry);
     if (name.empty() || (!is_typed && (name.starts_with('$') || name.starts_with(".L")))) continue;
@@ -108,7 +108,7 @@ std::vector<Symbol> read_symbols(ElfFile& binary, ElfFile* debug_file, Warnings&
   };
   if (!binary.has_sections()) add([&] { return SymbolTable(binary); });
   for (const ElfFile* file : {&binary, debug_file}) {
-    if (file == nullptr) continue;
+    if (!file) continue;
     for (const Section& section : file->sections()) {
       if (section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM)
         add([&] { return SymbolTable(*file, section); });

@@ -18,7 +18,7 @@ Cursor find_eh_frame(const ElfFile& binary) {
   if (const Section* section = binary.section(".eh_frame"))
     return Cursor(section->bytes, section->header.sh_addr);
   const GElf_Phdr* index = binary.segment(PT_GNU_EH_FRAME);
-  if (index == nullptr || index->p_vaddr == 0) return Cursor();
+  if (!index || index->p_vaddr == 0) return Cursor();
   Cursor header(binary.bytes_at(index->p_vaddr), index->p_vaddr);
   const uint8_t encoding = header.bytes(4)[1];
   const Address address = dwarf::read_pointer(header, encoding);

@@ -33,8 +33,8 @@ bool check_decompressed(const ElfFile& file, Warnings& warnings) {
 LineSections line_sections(const ElfFile& file) {
   const auto contents = [&](std::string_view suffix) {
     const Section* section = debug_section(file, suffix);
-    const Elf_Data* data = section != nullptr ? elf_getdata(section->handle, nullptr) : nullptr;
-    return data != nullptr ? Bytes(static_cast<const uint8_t*>(data->d_buf), data->d_size) : Bytes();
+    const Elf_Data* data = section ? elf_getdata(section->handle, nullptr) : nullptr;
+    return data ? Bytes(static_cast<const uint8_t*>(data->d_buf), data->d_size) : Bytes();
   };
   return {contents("line"), contents("line_str"), contents("str")};
 }
@@ -45,7 +45,7 @@ DebugInfo::DebugInfo(Binary& binary)
     : binary_(binary),
       file_(binary.debug_file ? *binary.debug_file : binary.file),
       folder_(real_folder(file_)) {
-  if (debug_section(file_, "info") == nullptr) return;
+  if (!debug_section(file_, "info")) return;
   const DwarfHandle handle = open();
   const std::string cause = handle.main ? "" : dwarf_errmsg(-1);
   if (!check_decompressed(file_, binary.warnings)) return;
@@ -63,7 +63,7 @@ DebugInfo::DebugInfo(Binary& binary)
 // Returns whether the debug information can be trusted.
 bool DebugInfo::open_shared_file(Dwarf* dwarf) {
   const std::string problem = "part of its debug information is in a file from dwz that cannot be used";
-  if (debug_section(file_, "sup") != nullptr) {
+  if (debug_section(file_, "sup")) {
     binary_.warnings.add(problem, "the installed elfutils does not follow .debug_sup",
                          "Run dwz without --dwarf-5.");
   }
@@ -88,7 +88,7 @@ void DebugInfo::index_units(const DwarfHandle& handle) {
   int status = 0;
   while ((status = dwarf_get_units(handle.main.get(), unit, &unit, nullptr, &type, &entry, nullptr)) == 0) {
     if (type == DW_UT_compile || type == DW_UT_skeleton) entries.push_back(entry);
-    if (entry.addr == nullptr) warn_of_damage("a unit has an unknown version or type");
+    if (!entry.addr) warn_of_damage("a unit has an unknown version or type");
   }
   if (status < 0) warn_of_damage(dwarf_errmsg(-1));
 
@@ -96,7 +96,7 @@ void DebugInfo::index_units(const DwarfHandle& handle) {
   std::ranges::reverse(entries);
   std::vector<Claim> claims;
   for (Dwarf_Die& die : entries) {
-    if (die.addr == nullptr) continue;
+    if (!die.addr) continue;
     const uint32_t owner = units_.size();
     units_.push_back(dwarf_dieoffset(&die));
     try {
@@ -114,7 +114,7 @@ void DebugInfo::index_units(const DwarfHandle& handle) {
 
 Dwarf_Off DebugInfo::unit_at(Address address) const {
   const Claim* run = unit_map_.find(address);
-  return run != nullptr ? units_[run->owner] : 0;
+  return run ? units_[run->owner] : 0;
 }
 
 DwarfHandle DebugInfo::open() const {

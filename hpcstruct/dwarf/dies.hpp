@@ -19,7 +19,7 @@ inline constexpr size_t kDeepestEntry = 512;
 inline std::string_view text_attribute(Dwarf_Die& die, unsigned name) {
   Dwarf_Attribute attribute;
   const char* const text = dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute));
-  return text != nullptr ? text : "";
+  return text ? text : "";
 }
 
 inline std::optional<uint64_t> number_attribute(Dwarf_Die& die, unsigned name) {

@@ -152,8 +152,7 @@ LineRows LineTable::read_rows(const RangeMap& code) const {
 
     const std::span<const LineRow> sequence = std::span(result.rows).subspan(result.starts.back());
     const Address begin = sequence.front().address;
-    if (begin != 0 && code.find(begin) != nullptr &&
-        std::ranges::is_sorted(sequence, {}, &LineRow::address)) {
+    if (begin != 0 && code.find(begin) && std::ranges::is_sorted(sequence, {}, &LineRow::address)) {
       claims.push_back({{begin, row.address}, static_cast<uint32_t>(claims.size())});
       result.starts.push_back(result.rows.size());
     }
@@ -170,7 +169,7 @@ LineRows LineTable::read_rows(const RangeMap& code) const {
 
 std::span<const LineRow> LineRows::from(Address address) const {
   const Claim* run = sequences.find(address);
-  if (run == nullptr) return {};
+  if (!run) return {};
   const auto first = rows.begin() + starts[run->owner];
   const auto last = rows.begin() + starts[run->owner + 1];
   return {std::ranges::upper_bound(first, last, address, {}, &LineRow::address) - 1, last};

@@ -23,7 +23,7 @@ SourceLine first_line_after(SourceLine host, const FunctionSource& body) {
 
 uint32_t FunctionSource::frame_at(Address address) const {
   const Claim* run = frame_map.find(address);
-  return run != nullptr ? run->owner : 0;
+  return run ? run->owner : 0;
 }
 
 SourceLine FunctionSource::line_at(Address address) const {
@@ -49,7 +49,7 @@ uint32_t FunctionSource::common_frame(uint32_t a, uint32_t b) const {
 FunctionSource SourceReader::read(Address entry, std::span<const Range> parts) {
   FunctionSource source;
   Unit* const unit = units_.at(entry);
-  if (unit == nullptr) return source;
+  if (!unit) return source;
   source.unit = unit;
   if (std::exchange(unit_, unit) != unit) rows_ = info_.line_rows(unit->line_table());
   for (const Range& part : parts) read_lines(part, source);

@@ -26,7 +26,7 @@ void for_each_section(Elf* elf, auto visit) {
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
     GElf_Shdr header;
     char* const name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : nullptr;
-    if (name != nullptr) visit(section, header, name);
+    if (name) visit(section, header, name);
   }
 }
 
@@ -37,7 +37,7 @@ void use_linked(Elf_Scn* section, std::string_view name, Dwarf_Die& skeleton, ui
   Elf* const binary = dwarf_getelf(dwarf_cu_getdwarf(skeleton.cu));
   for_each_section(binary, [&](Elf_Scn* linked, const GElf_Shdr&, const char* linked_name) {
     const Elf_Data* data = linked_name == name ? elf_getdata(linked, nullptr) : nullptr;
-    if (own == nullptr || data == nullptr || data->d_buf == nullptr || offset > data->d_size) return;
+    if (!own || !data || !data->d_buf || offset > data->d_size) return;
     own->d_buf = static_cast<char*>(data->d_buf) + offset;
     own->d_size = data->d_size - offset;
   });

@@ -87,7 +87,7 @@ std::optional<Dwarf_Die> Unit::parent_of(const Dwarf_Die& member) {
 std::optional<Dwarf_Die> Unit::function_at(Address address, uint32_t line) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
-  if (run == nullptr) return std::nullopt;
+  if (!run) return std::nullopt;
   const std::span folded(std::ranges::lower_bound(claims_, address, {}, start_of_claim),
                          std::ranges::upper_bound(claims_, address, {}, start_of_claim));
   if (folded.size() < 2) return all[run->owner].die;

@@ -19,7 +19,7 @@ Unit* Units::at_offset(Dwarf_Off offset) {
   if (dwarf_cu_info(root.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr) != 0) return nullptr;
   if (type != DW_UT_skeleton) return &of(root.cu);
   Unit*& unit = by_skeleton_[root.cu];
-  if (unit == nullptr) unit = &add_split(root, split);
+  if (!unit) unit = &add_split(root, split);
   return unit;
 }
 
@@ -33,13 +33,13 @@ Unit& Units::add_split(Dwarf_Die skeleton, Dwarf_Die split) {
   for (const fs::path& path : {home / text_attribute(skeleton, DW_AT_comp_dir) / name, home / name}) {
     if (std::error_code ignored; !is_regular_file(path, ignored)) continue;
     split_files_.push_back(path);
-    if (split.addr != nullptr) continue;
+    if (split.addr) continue;
     if (std::unique_ptr<SplitObject> found = SplitObject::open(path, skeleton)) {
       const SplitObject& object = *objects_.emplace_back(std::move(found));
       return add(object.root(), skeleton, object.base());
     }
   }
-  if (split.addr != nullptr) return add(split, skeleton);
+  if (split.addr) return add(split, skeleton);
 
   info_.binary().warnings.add(
       "a file of split debug information is missing or from another build, so inlined calls are missing",

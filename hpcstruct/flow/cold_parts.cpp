@@ -27,14 +27,14 @@ class ColdParts {
 
   // The entry of the function that `piece` is a cold part of, or 0.
   Address function_of(const Piece& piece) const {
-    if (piece.import != nullptr) return 0;
+    if (piece.import) return 0;
     if (piece.symbol.empty()) return function_of_stripped(piece.range);
     const auto found = entries_.find(hot_symbol(piece.symbol));
     if (found == entries_.end() || found->second.empty()) return 0;
     const std::vector<Address>& candidates = found->second;
     if (candidates.front() == candidates.back()) return candidates.front();
     const UnwindEntry* entry = unwind_entry_at(piece.range.begin);
-    return entry != nullptr && std::ranges::binary_search(candidates, entry->previous) ? entry->previous : 0;
+    return entry && std::ranges::binary_search(candidates, entry->previous) ? entry->previous : 0;
   }
 
  private:
@@ -42,15 +42,14 @@ class ColdParts {
   Address function_of_stripped(Range range) const {
     const UnwindEntry* entry = unwind_entry_at(range.begin);
     const UnwindEntry* hot =
-        entry != nullptr && entry->previous > range.begin ? unwind_entry_at(entry->previous) : nullptr;
-    if (hot == nullptr || binary_.file.code().find(hot->range.begin) != binary_.file.code().find(range.begin))
-      return 0;
+        entry && entry->previous > range.begin ? unwind_entry_at(entry->previous) : nullptr;
+    if (!hot || binary_.file.code().find(hot->range.begin) != binary_.file.code().find(range.begin)) return 0;
     const auto jumps_back = [&](const Instruction& jump) {
       return jump.is_direct_jump() && hot->range.contains(jump.target) && jump.target != hot->range.begin;
     };
-    const bool is_cold = entry->starts_in_frame ||
-                         (decoder_ != nullptr &&
-                          std::ranges::any_of(Listing(binary_.file, *decoder_, {&range, 1}, {}), jumps_back));
+    const bool is_cold =
+        entry->starts_in_frame ||
+        (decoder_ && std::ranges::any_of(Listing(binary_.file, *decoder_, {&range, 1}, {}), jumps_back));
     return is_cold ? hot->range.begin : 0;
   }
 
@@ -74,7 +73,7 @@ std::vector<uint32_t> join_cold_parts(const Binary& binary, Decoder* decoder, st
   for (uint32_t index = 0; index < pieces.size(); ++index) {
     const Address entry = cold_parts.function_of(pieces[index]);
     const Claim* run = entry != 0 ? map.find(entry) : nullptr;
-    if (run != nullptr && cold_parts.function_of(pieces[run->owner]) == 0) hot[index] = run->owner;
+    if (run && cold_parts.function_of(pieces[run->owner]) == 0) hot[index] = run->owner;
   }
   return hot;
 }

@@ -21,13 +21,12 @@ std::vector<Piece> stated_pieces(const Binary& binary) {
   std::vector<Piece> pieces;
   for (const UnwindEntry& entry : binary.unwind_entries) {
     const Symbol* symbol = binary.symbol_at(entry.range.begin);
-    if (symbol != nullptr && symbol->size >= entry.range.size()) continue;
-    pieces.push_back(
-        {entry.range, symbol != nullptr && symbol->size == 0 ? symbol->name : std::string_view()});
+    if (symbol && symbol->size >= entry.range.size()) continue;
+    pieces.push_back({entry.range, symbol && symbol->size == 0 ? symbol->name : std::string_view()});
   }
   const Symbol* previous = nullptr;
   for (const Symbol& symbol : binary.symbols) {
-    if (previous != nullptr && previous->address == symbol.address) continue;
+    if (previous && previous->address == symbol.address) continue;
     previous = &symbol;
     if (symbol.size > 0) pieces.push_back({{symbol.address, symbol.address + symbol.size}, symbol.name});
   }
@@ -37,7 +36,7 @@ std::vector<Piece> stated_pieces(const Binary& binary) {
 void add_stubs(const Binary& binary, Decoder& decoder, std::vector<Piece>& pieces) {
   for (const std::string_view name : {".plt", ".plt.sec", ".plt.got", ".iplt"}) {
     const Section* section = binary.file.section(name);
-    if (section == nullptr || section->bytes.empty() || !(section->header.sh_flags & SHF_EXECINSTR)) continue;
+    if (!section || section->bytes.empty() || !(section->header.sh_flags & SHF_EXECINSTR)) continue;
     for (const Piece& stub : find_stubs(binary, decoder, section->range())) pieces.push_back(stub);
   }
 }
@@ -49,10 +48,10 @@ void add_guessed_pieces(const Binary& binary, Decoder& decoder, Range range, std
     const size_t first = pieces.size();
     for (const Range& function : guess_functions(binary.file, decoder, {range.begin, end})) {
       const Symbol* symbol = binary.symbol_at(function.begin);
-      pieces.push_back({function, symbol != nullptr ? symbol->name : std::string_view()});
+      pieces.push_back({function, symbol ? symbol->name : std::string_view()});
     }
     // Its first instructions may have been taken for padding.
-    if (const Symbol* symbol = binary.symbol_at(range.begin); symbol != nullptr && pieces.size() > first) {
+    if (const Symbol* symbol = binary.symbol_at(range.begin); symbol && pieces.size() > first) {
       pieces[first] = {{range.begin, pieces[first].range.end}, symbol->name};
     }
     range.begin = end;
@@ -69,7 +68,7 @@ void fill_gaps(const Binary& binary, Decoder& decoder, std::vector<Piece>& piece
   const auto fill = [&](Range gap) {
     // Skipping alignment padding leaves most pages of a large binary unread.
     const bool is_alignment = gap.size() < kFunctionAlignment && gap.begin % kFunctionAlignment != 0 &&
-                              gap.end % kFunctionAlignment == 0 && binary.symbol_at(gap.begin) == nullptr;
+                              gap.end % kFunctionAlignment == 0 && !binary.symbol_at(gap.begin);
     if (gap.begin < gap.end && !is_alignment) add_guessed_pieces(binary, decoder, gap, pieces);
   };
   for (const Claim& section : binary.file.code().runs()) {
@@ -87,7 +86,7 @@ void fill_gaps(const Binary& binary, Decoder& decoder, std::vector<Piece>& piece
 
 FunctionTable::FunctionTable(const Binary& binary, Decoder* decoder) {
   std::vector<Piece> pieces = stated_pieces(binary);
-  if (decoder != nullptr) {
+  if (decoder) {
     add_stubs(binary, *decoder, pieces);
     fill_gaps(binary, *decoder, pieces);
   }

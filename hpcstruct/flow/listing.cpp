@@ -30,7 +30,7 @@ void Listing::follow(Address start) {
     const Address address = pending_.back();
     pending_.pop_back();
     const Part* part = part_of(address);
-    if (part == nullptr) continue;
+    if (!part) continue;
 
     uint32_t* const holder = holder_.data() + part->first_byte;
     for (size_t offset = address - part->begin; offset < part->code.size() && holder[offset] == kNone;) {
@@ -67,16 +67,14 @@ const Listing::Part* Listing::part_of(Address address) const {
 
 uint32_t Listing::index_of(Address address) const {
   const Part* part = part_of(address);
-  return part == nullptr ? kNone : holder_[part->first_byte + (address - part->begin)];
+  return part ? holder_[part->first_byte + (address - part->begin)] : kNone;
 }
 
 bool Listing::has_next(uint32_t index) const {
   return index + 1 < size() && instructions_[index].end() == instructions_[index + 1].address;
 }
 
-bool Listing::ends_part(Address address) const {
-  return part_of(address) == nullptr && part_of(address - 1) != nullptr;
-}
+bool Listing::ends_part(Address address) const { return !part_of(address) && part_of(address - 1); }
 
 Effect Listing::describe(uint32_t index) const {
   const Instruction& instruction = instructions_[index];

@@ -36,7 +36,7 @@ NoReturn::NoReturn(const Binary& binary, const FunctionTable& table, Decoder* de
       table_(table),
       ends_a_function_(binary.imports.size()),
       verdicts_(table.functions().size()) {
-  if (decoder == nullptr) return;
+  if (!decoder) return;
   const size_t size = decoder->direct_call_size();
   for (const UnwindEntry& entry : binary.unwind_entries) {
     const Bytes code = binary.file.bytes_at(entry.range.end - size);
@@ -44,14 +44,13 @@ NoReturn::NoReturn(const Binary& binary, const FunctionTable& table, Decoder* de
     const Instruction last = decoder->decode(entry.range.end - size, code.first(size));
     const Function* callee =
         last.flow == Flow::kCall && last.size == size ? function_at(last.target) : nullptr;
-    if (callee != nullptr && callee->import != nullptr)
-      ends_a_function_[callee->import - binary.imports.data()] = true;
+    if (callee && callee->import) ends_a_function_[callee->import - binary.imports.data()] = true;
   }
 }
 
 bool NoReturn::never_returns(const Instruction& call, Decoder& decoder) const {
   const Function* callee = call.flow == Flow::kCall ? function_at(call.target) : nullptr;
-  if (callee == nullptr) return !may_return(call, decoder, 0);
+  if (!callee) return !may_return(call, decoder, 0);
 
   // Only verdicts from depth 0 are kept, so none depends on the order in which threads ask.
   std::atomic<Verdict>& verdict = verdicts_[callee - table_.functions().data()];
@@ -63,23 +62,23 @@ bool NoReturn::never_returns(const Instruction& call, Decoder& decoder) const {
 bool NoReturn::may_return(const Instruction& transfer, Decoder& decoder, int depth) const {
   if (transfer.flow == Flow::kIndirectCall || transfer.flow == Flow::kIndirectJump) {
     const Import* import = binary_.import_at(transfer.target);
-    return import == nullptr || may_return(*import, decoder, depth);
+    return !import || may_return(*import, decoder, depth);
   }
   const Function* callee = function_at(transfer.target);
-  return callee == nullptr || may_return(*callee, decoder, depth);
+  return !callee || may_return(*callee, decoder, depth);
 }
 
 bool NoReturn::may_return(const Import& import, Decoder& decoder, int depth) const {
   if (is_known_not_to_return(import.name)) return false;
   const Function* definition = function_at(import.definition);
-  if (definition != nullptr && definition->import == nullptr) return may_return(*definition, decoder, depth);
+  if (definition && !definition->import) return may_return(*definition, decoder, depth);
   return !ends_a_function_[&import - binary_.imports.data()];
 }
 
 // Compilers drop the code after a call that does not return, so every return that is left is real. The
 // functions that this one calls need not be checked.
 bool NoReturn::may_return(const Function& function, Decoder& decoder, int depth) const {
-  if (function.import != nullptr) return may_return(*function.import, decoder, depth);
+  if (function.import) return may_return(*function.import, decoder, depth);
   if (is_known_not_to_return(function.symbol)) return false;
   if (depth == kLongestTailCallChain) return true;
 
@@ -112,8 +111,8 @@ bool NoReturn::may_return(const Function& function, Decoder& decoder, int depth)
 
 const Function* NoReturn::function_at(Address entry) const {
   const Claim* run = table_.map().find(entry);
-  const Function* function = run != nullptr ? &table_.functions()[run->owner] : nullptr;
-  return function != nullptr && function->entry == entry ? function : nullptr;
+  const Function* function = run ? &table_.functions()[run->owner] : nullptr;
+  return function && function->entry == entry ? function : nullptr;
 }
 
 }  // namespace plumbline::hpcstruct

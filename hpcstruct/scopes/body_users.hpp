@@ -25,7 +25,7 @@ class BodyUsers {
     constexpr ptrdiff_t kFarthest = 500;
     const std::span<const Function> all = table_.functions();
     const ptrdiff_t own = &body - all.data();
-    for (ptrdiff_t distance = 1; distance <= kFarthest && decoder_ != nullptr; ++distance) {
+    for (ptrdiff_t distance = 1; distance <= kFarthest && decoder_; ++distance) {
       for (const ptrdiff_t other : {own - distance, own + distance}) {
         if (other < 0 || other >= std::ssize(all)) continue;
         if (std::ranges::binary_search(addresses_in(all[other]), body.entry)) return &all[other];
@@ -51,7 +51,7 @@ class BodyUsers {
       const Register base = effect.result->base;
       const Address value = (base != kNoRegister ? registers[base] : 0) + effect.result->constant;
       if (std::has_single_bit(effect.written)) registers[std::countr_zero(effect.written)] = value;
-      if (binary_.file.code().find(value) != nullptr) addresses.push_back(value);
+      if (binary_.file.code().find(value)) addresses.push_back(value);
     }
     std::ranges::sort(addresses);
     return addresses;

@@ -22,8 +22,8 @@ bool is_from_folding_linker(const ElfFile& file) {
   const auto says = [&](std::string_view words) {
     return memmem(comment->bytes.data(), comment->bytes.size(), words.data(), words.size()) != nullptr;
   };
-  return file.section(".note.gnu.gold-version") != nullptr ||
-         (comment != nullptr && !comment->bytes.empty() && (says("Linker: ") || says("mold ")));
+  return file.section(".note.gnu.gold-version") ||
+         (comment && !comment->bytes.empty() && (says("Linker: ") || says("mold ")));
 }
 
 std::string_view defined_symbol(Dwarf_Die function) {
@@ -94,8 +94,8 @@ FoldedFunctions::FoldedFunctions(const DebugInfo& info, Units& units, Decoder* d
 
 std::vector<std::string_view> FoldedFunctions::of(const Function& function, const FunctionSource& source) {
   // An assembler gives each symbol a definition, even an alias.
-  if (function.symbol.empty() || (source.unit != nullptr && source.unit->is_assembly())) return {};
-  if (source.unit != nullptr && std::exchange(unit_, source.unit) != source.unit) {
+  if (function.symbol.empty() || (source.unit && source.unit->is_assembly())) return {};
+  if (source.unit && std::exchange(unit_, source.unit) != source.unit) {
     definitions_.reset();
     find_forwarders(*source.unit);
   }
@@ -156,7 +156,7 @@ bool FoldedFunctions::is_defined(const Symbol& symbol, const FunctionSource& sou
 void FoldedFunctions::find_forwarders(Unit& unit) {
   constexpr uint64_t kLongestJump = 9;  // With the mark of a branch target.
   forwarders_.clear();
-  if (decoder_ == nullptr || unit.functions_without_code().empty()) return;
+  if (!decoder_ || unit.functions_without_code().empty()) return;
   if (!tiny_functions_) {
     tiny_functions_.emplace();
     for (const Symbol& symbol : info_.binary().symbols) {

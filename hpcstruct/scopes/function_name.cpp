@@ -14,7 +14,7 @@ std::string name_by_address(const Binary& binary, Address address) {
 
 std::string stub_name(const Binary& binary, const Import& import) {
   const Symbol* indirect = import.name.empty() ? binary.symbol_at(import.definition) : nullptr;
-  const std::string_view target = indirect != nullptr ? indirect->name : import.name;
+  const std::string_view target = indirect ? indirect->name : import.name;
   return (target.empty() ? name_by_address(binary, import.definition) : source_name(target)) + "@plt";
 }
 
@@ -39,7 +39,7 @@ uint32_t frame_of_directive(const FunctionSource& user, const FunctionSource& bo
 }  // namespace
 
 FunctionName FunctionNames::of(const Function& function, const FunctionSource& source) {
-  if (function.import != nullptr) return {stub_name(binary_, *function.import)};
+  if (function.import) return {stub_name(binary_, *function.import)};
   // Go mangles nothing, and its names have dots.
   if (binary_.is_go && !function.symbol.empty()) return {std::string(function.symbol)};
 
@@ -74,7 +74,7 @@ std::string FunctionNames::host_name(std::string_view host, const Function& body
   constexpr int kDeepestNesting = 16;
   const bool needs_code = host.empty() && source.openmp_host.is_doubtful && depth < kDeepestNesting;
   const Function* user = needs_code ? users_.user_of(body) : nullptr;
-  if (user == nullptr) return best_name(host, source.openmp_host.declaration, texts_);
+  if (!user) return best_name(host, source.openmp_host.declaration, texts_);
 
   const FunctionSource around = reader_.read(user->entry, user->ranges());
   if (const uint32_t frame = frame_of_directive(around, source); frame != 0)

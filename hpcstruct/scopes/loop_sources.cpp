@@ -50,7 +50,7 @@ class LoopPlacer {
   const LoopStatement* statement_at(SourceLine at,
                                     decltype(&SourceFile::loop_at) find = &SourceFile::loop_at) const {
     const SourceFile* file = text_of(at.file);
-    return file != nullptr ? (file->*find)(at.line) : nullptr;
+    return file ? (file->*find)(at.line) : nullptr;
   }
 
   void gather_evidence(uint32_t node) {
@@ -89,7 +89,7 @@ class LoopPlacer {
   // An OpenMP body or a lambda can be written inside a loop that is not part of its code.
   bool is_in_frame(const LoopStatement* statement, const LoopSource& place) const {
     const SourceLine start = source_.frames[place.frame].source;
-    return statement != nullptr && (start.file != place.source.file || statement->first_line >= start.line);
+    return statement && (start.file != place.source.file || statement->first_line >= start.line);
   }
 
   // The line in the text of `frame` that leads to `address`.
@@ -129,7 +129,7 @@ class LoopPlacer {
 
   std::optional<LoopSource> statement_around(uint32_t loop, LoopSource place) const {
     while (const SourceFile* file = text_of(place.source.file)) {
-      if (file->loop_directed_at(place.source.line) != nullptr) break;
+      if (file->loop_directed_at(place.source.line)) break;
       if (const LoopStatement* statement = file->loop_at(place.source.line); is_in_frame(statement, place)) {
         // A second loop for one statement is either the compiler's, for one way through an `if`, or it
         // comes from a macro or an array expression and keeps the line of that.
@@ -163,8 +163,7 @@ class LoopPlacer {
       SourceLine& own = placed_[loop].source;
       const SourceLine outer{own.file, std::prev(later)->second};
       const LoopStatement* statement = statement_at(outer);
-      const bool encloses =
-          statement != nullptr && statement->line == outer.line && statement->last_line >= own.line;
+      const bool encloses = statement && statement->line == outer.line && statement->last_line >= own.line;
       if (encloses && !has_outer_loop_at(loop, outer)) own = outer;
     }
   }
@@ -186,7 +185,7 @@ class LoopPlacer {
     const SourceLine inner = placed_[loop].source;
     const SourceLine outer = placed_[parent].source;
     const LoopStatement* statement = statement_at(inner);
-    if (statement == nullptr || statement->line != inner.line || outer.file != inner.file) return;
+    if (!statement || statement->line != inner.line || outer.file != inner.file) return;
     if (outer.line < statement->first_line || outer.line > statement->last_line) return;
     const std::optional<LoopSource> shared = shared_loop_around(placed_[loop]);
     if (shared && !has_outer_loop_at(parent, shared->source)) placed_[parent] = *shared;
@@ -204,8 +203,7 @@ class LoopPlacer {
   void leave_directive(uint32_t loop) {
     SourceLine& own = placed_[loop].source;
     const LoopStatement* statement = statement_at(own, &SourceFile::loop_directed_at);
-    if (statement != nullptr && !has_inner_loop_at(loop, {own.file, statement->line}))
-      own.line = statement->line;
+    if (statement && !has_inner_loop_at(loop, {own.file, statement->line})) own.line = statement->line;
   }
 
   // The loop that an OpenMP body shares out has no constant length, and so is never unrolled away. So it is
@@ -214,7 +212,7 @@ class LoopPlacer {
     if (!source_.declaration || !source_.declaration->is_openmp_body || nest_.loops[loop].parent != kNone)
       return;
     LoopSource& own = placed_[loop];
-    if (text_of(source_.frames[0].source.file) != nullptr) {
+    if (text_of(source_.frames[0].source.file)) {
       const std::optional<LoopSource> shared = shared_loop_around(own);
       if (shared && !has_inner_loop_at(loop, shared->source)) own = *shared;
     } else if (own.frame != 0) {

@@ -75,10 +75,9 @@ class ScopeTreeBuilder {
         const Block* block = blocks.at(at, until);
         const Claim* frame = frames.at(at, until);
         const LineRun* line = lines.at(at, until);
-        const uint32_t loop = block != nullptr ? nest_.loop_of[block - graph_.blocks.data()] : kNone;
-        add_span({at, static_cast<uint32_t>(until - at),
-                  scope_of(loop, frame != nullptr ? frame->owner : 0, at),
-                  line != nullptr ? line->source : SourceLine()});
+        const uint32_t loop = block ? nest_.loop_of[block - graph_.blocks.data()] : kNone;
+        add_span({at, static_cast<uint32_t>(until - at), scope_of(loop, frame ? frame->owner : 0, at),
+                  line ? line->source : SourceLine()});
         at = until;
       }
     }
@@ -86,8 +85,7 @@ class ScopeTreeBuilder {
 
   void add_span(const Span& span) {
     Span* last = tree_.spans.empty() ? nullptr : &tree_.spans.back();
-    if (last != nullptr && last->end() == span.begin && last->scope == span.scope &&
-        last->source == span.source) {
+    if (last && last->end() == span.begin && last->scope == span.scope && last->source == span.source) {
       last->size += span.size;
     } else {
       tree_.spans.push_back(span);

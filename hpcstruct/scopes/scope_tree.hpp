@@ -1,7 +1,6 @@
 // Joins a function's loops and its inlined calls into one tree.
 #pragma once
 
-#include <set>
 #include <span>
 
 #include "hpcstruct/scopes/loop_sources.hpp"

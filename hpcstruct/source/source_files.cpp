@@ -20,7 +20,7 @@ SourceFile::SourceFile(Statements statements, const std::vector<LoopDirective>& 
     claims.push_back({{loop.first_line, loop.last_line + Address{1}}, index});
     const LoopDirective* directive = nullptr;
     for (; next != directives.end() && next->line < loop.first_line; ++next) directive = &*next;
-    if (directive == nullptr) continue;
+    if (!directive) continue;
     directed.push_back({{directive->line, loop.first_line}, index});
     if (directive->shares) shared.push_back(claims.back());
   }
@@ -31,7 +31,7 @@ SourceFile::SourceFile(Statements statements, const std::vector<LoopDirective>& 
 
 const LoopStatement* SourceFile::find(const RangeMap& loops, uint32_t line) const {
   const Claim* run = loops.find(line);
-  return run != nullptr ? &statements_.loops[run->owner] : nullptr;
+  return run ? &statements_.loops[run->owner] : nullptr;
 }
 
 bool SourceFile::has_choice_at(uint32_t line) const {

@@ -148,7 +148,7 @@ class Aarch64Decoder final : public Decoder {
     }
     // Every instruction is one word long, so an unknown one does not put the decoder out of step.
     const cs_insn* decoded = capstone_.disassemble(address, code);
-    if (decoded == nullptr) return {.address = address, .size = kWordSize};
+    if (!decoded) return {.address = address, .size = kWordSize};
 
     Instruction instruction{address, 0, kWordSize, flow_of(*decoded), arithmetic_of(*decoded)};
     if (instruction.is_direct_jump() || instruction.flow == Flow::kCall)
@@ -158,7 +158,7 @@ class Aarch64Decoder final : public Decoder {
 
   Effect describe(Address address, Bytes code) override {
     const cs_insn* decoded = capstone_.disassemble(address, code);
-    if (decoded == nullptr) return {};
+    if (!decoded) return {};
     Effect effect{.written = written_by(*decoded), .result = result_of(*decoded)};
     const std::string_view mnemonic = decoded->mnemonic;
     if ((mnemonic == "cmp" || mnemonic == "subs") && last_operand(*decoded).type == ARM64_OP_IMM) {

@@ -87,7 +87,7 @@ class CapstoneX86Decoder final : public Decoder {
  public:
   Instruction decode(Address address, Bytes code) override {
     const cs_insn* decoded = capstone_.disassemble(address, code);
-    if (decoded == nullptr) return {.address = address, .size = 1, .flow = Flow::kUnknown};
+    if (!decoded) return {.address = address, .size = 1, .flow = Flow::kUnknown};
 
     Instruction instruction{address, 0, static_cast<uint8_t>(decoded->size), capstone_flow(*decoded),
                             capstone_arithmetic(*decoded)};
@@ -100,7 +100,7 @@ class CapstoneX86Decoder final : public Decoder {
 
   Effect describe(Address address, Bytes code) override {
     const cs_insn* decoded = capstone_.disassemble(address, code);
-    if (decoded == nullptr) return {};
+    if (!decoded) return {};
 
     Effect effect{.result = capstone_result(*decoded)};
     const auto note_written = [&](unsigned name) {
