@@ -35,7 +35,6 @@ add_library(hpcstruct STATIC
   source/c_statements.cpp
   source/directives.cpp
   source/fortran_statements.cpp
-  source/source_files.cpp
   locate.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw

@@ -19,7 +19,6 @@ constexpr uint64_t kLargestBatch = 256 << 10;
 // Hashes each source that has no digest, if it can be read and is no newer than the binary. A later copy of
 // it can then be told from an edit.
 void hash_unchanged_sources(structure::Structure& structure, unsigned threads) {
-  using structure::SourceVersion;
   parallel_for(structure.sources.size(), threads, [&](size_t index, unsigned) {
     SourceVersion& version = structure.sources[index].version;
     const std::filesystem::path path = structure.text(structure.sources[index].file);

@@ -23,10 +23,6 @@ Events::Events(const Run& run)
     std::ranges::stable_sort(sent, {}, [&](size_t message) { return messages_[message].send_time; });
 }
 
-StackId Events::stack_of(NodeId node) const {
-  return node == kNo<NodeId> ? Stacks::kUnknown : node == kRoot ? Stacks::kEmpty : stacks_.of(node);
-}
-
 std::vector<Change> Events::changes(uint32_t track) const {
   std::vector<Change> samples(tracks()[track].points.count);
   for (size_t i = 0; i < samples.size(); ++i) {

@@ -28,7 +28,9 @@ class Events : public Timeline {
 
  private:
   uint64_t since_origin(uint64_t time) const { return time - std::min(time, origin_); }
-  StackId stack_of(NodeId node) const;
+  StackId stack_of(NodeId node) const {
+    return node == kNo<NodeId> ? Stacks::kUnknown : node == kRoot ? Stacks::kEmpty : stacks_.of(node);
+  }
 
   Stacks stacks_;
   uint64_t origin_;

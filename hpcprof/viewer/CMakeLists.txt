@@ -13,7 +13,7 @@ set_source_files_properties(assets.S PROPERTIES OBJECT_DEPENDS "${joined}"
                             INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(viewer STATIC assets.S page.cpp
-  data/excerpt.cpp data/json.cpp data/mpi.cpp data/overview.cpp data/source.cpp data/spread.cpp data/tables.cpp
+  data/excerpt.cpp data/mpi.cpp data/overview.cpp data/source.cpp data/spread.cpp data/tables.cpp
   data/timeline.cpp)
 target_link_libraries(viewer PUBLIC findings PRIVATE Boost::json)
 use_headers_of(common_headers viewer)

@@ -112,11 +112,6 @@ void DebugInfo::index_units(const DwarfHandle& handle) {
   unit_map_ = RangeMap(std::move(claims));
 }
 
-Dwarf_Off DebugInfo::unit_at(Address address) const {
-  const Claim* run = unit_map_.find(address);
-  return run ? units_[run->owner] : 0;
-}
-
 DwarfHandle DebugInfo::open() const {
   const std::lock_guard lock(opening_);
   DwarfHandle handle;

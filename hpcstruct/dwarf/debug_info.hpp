@@ -30,7 +30,10 @@ class DebugInfo {
   std::span<const Dwarf_Off> units() const { return units_; }
 
   // The offset of the entry of the unit that describes `address`, or 0.
-  Dwarf_Off unit_at(Address address) const;
+  Dwarf_Off unit_at(Address address) const {
+    const Claim* run = unit_map_.find(address);
+    return run ? units_[run->owner] : 0;
+  }
 
   // Only for a binary that has a unit.
   DwarfHandle open() const;

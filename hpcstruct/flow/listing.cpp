@@ -74,8 +74,6 @@ bool Listing::has_next(uint32_t index) const {
   return index + 1 < size() && instructions_[index].end() == instructions_[index + 1].address;
 }
 
-bool Listing::ends_part(Address address) const { return !part_of(address) && part_of(address - 1); }
-
 Effect Listing::describe(uint32_t index) const {
   const Instruction& instruction = instructions_[index];
   const Part& part = *part_of(instruction.address);

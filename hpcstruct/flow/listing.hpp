@@ -27,7 +27,7 @@ class Listing {
   uint32_t index_of(Address address) const;
   // Whether the next instruction in the listing is the next in memory.
   bool has_next(uint32_t index) const;
-  bool ends_part(Address address) const;
+  bool ends_part(Address address) const { return !part_of(address) && part_of(address - 1); }
 
   Effect describe(uint32_t index) const;
 

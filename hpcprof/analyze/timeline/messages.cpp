@@ -105,8 +105,4 @@ std::vector<MessageMatcher::Match> MessageMatcher::match(const Rank& receiver) c
   return matches;
 }
 
-OpenFile MessageMatcher::open_scratch(const Endpoint& endpoint) const {
-  return OpenFile(scratch_path(scratch_folder_, endpoint.reader, endpoint.scratch.thread));
-}
-
 }  // namespace plumbline::analyze

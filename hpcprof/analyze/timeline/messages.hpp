@@ -41,7 +41,9 @@ class MessageMatcher {
   using Rank = std::pair<uint64_t, int32_t>;  // With its job.
 
   std::vector<Match> match(const Rank& receiver) const;
-  OpenFile open_scratch(const Endpoint& endpoint) const;
+  OpenFile open_scratch(const Endpoint& endpoint) const {
+    return OpenFile(scratch_path(scratch_folder_, endpoint.reader, endpoint.scratch.thread));
+  }
 
   std::filesystem::path scratch_folder_;
   const Workers& workers_;

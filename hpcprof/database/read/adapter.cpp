@@ -101,10 +101,6 @@ void Facts::assign_roles(Contexts& contexts) const {
   }
 }
 
-bool Facts::has_table(std::string_view name) const {
-  return is_stored_ && std::filesystem::exists(table_path(folder, name));
-}
-
 void Facts::require(bool is_sound, std::string_view table) const {
   if (is_sound) return;
   throw Error(table_path(folder, table).string() + " does not fit the rest of the database.",

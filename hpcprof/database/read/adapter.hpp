@@ -64,7 +64,9 @@ class Facts : public RunFacts {
   template <class Record>
   friend class Rows;
 
-  bool has_table(std::string_view name) const;
+  bool has_table(std::string_view name) const {
+    return is_stored_ && std::filesystem::exists(table_path(folder, name));
+  }
   void read_profiles(Profiles& profiles);
   template <class Item>
   void read_roles(RoleRecord::Row row, std::span<Item> items) const;

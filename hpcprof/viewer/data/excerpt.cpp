@@ -61,6 +61,4 @@ uint32_t Excerpt::construct_number(ConstructId construct) {
   return construct_numbers_[construct];
 }
 
-size_t Excerpt::rows_for_metric(size_t rows) const { return std::max(rows / metrics_.size(), rows / 50); }
-
 }  // namespace plumbline::report::viewer

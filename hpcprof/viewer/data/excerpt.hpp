@@ -27,7 +27,7 @@ class Excerpt {
   uint32_t construct_number(ConstructId construct);
 
   // How many rows one metric gets of a table that may have `rows` for all of them.
-  size_t rows_for_metric(size_t rows) const;
+  size_t rows_for_metric(size_t rows) const { return std::max(rows / metrics_.size(), rows / 50); }
 
   const Run& run;
 
