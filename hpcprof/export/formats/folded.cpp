@@ -1,6 +1,7 @@
 // "main;solve;flux 1250": a stack, and a whole number that is its own cost.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"

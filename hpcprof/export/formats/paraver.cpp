@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 #include <iomanip>
+#include <utility>
 
 #include "hpcprof/export/events.hpp"
 #include "hpcprof/export/export.hpp"

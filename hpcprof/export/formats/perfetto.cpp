@@ -1,4 +1,6 @@
 // Chrome's Trace Event Format: a pair of B and E events for each frame, and a flow for each message.
+#include <utility>
+
 #include "hpcprof/export/events.hpp"
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"

@@ -1,4 +1,6 @@
 // speedscope's own format, as its file-format-schema.json has it: one sampled profile of all threads.
+#include <utility>
+
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
 #include "hpcprof/export/stacks.hpp"
