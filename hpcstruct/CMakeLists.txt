@@ -2,7 +2,6 @@ add_library(hpcstruct STATIC
   binary/binary.cpp
   binary/debug_file.cpp
   binary/demangle.cpp
-  binary/dynamic_symbols.cpp
   binary/elf_file.cpp
   binary/range_map.cpp
   binary/symbol_names.cpp
@@ -29,7 +28,6 @@ add_library(hpcstruct STATIC
   flow/no_return.cpp
   flow/tracer.cpp
   scopes/assemble.cpp
-  scopes/body_users.cpp
   scopes/folded.cpp
   scopes/function_name.cpp
   scopes/loop_sources.cpp
@@ -37,8 +35,6 @@ add_library(hpcstruct STATIC
   source/c_statements.cpp
   source/directives.cpp
   source/fortran_statements.cpp
-  source/source_files.cpp
-  source/versions.cpp
   locate.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "hpcstruct/scopes/assemble.hpp"
 #include "hpcstruct/scopes/function_name.hpp"
-#include "hpcstruct/source/versions.hpp"
+#include "hpcstruct/scopes/scope_tree.hpp"
+#include "libcommon/support/mapped_file.hpp"
 #include "libcommon/support/parallel.hpp"
 #include "libcommon/support/progress.hpp"
 
@@ -15,6 +15,23 @@ namespace {
 // The bytes of code in a batch. A batch grows to hold a whole unit, so that only one thread reads that.
 constexpr uint64_t kSmallestBatch = 16 << 10;
 constexpr uint64_t kLargestBatch = 256 << 10;
+
+// Hashes each source that has no digest, if it can be read and is no newer than the binary. A later copy of
+// it can then be told from an edit.
+void hash_unchanged_sources(structure::Structure& structure, unsigned threads) {
+  parallel_for(structure.sources.size(), threads, [&](size_t index, unsigned) {
+    SourceVersion& version = structure.sources[index].version;
+    const std::filesystem::path path = structure.text(structure.sources[index].file);
+    if (version.evidence != SourceVersion::Evidence::kTime || !path.is_absolute()) return;
+    const structure::FileTime modified = structure::modification_time(path);
+    if (modified > version.time || !structure::is_readable_source(path)) return;
+    try {
+      version = SourceVersion::seen(MappedFile(path).text(), modified);
+    } catch (const Error&) {
+      // It will be judged by its time.
+    }
+  });
+}
 
 class Recovery {
  public:
@@ -53,16 +70,17 @@ class Recovery {
       progress.advance(batches[batch].size());
     });
 
-    std::set<std::pair<TextId, structure::Digest>> digests;
+    SourceDigests digests;
     std::set<std::string> inputs = {binary_.file.path()};
     for (const ElfFile* file :
          std::array<const ElfFile*, 2>{binary_.debug_file.get(), debug_info_.shared_file()}) {
-      if (file != nullptr && !file->is_downloaded) inputs.insert(file->path());
+      if (file && !file->is_downloaded) inputs.insert(file->path());
     }
     for (std::unique_ptr<PerThread>& own : threads) {
       if (!own) continue;
-      own->sources.units().list_digests(digests);
-      own->sources.units().list_split_files(inputs);
+      const Units& units = own->sources.units();
+      units.list_digests(digests);
+      inputs.insert(units.split_files().begin(), units.split_files().end());
       own.reset();
     }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "libcommon/support/error.hpp"
-
 namespace plumbline::report::exports {
 
 Events::Events(const Run& run)
@@ -23,10 +21,6 @@ Events::Events(const Run& run)
   }
   for (std::vector<size_t>& sent : sent_)
     std::ranges::stable_sort(sent, {}, [&](size_t message) { return messages_[message].send_time; });
-}
-
-StackId Events::stack_of(NodeId node) const {
-  return node == kNo<NodeId> ? Stacks::kUnknown : node == kRoot ? Stacks::kEmpty : stacks_.of(node);
 }
 
 std::vector<Change> Events::changes(uint32_t track) const {

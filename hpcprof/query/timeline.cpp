@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <map>
-
-#include "libcommon/support/error.hpp"
+#include <utility>
 
 namespace plumbline::report {
 

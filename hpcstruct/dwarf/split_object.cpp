@@ -26,19 +26,18 @@ void for_each_section(Elf* elf, auto visit) {
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
     GElf_Shdr header;
     char* const name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : nullptr;
-    if (name != nullptr) visit(section, header, name);
+    if (name) visit(section, header, name);
   }
 }
 
-// The object's addresses are not yet relocated. This puts the unit's part of the linked section in their
-// place.
+// The object's addresses are not yet relocated. The unit's part of the linked section replaces them.
 void use_linked(Elf_Scn* section, std::string_view name, Dwarf_Die& skeleton, uint64_t offset) {
   elf_compress(section, 0, 0);
   Elf_Data* const own = elf_getdata(section, nullptr);
   Elf* const binary = dwarf_getelf(dwarf_cu_getdwarf(skeleton.cu));
   for_each_section(binary, [&](Elf_Scn* linked, const GElf_Shdr&, const char* linked_name) {
     const Elf_Data* data = linked_name == name ? elf_getdata(linked, nullptr) : nullptr;
-    if (own == nullptr || data == nullptr || data->d_buf == nullptr || offset > data->d_size) return;
+    if (!own || !data || !data->d_buf || offset > data->d_size) return;
     own->d_buf = static_cast<char*>(data->d_buf) + offset;
     own->d_size = data->d_size - offset;
   });

@@ -6,7 +6,6 @@
 #include "hpcstruct/dwarf/dies.hpp"
 
 namespace plumbline::hpcstruct {
-
 namespace {
 
 Address start_of_claim(const Claim& claim) { return claim.range.begin; }
@@ -27,8 +26,6 @@ bool Unit::is_fortran() const {
   return language_ == DW_LANG_Fortran77 || language_ == DW_LANG_Fortran90 || language_ == DW_LANG_Fortran95 ||
          language_ == DW_LANG_Fortran03 || language_ == DW_LANG_Fortran08 || language_ == kFortran18;
 }
-
-bool Unit::is_assembly() const { return language_ == DW_LANG_Mips_Assembler; }  // For any machine.
 
 TextId Unit::file(uint64_t number) {
   if (number >= files_.size()) return TextId::kEmpty;
@@ -90,7 +87,7 @@ std::optional<Dwarf_Die> Unit::parent_of(const Dwarf_Die& member) {
 std::optional<Dwarf_Die> Unit::function_at(Address address, uint32_t line) {
   const std::span<const Member> all = members();
   const Claim* run = functions_.find(address);
-  if (run == nullptr) return std::nullopt;
+  if (!run) return std::nullopt;
   const std::span folded(std::ranges::lower_bound(claims_, address, {}, start_of_claim),
                          std::ranges::upper_bound(claims_, address, {}, start_of_claim));
   if (folded.size() < 2) return all[run->owner].die;

@@ -46,6 +46,13 @@ class LoopPlacer {
 
   const SourceFile* text_of(TextId file) const { return files_.find(file, source_.unit->digest_of(file)); }
 
+  // Null if the text is not at hand, or `find` has no loop for the line.
+  const LoopStatement* statement_at(SourceLine at,
+                                    decltype(&SourceFile::loop_at) find = &SourceFile::loop_at) const {
+    const SourceFile* file = text_of(at.file);
+    return file ? (file->*find)(at.line) : nullptr;
+  }
+
   void gather_evidence(uint32_t node) {
     const Block& block = graph_.blocks[node];
     const std::span<const uint32_t> successors = graph_.edges.successors(node);
@@ -82,7 +89,7 @@ class LoopPlacer {
   // An OpenMP body or a lambda can be written inside a loop that is not part of its code.
   bool is_in_frame(const LoopStatement* statement, const LoopSource& place) const {
     const SourceLine start = source_.frames[place.frame].source;
-    return statement != nullptr && (start.file != place.source.file || statement->first_line >= start.line);
+    return statement && (start.file != place.source.file || statement->first_line >= start.line);
   }
 
   // The line in the text of `frame` that leads to `address`.
@@ -122,7 +129,7 @@ class LoopPlacer {
 
   std::optional<LoopSource> statement_around(uint32_t loop, LoopSource place) const {
     while (const SourceFile* file = text_of(place.source.file)) {
-      if (file->loop_directed_at(place.source.line) != nullptr) break;
+      if (file->loop_directed_at(place.source.line)) break;
       if (const LoopStatement* statement = file->loop_at(place.source.line); is_in_frame(statement, place)) {
         // A second loop for one statement is either the compiler's, for one way through an `if`, or it
         // comes from a macro or an array expression and keeps the line of that.
@@ -155,10 +162,8 @@ class LoopPlacer {
       if (later == remainders.begin() || std::prev(later)->first != key(loop).first) continue;
       SourceLine& own = placed_[loop].source;
       const SourceLine outer{own.file, std::prev(later)->second};
-      const SourceFile* file = text_of(own.file);
-      const LoopStatement* statement = file != nullptr ? file->loop_at(outer.line) : nullptr;
-      const bool encloses =
-          statement != nullptr && statement->line == outer.line && statement->last_line >= own.line;
+      const LoopStatement* statement = statement_at(outer);
+      const bool encloses = statement && statement->line == outer.line && statement->last_line >= own.line;
       if (encloses && !has_outer_loop_at(loop, outer)) own = outer;
     }
   }
@@ -166,8 +171,7 @@ class LoopPlacer {
   // The innermost loop around `place` that OpenMP shares out. It may be in a caller.
   std::optional<LoopSource> shared_loop_around(LoopSource place) const {
     for (;; place = caller_of(place)) {
-      const SourceFile* file = text_of(place.source.file);
-      const LoopStatement* shared = file != nullptr ? file->shared_loop_at(place.source.line) : nullptr;
+      const LoopStatement* shared = statement_at(place.source, &SourceFile::shared_loop_at);
       if (is_in_frame(shared, place)) return LoopSource{place.frame, {place.source.file, shared->line}};
       if (place.frame == 0) return std::nullopt;
     }
@@ -180,9 +184,8 @@ class LoopPlacer {
     if (parent == kNone || placed_[parent].frame != placed_[loop].frame) return;
     const SourceLine inner = placed_[loop].source;
     const SourceLine outer = placed_[parent].source;
-    const SourceFile* file = text_of(inner.file);
-    const LoopStatement* statement = file != nullptr ? file->loop_at(inner.line) : nullptr;
-    if (statement == nullptr || statement->line != inner.line || outer.file != inner.file) return;
+    const LoopStatement* statement = statement_at(inner);
+    if (!statement || statement->line != inner.line || outer.file != inner.file) return;
     if (outer.line < statement->first_line || outer.line > statement->last_line) return;
     const std::optional<LoopSource> shared = shared_loop_around(placed_[loop]);
     if (shared && !has_outer_loop_at(parent, shared->source)) placed_[parent] = *shared;
@@ -199,10 +202,8 @@ class LoopPlacer {
   // the loop over its chunks.
   void leave_directive(uint32_t loop) {
     SourceLine& own = placed_[loop].source;
-    const SourceFile* file = text_of(own.file);
-    const LoopStatement* statement = file != nullptr ? file->loop_directed_at(own.line) : nullptr;
-    if (statement != nullptr && !has_inner_loop_at(loop, {own.file, statement->line}))
-      own.line = statement->line;
+    const LoopStatement* statement = statement_at(own, &SourceFile::loop_directed_at);
+    if (statement && !has_inner_loop_at(loop, {own.file, statement->line})) own.line = statement->line;
   }
 
   // The loop that an OpenMP body shares out has no constant length, and so is never unrolled away. So it is
@@ -211,7 +212,7 @@ class LoopPlacer {
     if (!source_.declaration || !source_.declaration->is_openmp_body || nest_.loops[loop].parent != kNone)
       return;
     LoopSource& own = placed_[loop];
-    if (text_of(source_.frames[0].source.file) != nullptr) {
+    if (text_of(source_.frames[0].source.file)) {
       const std::optional<LoopSource> shared = shared_loop_around(own);
       if (shared && !has_inner_loop_at(loop, shared->source)) own = *shared;
     } else if (own.frame != 0) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "hpcprof/roles/rules.hpp"
-#include "libcommon/support/error.hpp"
 
 namespace plumbline::database {
 
@@ -100,10 +99,6 @@ void Facts::assign_roles(Contexts& contexts) const {
     function.role = roles::of_function(
         {function.name, contexts.modules[host->module].role, context.file != 0, may_have_mpi_});
   }
-}
-
-bool Facts::has_table(std::string_view name) const {
-  return is_stored_ && std::filesystem::exists(table_path(folder, name));
 }
 
 void Facts::require(bool is_sound, std::string_view table) const {

@@ -22,9 +22,8 @@ function constructList(title, constructs, columns, selected) {
   });
 }
 
-/** @returns {View} */
 function flatView() {
-  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  const {inclusive, exclusive} = constructCosts();
   return constructList(
     'Function',
     constructsOfKind('function'),
@@ -33,11 +32,10 @@ function flatView() {
   );
 }
 
-/** @returns {View} */
 function loopsView() {
   const loops = constructsOfKind('loop');
   if (!loops.length) return emptyView('No cost of this metric fell in a known loop.');
-  const {inclusive, exclusive} = data.constructs.costs[state.metric];
+  const {inclusive, exclusive} = constructCosts();
   // For a selected function, its costliest loop.
   const selected = () => {
     const nodes = state.node === NONE ? [] : [state.node, ...costlyChildren(state.node)];
@@ -56,7 +54,6 @@ function loopsView() {
   );
 }
 
-/** @returns {View} */
 function regionsView() {
   const regions = data.regions.lists[state.metric];
   const rows = rowsFromDepths(regions.map(({depth}) => depth));
