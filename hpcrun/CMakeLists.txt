@@ -6,7 +6,7 @@ target_compile_definitions(in_process INTERFACE
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   # Handing a signal on to the program follows our own frame records back to the kernel's.
   target_compile_options(in_process INTERFACE -fno-omit-frame-pointer)
-else()
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Whatever -march says: wide vectors would over-align the frames of wrappers. See Cursor::caller.
   target_compile_options(in_process INTERFACE -mno-avx)
 endif()

@@ -4,7 +4,7 @@ add_library(analysis STATIC
   select/launches.cpp select/ranks.cpp select/select_run.cpp
   read/catalog.cpp read/measurements.cpp read/profile_reader.cpp
   unify/program.cpp unify/structures.cpp unify/unify.cpp
-  timeline/clocks.cpp timeline/messages.cpp
+  alignment/clocks.cpp alignment/messages.cpp
   processes/helpers.cpp processes/processes.cpp processes/profiles.cpp
   output/destination.cpp output/propagation.cpp output/roles.cpp output/rows.cpp output/run_facts.cpp
   output/sources.cpp output/transposer.cpp output/values.cpp

@@ -54,9 +54,9 @@ Search::Search(const Run& of, const Metric& with)
 // Finds which threads are meant to share which work.
 void Search::group_threads() {
   const auto is_worker = [&](ProfileId id) { return job.profiles[id].role == ProfileRole::kOpenMpWorker; };
-  teams = form_groups(job, [&](ProfileId id) { return job.profiles[id].is_main || is_worker(id); });
-  if (!teams.empty())
-    regions = tree.outermost([](const Node& node) { return node.is_parallel && node.is_users; });
+  openmp_groups = form_groups(job, [&](ProfileId id) { return job.profiles[id].is_main || is_worker(id); });
+  if (!openmp_groups.empty())
+    parallel_bodies = tree.outermost([](const Node& node) { return node.is_parallel && node.is_users; });
 
   const std::vector<NodeId> starts = tree.outermost([](const Node& node) { return node.is_users; });
   for (const NodeId entry : tree.children(kRoot)) {
@@ -65,7 +65,8 @@ void Search::group_threads() {
       if (costs.inclusive[start] < least_seconds) continue;
       const ByProfile seconds = run.by_profile(clock, start);
       Pool pool{start, form_groups(job, [&](ProfileId id) { return seconds[id] > 0 && !is_worker(id); })};
-      if (!pool.groups.empty() && tree.within(start, regions).empty()) pools.push_back(std::move(pool));
+      if (!pool.groups.empty() && tree.within(start, parallel_bodies).empty())
+        pools.push_back(std::move(pool));
     }
   }
 }
@@ -83,7 +84,9 @@ std::string Search::name_of(NodeId node) const {
   std::string name = brief_name(tree.construct(node).name);
   const NodeId caller = users_caller(tree, node);
   const std::string caller_name = brief_name(tree.construct(caller).name);
-  if (caller == kRoot || (is_main(caller) && tree[node].is_users) || name.starts_with(caller_name))
+  // The name of an OpenMP body says which function it is in.
+  const bool is_body = tree.construct(node).role == ContextRole::kOpenMpBody;
+  if (caller == kRoot || (is_main(caller) && tree[node].is_users) || is_body || name == caller_name)
     return name;
   // Inlined helpers call each other everywhere, and only the function around them tells where this is.
   NodeId host = caller;

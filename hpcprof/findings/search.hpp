@@ -70,9 +70,9 @@ class Search {
   const std::vector<NodeId> not_work;
   const double span;  // The time of the busiest thread.
   const double least_seconds;
-  std::vector<ThreadGroup> teams;  // A process's main thread and its OpenMP workers.
-  std::vector<NodeId> regions;     // The bodies of the outermost parallel regions.
-  std::vector<Pool> pools;         // In preorder.
+  std::vector<ThreadGroup> openmp_groups;  // A process's main thread and its OpenMP workers.
+  std::vector<NodeId> parallel_bodies;     // The bodies of the outermost parallel regions.
+  std::vector<Pool> pools;                 // In preorder.
 
   std::vector<Finding> findings;
   std::vector<Delay> delays;  // From the findings so far. find_mpi leaves that waiting out.

@@ -39,7 +39,7 @@ std::vector<Leader> find_leaders(const Search& search) {
   for (const ProfileId profile : search.job.selected) {
     if (search.job.profiles[profile].is_main) by_process[search.job.profiles[profile].process] = {profile};
   }
-  for (const ThreadGroup& group : search.teams) {
+  for (const ThreadGroup& group : search.openmp_groups) {
     if (by_process.contains(group.process)) by_process[group.process].group_size = group.lanes.size();
   }
   for (const Pool& pool : search.pools) {

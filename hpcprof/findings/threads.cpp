@@ -24,7 +24,7 @@ struct Section {
 class ThreadImbalance {
  public:
   explicit ThreadImbalance(const Search& search) : search_(search), above_(search.tree.size()) {
-    for (const NodeId region : search.regions) add_section(region, {&search.teams, true});
+    for (const NodeId region : search.parallel_bodies) add_section(region, {&search.openmp_groups, true});
     for (const Pool& pool : search.pools) add_section(pool.start, {&pool.groups, false});
     above_ = search.tree.accumulate(std::move(above_));
   }
@@ -96,7 +96,7 @@ class ThreadImbalance {
 }  // namespace
 
 void find_thread_imbalance(Search& search) {
-  if (search.regions.empty() && search.pools.empty()) return;
+  if (search.parallel_bodies.empty() && search.pools.empty()) return;
   const ThreadImbalance imbalance(search);
   for (const Cause& cause : search.blame([&](NodeId node) { return imbalance.stake(node); })) {
     const auto [observation, advice] = imbalance.describe(cause);

@@ -5,12 +5,14 @@
 #include <numeric>
 
 #include "hpcprof/query/names.hpp"
+#include "hpcprof/roles/rules.hpp"
 #include "libcommon/structure/structure.hpp"
 
 namespace plumbline::report {
 namespace {
 
-// Without structure, HPCToolkit has only a called instruction for a frame.
+// Lines and instructions are folded away, unless one stands for a whole frame. HPCToolkit writes a frame so
+// if it has no structure for it.
 bool is_node(const Context& context) {
   const bool is_place = context.kind == Context::Kind::kLine || context.kind == Context::Kind::kInstruction;
   return !is_place || !context.is_lexical();
@@ -27,7 +29,7 @@ class ConstructTable {
     const std::string_view file = contexts_.files[context.file].path;
     const std::string_view module = contexts_.modules[context.module].path;
     // The lambdas of one function may all have one name.
-    const bool by_line = (name.empty() || name.ends_with("{lambda}::operator()")) && context.line != 0;
+    const bool by_line = (name.empty() || roles::is_lambda(name)) && context.line != 0;
     const uint64_t place = by_line           ? context.line
                            : !name.empty()   ? 0
                            : !module.empty() ? context.offset

@@ -45,7 +45,7 @@ struct Construct {
 
   bool is_loop() const { return kind == Kind::kLoop; }
   bool is_function() const { return kind == Kind::kFunction; }
-  // Whether a call path names it. It starts with an entry point only if the stack is partial.
+  // Whether it shows in a call path. Of the entry points only `unknown entry` does, to mark a partial stack.
   bool is_frame() const { return is_function() || role == ContextRole::kUnknownEntry; }
   const char* kind_name() const;
 };
@@ -89,7 +89,7 @@ using Costs = CostsBy<NodeId>;
 
 class CallTree {
  public:
-  // `may_write_text` settles whether a call on a stream is I/O, where no sample within it does.
+  // A stream may be a file or a string. Where no sample shows which, it is a file if `may_write_text`.
   CallTree(const Contexts& contexts, bool may_write_text);
 
   size_t size() const { return nodes_.size(); }

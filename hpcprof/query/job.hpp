@@ -50,7 +50,9 @@ class Job {
   Statistics wall_over_ranks(const ByProfile& values) const { return Statistics::of(wall_by_rank(values)); }
 
   IdVector<ProfileId, std::optional<uint32_t>> rank_indices() const;  // Into `ranks`.
-  bool has_all_ranks() const { return selected.size() + helpers_left_out.size() == profiles.size(); }
+  bool leaves_out_only_helpers() const {
+    return selected.size() + helpers_left_out.size() == profiles.size();
+  }
   std::optional<double> wall_seconds() const;  // Of the longest rank.
 
   const database::Profiles& profiles;  // All of the run's.

@@ -12,9 +12,11 @@ namespace {
 bool may_write_text(std::optional<uint64_t> bytes_transferred, const Job& job) {
   constexpr double kBytesPerSecond = 50e3;
   constexpr double kBytesOfStarting = 20e3;
-  double least = kBytesOfStarting * static_cast<double>(job.ranks.size());
-  for (const Profile& profile : job.profiles)
-    least += profile.is_main ? kBytesPerSecond * profile.ledger.running : 0;
+  double least = 0;  // Of the whole run, as the bytes are.
+  for (const Profile& profile : job.profiles) {
+    if (!profile.is_main) continue;
+    least += (profile.is_in_helper ? 0 : kBytesOfStarting) + kBytesPerSecond * profile.ledger.running;
+  }
   return !bytes_transferred || static_cast<double>(*bytes_transferred) >= least;
 }
 

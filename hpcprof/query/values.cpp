@@ -26,7 +26,7 @@ Values::Values(const database::Reader& reader, const Job& job)
 const ByContext& Values::by_context(const Metric& metric) const {
   return sums_[metric.index].get([&] {
     const auto& stored = reader_.meta().metrics[metric.index];
-    if (!job_.has_all_ranks()) return reader_.inclusive(stored, job_.selected);
+    if (!job_.leaves_out_only_helpers()) return reader_.inclusive(stored, job_.selected);
     // The sum of all profiles is stored, and helpers have few contexts. So subtracting them is quicker.
     ByContext sums = reader_.inclusive(stored);
     if (job_.helpers_left_out.empty()) return sums;

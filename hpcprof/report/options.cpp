@@ -7,6 +7,7 @@
 
 #include "hpcprof/views/views.hpp"
 #include "libcommon/support/command.hpp"
+#include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -30,8 +31,7 @@ std::string usage_text() {
   const auto list = [&](const char* title, const auto& items) {
     usage += title;
     for (const auto& item : items) {
-      usage += "  " + std::string(item.name) + std::string(12 - item.name.size(), ' ') +
-               std::string(item.purpose) + "\n";
+      usage += "  " + padded(item.name, 12) + std::string(item.purpose) + "\n";
     }
   };
   list("\nViews:\n", all_views());

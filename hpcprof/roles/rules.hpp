@@ -20,6 +20,7 @@ ContextRole of_function(const FunctionClues& function);
 ModuleRole of_module(std::string_view path);  // kUntold for an empty path.
 FileRole of_file(std::string_view path);
 MetricRole of_metric(std::string_view name);
+inline bool is_lambda(std::string_view function) { return function.ends_with("{lambda}::operator()"); }
 bool is_launcher(std::string_view command_line);  // Of MPI, or one of its daemons.
 
 // "MPI_Send" for "PMPI_Send", "MPI_SEND", "mpi_send_" and the like. Other names stay.

@@ -11,7 +11,7 @@ extern "C" const char page_markup[], page_style[], page_script[];
 namespace plumbline::report::viewer {
 namespace {
 
-// Each part is an element of its own, so that the page parses it only when it is needed.
+// Each part is an element of its own, so that each can be made by another thread.
 std::string element(std::string_view name, const json::value& part) {
   // A "<" can only be in a string, where it could end the element.
   return R"(<script type="application/json" id="data-)" + std::string(name) + R"(">)" +

@@ -19,7 +19,7 @@ std::string title_for(std::string_view subject, const Request& request) {
                       (request.metric.is_multiplexed ? " (scaled up from multiplexing), " : ", ") +
                       number_text(request.total(), request.style()) + " in all";
   if (job.ranks.size() > 1) return title + " over " + counted(job.ranks.size(), "rank");
-  return job.has_all_ranks() ? title : title + " on rank " + job.ranks[0].number_text();
+  return job.leaves_out_only_helpers() ? title : title + " on rank " + job.ranks[0].number_text();
 }
 
 RowLimit row_limit(const Request& request) {

@@ -1,6 +1,8 @@
 // The view `summary`, which is also how prof-analyze ends.
 #include <algorithm>
 
+#include <set>
+
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/views/parts.hpp"
 
@@ -50,10 +52,9 @@ void add_findings(Document& document, const Request& request, const Findings& fi
   const bool is_whole = keep_top(shown, request);
   Prose prose{.title = shown.empty() ? "Findings" : "Findings, with the wall time at stake"};
   for (const Finding& finding : shown) {
-    std::string lead(finding.kind_name());
-    lead.resize(11, ' ');
     const std::string path = path_text(finding.path);
-    prose.lines.push_back({lead + seconds_text(finding.seconds), finding.observation});
+    prose.lines.push_back(
+        {padded(finding.kind_name(), 11) + seconds_text(finding.seconds), finding.observation});
     prose.say(finding.advice, Tone::kStrong);
     prose.say(finding.kind == Finding::Kind::kHotLoop ? path : with_place(path, finding.place), Tone::kFaint);
   }
@@ -77,7 +78,9 @@ std::string extent_text(const Run& run) {
   if (text.empty() && !job.ranks.empty() && job.ranks[0].number)
     text = counted(job.ranks.size(), "rank") + ", ";
   text += counted(job.selected.size(), "thread");
-  if (run.facts().hosts.size() > 1) text += " on " + counted(run.facts().hosts.size(), "host");
+  std::set<uint32_t> hosts;
+  for (const ProfileId profile : job.selected) hosts.insert(job.profiles[profile].host);
+  if (run.facts().hosts.size() > 1) text += " on " + counted(hosts.size(), "host");
   if (const auto wall = job.wall_seconds()) text += ", " + seconds_text(*wall);
   const char* separator = "; ";
   for (const Metric& metric : run.metrics()) {

@@ -11,7 +11,7 @@ PathDraft walk(Thread& thread, const Cursor& innermost, const ucontext_t* interr
   Backtrace& stack = thread.backtrace;
   PathDraft path{stack, thread.entry, origin_of(thread.openmp.body, stack), thread.call,
                  interrupted ? &thread : nullptr};
-  const uintptr_t stop = path.outer ? thread.openmp.body.address : 0;
+  const uintptr_t stop = path.outer ? thread.openmp.body.stack_address : 0;
   if (interrupted && process.other_unwinder) [[unlikely]] {
     walk_with_other_unwinder(thread, *interrupted, stop);
   } else {

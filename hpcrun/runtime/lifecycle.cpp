@@ -134,7 +134,9 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
                  process.settings.uses_find_object);
   ThisProcess::learn_roots();
   // Later the dictionary may be full.
-  for (Label* label : {&labels::omitted, &labels::unsampled, &labels::idle, &labels::barrier}) label->id();
+  for (Label* label :
+       {&labels::omitted, &labels::unsampled, &labels::system_time, &labels::idle, &labels::barrier})
+    label->id();
   process.define_sampled_metrics();
   define_metrics([](const MetricDefinition& metric) { return process.metrics.define(metric); });
   constexpr uint32_t kGoBuildId = 4;

@@ -36,7 +36,7 @@ void replace_own_frames(PathDraft& path) {
   for (size_t at = kept; at < stack.size; ++at) {
     if (!is_own(stack.frames[at])) {
       stack.frames[kept++] = stack.frames[at];
-    } else if (stack.holds(at, call.address)) {
+    } else if (stack.holds(at, call.stack_address)) {
       if (call.waiting_label != kNoLabel && is_within_runtime({stack.frames, kept})) {
         stack.frames[0] = Frame::label(call.waiting_label);
         kept = 1;
@@ -55,7 +55,7 @@ void add_entry(PathDraft& path) {
 
 bool is_within_runtime(CallPath frames) {
   return !frames.empty() && std::ranges::all_of(frames, [&](const Frame& frame) {
-    return frame.kind != Frame::Kind::kFrame || frame.module == frames.back().module ||
+    return frame.kind != Frame::Kind::kCode || frame.module == frames.back().module ||
            loadmap::is_system(frame.module);
   });
 }

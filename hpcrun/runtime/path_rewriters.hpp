@@ -20,8 +20,8 @@ struct PathDraft {
 
 struct PathRewriter {
   void (*rewrite)(PathDraft& path);
-  // True if the path of a call from `caller` now depends on more than the words on the stack. KnownPaths
-  // compares only those, and so is not used.
+  // Wrappers skip the walk if the stack holds the same words as for an earlier call: see KnownPaths. This
+  // forbids that, while the rewriter's result depends on anything else.
   bool (*vetoes_cache)(const Thread& thread, const Cursor& caller) = nullptr;
 };
 
@@ -41,8 +41,8 @@ inline constexpr PathRewriter kPathRewriters[] = {
     {mark_omission},
     {drop_start_up_frames},
     {replace_own_frames,
-     [](const Thread& thread, const Cursor& caller) { return thread.call.address >= caller.sp; }},
-    {add_entry, [](const Thread& thread, const Cursor&) { return thread.openmp.body.address != 0; }},
+     [](const Thread& thread, const Cursor& caller) { return thread.call.stack_address >= caller.sp; }},
+    {add_entry, [](const Thread& thread, const Cursor&) { return thread.openmp.body.stack_address != 0; }},
     {show_waiting_worker},
 };
 
@@ -56,8 +56,8 @@ inline bool may_cache_path(const Thread& thread, const Cursor& caller) {
   return true;
 }
 
-// Whether all the frames are of the library that has the outermost, or of libc. For an OpenMP runtime, that
-// means waiting: anything else would be the program's code.
+// Whether each frame is in libc or in the same library as the outermost frame. An OpenMP worker with such a
+// stack runs none of the program's code, and so is waiting.
 bool is_within_runtime(CallPath frames);
 
 }  // namespace plumbline::run

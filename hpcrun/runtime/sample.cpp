@@ -12,12 +12,12 @@ namespace {
 constexpr uint32_t kSignalsBetweenUpdates = 32;
 constexpr uint32_t kSignalsBetweenRefreshes = 16 * kSignalsBetweenUpdates;
 
-// After a costly walk, samples reuse its path for a while. If walks took longer than the period, the program
-// would never run again.
+// If walks took longer than the period, the program would never run again. So after a costly walk, samples
+// reuse its path for at least as long as it took.
 void rest_after_walk(SampleState& state, uint64_t frames, uint64_t start_time) {
   constexpr size_t kManyFrames = 8000;
-  constexpr uint64_t kRestPerFrame = 100;  // About ten times its cost.
-  constexpr uint64_t kSlow = 20'000;
+  constexpr uint64_t kRestPerFrame = 100;  // Nanoseconds, about ten times what a frame costs.
+  constexpr uint64_t kSlow = kMillisecond / 50;
   const uint64_t end_time = now();
   // Losing the core makes a walk slow too, but seldom two in a row.
   const uint64_t last = std::exchange(state.walk_time, end_time - start_time);
@@ -27,7 +27,7 @@ void rest_after_walk(SampleState& state, uint64_t frames, uint64_t start_time) {
 }
 
 void trace(Profile& profile, const NodeRef& node, const Weight& weight, uint64_t time) {
-  // Samples that a wait held back are put where they would have been.
+  // One weight may stand for all the samples of a blocking call. They are spread evenly over it.
   const uint64_t spacing = weight.amount / weight.samples;
   for (uint32_t left = weight.samples; left-- > 0;) {
     const uint64_t when = std::max(time - left * spacing, profile.thread().last_time);
@@ -49,7 +49,7 @@ void record_unplaced(Thread& thread, MetricId metric, const Weight& weight) {
   record(thread, node, metric, {weight.unplaced, weight.is_scaled, 0}, now());
 }
 
-// Notes what the weight lacks, and leaves it out during a pause.
+// Whether to record a weight: not during a pause. Tells the summary of any trouble that its source had.
 bool accept(Thread& thread, MetricId metric, const Weight& weight) {
   if (weight.loss != Weight::Loss::kNone) notice::source_fell_short(metric, weight.loss);
   if (!process.pauses.is_paused()) return weight.amount + weight.unplaced != 0;
@@ -99,7 +99,8 @@ void take_sample(Thread& thread, const ucontext_t& interrupted, MetricId metric,
   record(thread, state.last_node, metric, weight, time);
 }
 
-// A handler of the program's can jump out of one of our wrappers, which then never ends what it began.
+// The program's signal handler can longjmp out of one of our wrappers. The thread would then seem to be in
+// the profiler, or in a blocking call, for ever. The stack pointer shows that it has left.
 void mend_after_jump(Thread& thread, const ucontext_t& interrupted) {
   const uintptr_t sp = arch::saved_register(interrupted, arch::kSp);
   const uintptr_t entered_at = thread.in_profiler_at;

@@ -13,7 +13,7 @@ namespace plumbline::run {
 
 // A wrapped call that is in progress. Samples within it show `label` in place of the wrapper's frame.
 struct OpenCall {
-  uintptr_t address = 0;  // Any within that frame.
+  uintptr_t stack_address = 0;  // Any within that frame.
   LabelId label{};
   LabelId waiting_label{};  // If there is one, it replaces all the frames that the wrapper has called.
 };

@@ -16,7 +16,7 @@ const SharedPath* origin_of_team(Team& team, uint64_t serial, Backtrace& scratch
   if (state != Team::not_walked(serial)) return reinterpret_cast<const SharedPath*>(state);
 
   PathDraft path{scratch, team.entry, origin_of(enclosing, scratch)};
-  Walker walker(ThisProcess{}, scratch, {}, path.outer ? enclosing.address : 0);
+  Walker walker(ThisProcess{}, scratch, {}, path.outer ? enclosing.stack_address : 0);
   walker.distrust();
   walker.walk(opener);
   rewrite(path);

@@ -14,7 +14,7 @@ struct Team;
 
 // The body of a parallel region or of a task, while a thread runs it.
 struct RunningBody {
-  uintptr_t address = 0;               // Within the frame of ours that called it; 0 if there is none.
+  uintptr_t stack_address = 0;         // Within the frame of ours that called it; 0 if there is none.
   Team* team = nullptr;                // For a region,
   const SharedPath* origin = nullptr;  // or for a task.
 };
@@ -35,7 +35,7 @@ struct alignas(64) Team {
 };
 
 struct OpenMpState {
-  bool is_waiting_worker() const { return last_team && body.address == 0; }
+  bool is_waiting_worker() const { return last_team && body.stack_address == 0; }
 
   RunningBody body;
   size_t open_teams = 0;

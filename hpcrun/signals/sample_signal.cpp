@@ -10,7 +10,7 @@ namespace {
 void (*sample_handler)(const siginfo_t&, ucontext_t&) = nullptr;
 std::atomic<arch::Handler> cancel_handler = nullptr;
 
-void on_sample_signal(int signal, siginfo_t* info, void* opaque) {
+void dispatch_signal(int signal, siginfo_t* info, void* opaque) {
   ucontext_t& registers = *static_cast<ucontext_t*>(opaque);
   if (info->si_code != SI_TKILL) {
     sample_handler(*info, registers);
@@ -31,10 +31,10 @@ void claim_sample_signal(void (*handler)(const siginfo_t&, ucontext_t&)) {
 void reclaim_sample_signal() {
   if (!sample_handler) return;
   const arch::KernelAction current = action_in_kernel(kSampleSignal);
-  if (current.handler == on_sample_signal) return;
+  if (current.handler == dispatch_signal) return;
   if (current.flags & SA_SIGINFO) cancel_handler = current.handler;
   const arch::KernelAction ours =
-      arch::kernel_action(on_sample_signal, SA_SIGINFO | SA_ONSTACK | SA_RESTART, kAllSignals);
+      arch::kernel_action(dispatch_signal, SA_SIGINFO | SA_ONSTACK | SA_RESTART, kAllSignals);
   sys(SYS_rt_sigaction, kSampleSignal, &ours, nullptr, sizeof(SignalMask));
 }
 

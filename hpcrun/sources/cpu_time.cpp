@@ -80,7 +80,7 @@ void CpuTime::set_period(uint64_t period) {
   shares_.set_period(period);
 }
 
-// The timer's clock moves by whole ticks.
+// Asks for a signal at every nth tick. The clock moves by whole ticks, so half a tick less is sure to pass.
 void CpuTime::set_stride(uint64_t ticks) {
   stride_ = ticks;
   tick_timer_.arm(ticks * tick_ - tick_ / 2, ticks == 1 ? tick_ / 2 : ticks * tick_);
@@ -109,7 +109,7 @@ Weight CpuTime::on_signal(const siginfo_t& info, const ucontext_t&) {
   return tick_timer_.sent(info) ? on_tick() : Weight{};
 }
 
-// All the CPU time that the task clock's samples do not stand for is owed to ticks.
+// Reads the exact CPU time. What the task clock's samples do not stand for is left for ticks to place.
 void CpuTime::update_debt() {
   const uint64_t time = cpu_time();
   const uint64_t elapsed = time - std::exchange(read_at_, time);
@@ -154,7 +154,7 @@ Weight CpuTime::on_tick() {
   const bool may_rest = has_slowed_down() && task_clock_.is_running() && !watch_.is_needed();
   if (may_rest != (stride > 1)) set_stride(may_rest ? TickWatch::kStride : 1);
 
-  // This signal was blocked too.
+  // The signal is several ticks late, so it was blocked, and this place says nothing of that time.
   if (user > (stride + 3) * tick_) {
     unjudged_ = 0;
     return {.unplaced = shares_.take_all()};

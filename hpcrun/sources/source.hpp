@@ -20,7 +20,7 @@ struct Weight {
 
   uint64_t amount = 0;     // 0 means no sample.
   bool is_scaled = false;  // Estimated from a counter that ran for part of the time.
-  uint32_t samples = 1;    // More, if it stands for those that a hold kept back.
+  uint32_t samples = 1;    // More for a blocking call, which is not interrupted.
   uint64_t unplaced = 0;   // Counted too, but in no known place.
   Loss loss = Loss::kNone;
   bool is_in_kernel = false;  // All that is unplaced is known to be system time.
@@ -39,8 +39,8 @@ class Source {
   // Sees every sample signal of the thread, and weighs those that are its own.
   virtual Weight on_signal(const siginfo_t& info, const ucontext_t& registers) = 0;
 
-  // A source whose signal can wake a blocked thread keeps quiet from `hold` to `release`, which gives the
-  // weight of that time.
+  // Around a blocking call. A source whose signal would cut that short keeps quiet from `hold` to `release`,
+  // which gives the weight of the call.
   virtual void hold() {}
   virtual Weight release() { return {}; }
 

@@ -11,6 +11,8 @@ namespace plumbline::run {
 //
 // The grid begins anywhere, and goes on where it stopped when another thread takes this object over. So
 // threads that are shorter than a period are sampled in proportion, and their samples add up to their time.
+// To get onto the grid, the event is first *aimed*: set to signal once, at the next point. After that it runs
+// *steadily*, with the grid's period.
 class TaskClock {
  public:
   explicit TaskClock(uint64_t mean_period) : mean_period_(mean_period) {}

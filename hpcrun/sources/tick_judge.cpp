@@ -9,14 +9,14 @@
 namespace plumbline::run {
 namespace {
 
-constexpr uint64_t kFrame = 200 * kMillisecond;
+constexpr uint64_t kCycle = 200 * kMillisecond;
 constexpr unsigned kFadeEvery = 127;  // So that a slot's count fits in a byte.
 constexpr unsigned kSteadyEnough = 8;
 
 }  // namespace
 
 TickJudge::TickJudge(uint64_t tick, int64_t tolerance)
-    : tick_(tick), tolerance_(tolerance), slot_count_(std::clamp<uint64_t>(kFrame / tick, 1, kMostSlots)) {}
+    : tick_(tick), tolerance_(tolerance), slot_count_(std::clamp<uint64_t>(kCycle / tick, 1, kMostSlots)) {}
 
 void TickJudge::observe(int64_t used, uint64_t ticked, bool has_slept, uint64_t wall_time) {
   if (++observed_ % kFadeEvery == 0) fade();

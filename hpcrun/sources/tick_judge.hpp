@@ -17,7 +17,7 @@ class TickJudge {
   bool is_fair() const;
 
  private:
-  // Of the fastest tick, in the frame within which the usual paces repeat.
+  // Common paces, such as 50 or 1,000 Hz, repeat within a cycle of 0.2 s. Each tick of that has a slot.
   static constexpr unsigned kMostSlots = 200;
 
   bool are_too_many_or_few(int64_t sigmas) const;
@@ -36,7 +36,7 @@ class TickJudge {
   int64_t errors_ = 0;
   int64_t squared_errors_ = 0;
 
-  // How often each tick of the frame was the first after a sleep, and how many pairs of those share a slot.
+  // How often each tick of the cycle was the first after a sleep, and how many pairs of those share a slot.
   uint8_t wakes_by_slot_[kMostSlots] = {};
   int64_t wakes_ = 0;
   int64_t pairs_ = 0;

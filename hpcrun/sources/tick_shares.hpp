@@ -8,9 +8,9 @@ namespace plumbline::run {
 
 // Divides a time that is known exactly among the kernel's ticks that fell within it.
 //
-// A tick gets the time that it stands for, and a little of what the earlier ones left over or overdrew. So
-// the sum is right, and yet no tick is charged with a stretch that it knows nothing about. Such a stretch is
-// taken out, to be shown as unplaced.
+// It keeps a balance: CPU time that the thread has used, less what ticks were charged. Each tick is charged
+// its own length and an eighth of the balance, so the sum comes out right. If the balance grows large, ticks
+// have missed a stretch, which is then taken out and shown as unplaced.
 class TickShares {
  public:
   // `phase` is any random number.

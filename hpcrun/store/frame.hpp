@@ -21,7 +21,7 @@ struct Frame {
   static constexpr Frame entry(measurement::Entry entry) {
     return {static_cast<uint64_t>(entry), {}, Kind::kEntry};
   }
-  static constexpr Frame code(ModuleId module, uint64_t address) { return {address, module, Kind::kFrame}; }
+  static constexpr Frame code(ModuleId module, uint64_t address) { return {address, module, Kind::kCode}; }
   static constexpr Frame label(LabelId label) { return {index_of(label), {}, Kind::kLabel}; }
   static constexpr Frame region(RegionId region) { return {index_of(region), {}, Kind::kRegion}; }
   static constexpr Frame size_class(uint32_t bits) { return {bits, {}, Kind::kSizeClass}; }

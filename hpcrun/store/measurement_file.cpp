@@ -6,7 +6,6 @@
 #include <cerrno>
 
 #include "hpcrun/base/memory.hpp"
-#include "hpcrun/base/system.hpp"
 
 namespace plumbline::run {
 
@@ -110,13 +109,14 @@ bool MeasurementFile::grow(uint64_t needed, uint64_t wanted) {
   return needed <= capacity_;
 }
 
-bool MeasurementFile::save() {
+bool MeasurementFile::save(uint64_t patience) {
   if (backing_ == &mapped_) return true;
+  const ExclusiveUse use(*this, patience);
+  if (!use) return patience == 0;
   // Often at first, so that a short run leaves something, then seldom, to spare the file servers.
   const uint64_t time = now();
   next_save_ = time + std::clamp((time - created_) / 8, kSecond / 2, 4 * kSecond);
-  const ExclusiveUse use(*this, 10 * kSecond);
-  return use && backing_->save(std::atomic_ref(header().used));
+  return backing_->save(std::atomic_ref(header().used));
 }
 
 }  // namespace plumbline::run

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "hpcrun/base/system.hpp"
 #include "hpcrun/store/backing.hpp"
 #include "libcommon/measurement/layout.hpp"
 
@@ -49,8 +50,9 @@ class MeasurementFile {
   void reserve_ahead(size_t size);
 
   // In the checkpointing mode, writes what has changed. False if that failed.
-  bool save();
-  bool save_if_due(uint64_t time) { return time < next_save_.load(std::memory_order_relaxed) || save(); }
+  bool save() { return save(10 * kSecond); }
+  // For a handler, which must not wait: if another thread has the file, a later sample saves it.
+  bool save_if_due(uint64_t time) { return time < next_save_.load(std::memory_order_relaxed) || save(0); }
 
   // How much of the process's resident memory is this file.
   uint64_t bytes_in_memory() const { return backing_ == &mapped_ ? capacity_.load() : header().used; }
@@ -59,6 +61,7 @@ class MeasurementFile {
  private:
   class ExclusiveUse;
 
+  bool save(uint64_t patience);
   std::byte* claim(size_t size);
   bool grow(uint64_t needed, uint64_t wanted);
 

@@ -28,7 +28,7 @@ std::vector<measurement::NamedModule> sampled_modules(const fs::path& file) {
   for (size_t index = 0; index < reader.thread_count(); ++index) {
     reader.read_thread(index, thread);
     for (const measurement::Node& node : thread.nodes) {
-      if (node.kind == measurement::NodeKind::kFrame) ids.insert(node.module);
+      if (node.kind == measurement::NodeKind::kCode) ids.insert(node.module);
     }
   }
   std::vector<measurement::NamedModule> modules;

@@ -231,7 +231,7 @@ enum class NodeKind : uint8_t {
   kEntry = 1,  // `value` is an Entry.
   // `value` is an ELF virtual address in `module`: that of the interrupted instruction, or of the last
   // byte of a call. Module 0 is code that belongs to no file, and `value` is then its address in memory.
-  kFrame = 2,
+  kCode = 2,
   // A frame that has only a name, the label `value`: a measured call such as MPI_Send, or a remark
   // such as "<omp idle>". Frames may lie under it.
   kLabel = 3,

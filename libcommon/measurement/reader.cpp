@@ -37,7 +37,7 @@ void Reader::scan(uint64_t begin, uint64_t end) {
   boost::unordered_flat_map<uint32_t, size_t> thread_indices;
   bool is_in_torn_chunk = false;
   for (uint64_t offset = process_.header.size; offset + sizeof(Chunk) <= size_;) {
-    Place place{offset, {}};
+    ChunkAt place{offset, {}};
     const Chunk& chunk = place.chunk;
     Bytes bytes = fetch(offset, sizeof chunk, kWindow);
     take(bytes, place.chunk);
@@ -104,7 +104,7 @@ bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
   return true;
 }
 
-Bytes Reader::payload_of(const Place& place) {
+Bytes Reader::payload_of(const ChunkAt& place) {
   return fetch(place.offset + sizeof(Chunk), place.chunk.units * kUnit - sizeof(Chunk), 0);
 }
 

@@ -90,19 +90,19 @@ class Reader {
   uint64_t unknown_records() const { return unknown_records_; }
 
  private:
-  struct Place {
+  struct ChunkAt {
     uint64_t offset;
     Chunk chunk;
   };
 
   void scan(uint64_t begin, uint64_t end);
   bool add_process_chunk(const Chunk& chunk, std::span<const std::byte> payload);
-  std::span<const std::byte> payload_of(const Place& place);
+  std::span<const std::byte> payload_of(const ChunkAt& place);
   std::span<const std::byte> fetch(uint64_t offset, uint64_t size, uint64_t read_ahead);
 
-  void read_thread_chunk(const Place& place, ThreadData& data);
-  void read_nodes(const Place& place, ThreadData& data);
-  void read_trace(const Place& place, ThreadData& data);
+  void read_thread_chunk(const ChunkAt& place, ThreadData& data);
+  void read_nodes(const ChunkAt& place, ThreadData& data);
+  void read_trace(const ChunkAt& place, ThreadData& data);
   void check_nodes(ThreadData& data);
   void check_costs(ThreadData& data);
   void check_events(ThreadData& data);
@@ -111,8 +111,8 @@ class Reader {
   OpenFile file_;
   ProcessData process_;
   uint64_t size_ = 0;
-  std::vector<std::vector<Place>> threads_;  // The chunks of each, its kThread first.
-  std::vector<std::byte> window_;            // The bytes of the file from `window_offset_` on.
+  std::vector<std::vector<ChunkAt>> threads_;  // The chunks of each, its kThread first.
+  std::vector<std::byte> window_;              // The bytes of the file from `window_offset_` on.
   uint64_t window_offset_ = 0;
   uint32_t damage_ = 0;
   uint64_t unknown_records_ = 0;

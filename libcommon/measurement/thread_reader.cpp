@@ -29,7 +29,7 @@ bool is_wild_time(uint64_t time, const Header& header) {
 
 bool has_valid_reference(const Node& node, const ProcessData& process) {
   switch (node.kind) {
-    case NodeKind::kFrame: return node.module == kNoModule || process.modules.contains(node.module);
+    case NodeKind::kCode: return node.module == kNoModule || process.modules.contains(node.module);
     case NodeKind::kLabel: return node.value <= UINT32_MAX && process.labels.contains(node.label());
     case NodeKind::kRegion: return node.value <= UINT32_MAX && process.regions.contains(node.region());
     case NodeKind::kSizeClass: return node.value <= 64;
@@ -47,8 +47,8 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   data.calls.clear();
   data.messages.clear();
 
-  const std::vector<Place>& places = threads_[index];
-  for (const Place& place : places) {
+  const std::vector<ChunkAt>& places = threads_[index];
+  for (const ChunkAt& place : places) {
     switch (place.chunk.type) {
       case ChunkType::kNodes: read_nodes(place, data); break;
       case ChunkType::kTrace: read_trace(place, data); break;
@@ -70,10 +70,10 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   check_snapshots(data);
 }
 
-void Reader::read_thread_chunk(const Place& place, ThreadData& data) {
+void Reader::read_thread_chunk(const ChunkAt& place, ThreadData& data) {
   Bytes payload = payload_of(place);
   const bool is_version_1 = process_.header.version == 1;
-  version1::Thread old{};
+  version1::ThreadRecord old{};
   data.thread = {};
   is_version_1 ? take(payload, old) : take(payload, data.thread);
   data.totals.assign(kMaxMetrics + 1, Total{});
@@ -85,7 +85,7 @@ void Reader::read_thread_chunk(const Place& place, ThreadData& data) {
   for (Snapshot snapshot{}; take(payload, snapshot);) data.snapshots.push_back(snapshot);
 }
 
-void Reader::read_nodes(const Place& place, ThreadData& data) {
+void Reader::read_nodes(const ChunkAt& place, ThreadData& data) {
   const uint32_t first = place.chunk.extra;
   if (first < data.nodes.size() || first > size_ / sizeof(Node)) {
     damage_ |= kBadRecords;
@@ -96,7 +96,7 @@ void Reader::read_nodes(const Place& place, ThreadData& data) {
   for (Node node{}; take(payload, node) && node.kind != NodeKind{};) data.nodes.push_back(node);
 }
 
-void Reader::read_trace(const Place& place, ThreadData& data) {
+void Reader::read_trace(const ChunkAt& place, ThreadData& data) {
   Bytes payload = payload_of(place);
   uint64_t base = 0;
   take(payload, base);

@@ -12,7 +12,7 @@ struct OpenCall {
   uint64_t since;
 };
 
-struct Thread {
+struct ThreadRecord {
   enum Flags : uint32_t { kIsMain = 1, kOpenMpWorker = 2, kOfMpi = 4, kStandIn = 8 };
 
   uint32_t tid, flags;
@@ -24,12 +24,12 @@ struct Thread {
 };
 
 // `rest` follows the totals. Some files have a Ledger and two OpenCalls there.
-inline void migrate(const Thread& old, Bytes rest, ThreadData& data) {
-  const ProfileRole role = old.flags & Thread::kOpenMpWorker ? ProfileRole::kOpenMpWorker
-                           : old.flags & Thread::kOfMpi      ? ProfileRole::kOfMpi
-                           : old.flags & Thread::kStandIn    ? ProfileRole::kStandIn
-                                                             : ProfileRole::kPlain;
-  data.thread = {old.tid,        role,          (old.flags & Thread::kIsMain) != 0,
+inline void migrate(const ThreadRecord& old, Bytes rest, ThreadData& data) {
+  const ProfileRole role = old.flags & ThreadRecord::kOpenMpWorker ? ProfileRole::kOpenMpWorker
+                           : old.flags & ThreadRecord::kOfMpi      ? ProfileRole::kOfMpi
+                           : old.flags & ThreadRecord::kStandIn    ? ProfileRole::kStandIn
+                                                                   : ProfileRole::kPlain;
+  data.thread = {old.tid,        role,          (old.flags & ThreadRecord::kIsMain) != 0,
                  old.start_time, old.last_time, old.end_time};
   if (old.crash_signal != 0)
     data.snapshots.push_back(

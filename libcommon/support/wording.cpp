@@ -85,6 +85,10 @@ std::string ranks_text(std::span<const int64_t> sorted_ranks) {
   return (sorted_ranks.size() == 1 ? "rank " : "ranks ") + list_of(stretches_of(sorted_ranks));
 }
 
+std::string padded(std::string_view text, size_t width) {
+  return std::string(text).append(std::max(width, text.size() + 1) - text.size(), ' ');
+}
+
 std::string capitalised(std::string_view text) {
   std::string result(text);
   if (!result.empty()) result[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(result[0])));

@@ -23,5 +23,6 @@ std::string ranges_text(std::span<const int64_t> sorted_numbers);  // "0-3, 7", 
 std::string ranks_text(std::span<const int64_t> sorted_ranks);     // "rank 2", "ranks 0-3 and 7"
 
 std::string capitalised(std::string_view text);
+std::string padded(std::string_view text, size_t width);  // With spaces, and at least one.
 
 }  // namespace plumbline

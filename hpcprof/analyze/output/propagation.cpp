@@ -8,7 +8,7 @@ namespace plumbline::analyze {
 
 using database::Cell;
 
-std::vector<Link> link_contexts(std::span<const database::Context> contexts,
+std::vector<Link> link_contexts(std::span<const database::ContextLink> contexts,
                                 const database::Elements& elements) {
   std::vector<Link> links(contexts.size());
   for (size_t id = 1; id < contexts.size(); ++id) {

@@ -16,7 +16,7 @@ struct Link {
   uint32_t is_loop : 1;
 };
 
-std::vector<Link> link_contexts(std::span<const database::Context> contexts,
+std::vector<Link> link_contexts(std::span<const database::ContextLink> contexts,
                                 const database::Elements& elements);
 
 // Turns one profile's exclusive costs into its values in every context above them. It takes time and memory

@@ -1,7 +1,7 @@
 // The processes of a run: their roles, commands and endings, and their times on one clock.
 #pragma once
 
-#include "hpcprof/analyze/timeline/clocks.hpp"
+#include "hpcprof/analyze/alignment/clocks.hpp"
 
 namespace plumbline::analyze {
 

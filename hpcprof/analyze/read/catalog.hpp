@@ -15,7 +15,7 @@ namespace plumbline::analyze {
 
 enum class TextKey : uint64_t {};
 enum class LabelKey : uint64_t {};
-enum class ModuleKey : uint64_t {};  // Of 56 bits, to fit a Frame.
+enum class ModuleKey : uint64_t {};  // Of 56 bits, to fit a FrameKey.
 enum class MetricKey : uint64_t {};
 enum class RegionKey : uint64_t { kNone };
 

@@ -11,22 +11,22 @@
 namespace plumbline::analyze {
 
 // One frame of a call path, whatever called it.
-struct Frame {
+struct FrameKey {
   enum class Kind : uint64_t {
     kGenerated,  // Code of no file. Its address means nothing once the process is gone.
     kEntry,      // `value` is a measurement::Entry.
     kLabel,      // `value` is a LabelKey.
-    kCode,       // `value` is an address in a module. These sort last.
+    kCode,       // `value` is an address in a module. It must stay last: unify/ relies on that order.
   };
 
-  Frame() = default;
-  Frame(Kind kind, uint64_t its_value, ModuleKey module = {})
+  FrameKey() = default;
+  FrameKey(Kind kind, uint64_t its_value, ModuleKey module = {})
       : kind_and_module(index_of(kind) << 56 | index_of(module)), value(its_value) {}
 
   Kind kind() const { return Kind{kind_and_module >> 56}; }
   ModuleKey module() const { return ModuleKey{kind_and_module << 8 >> 8}; }
   unsigned __int128 order() const { return static_cast<unsigned __int128>(kind_and_module) << 64 | value; }
-  bool operator==(const Frame&) const = default;
+  bool operator==(const FrameKey&) const = default;
 
   uint64_t kind_and_module = 0;  // In one word, since frames take much of the memory.
   uint64_t value = 0;
@@ -42,14 +42,14 @@ struct Paths {
   };
 
   IdVector<PathId, Node> nodes;  // A parent comes before its children.
-  IdVector<FrameId, Frame> frames;
+  IdVector<FrameId, FrameKey> frames;
   IdVector<FrameId, uint64_t> costs;  // Each frame's own, in the traced metric.
 };
 
 // Finds a path by its hash. Every thread asks for every path that it meets, so the table has many locks.
 class PathTable {
  public:
-  PathId child(PathId parent, const Frame& frame, uint64_t hash) {
+  PathId child(PathId parent, const FrameKey& frame, uint64_t hash) {
     Shard& shard = shards_[hash % shards_.size()];
     const std::lock_guard lock(shard.mutex);
     const auto [entry, is_new] = shard.by_hash.try_emplace(hash);
@@ -61,7 +61,7 @@ class PathTable {
   Paths take() {
     Paths paths;
     paths.nodes.resize(count_);
-    Numbering<Frame, FrameId> frames;
+    Numbering<FrameKey, FrameId> frames;
     for (Shard& shard : shards_) {
       for (const auto& [hash, path] : std::exchange(shard.by_hash, {}))
         paths.nodes[path.id] = {path.parent, frames.number(path.frame)};
@@ -75,7 +75,7 @@ class PathTable {
   struct Path {
     PathId id{};
     PathId parent{};
-    Frame frame;
+    FrameKey frame;
   };
 
   struct alignas(64) Shard {

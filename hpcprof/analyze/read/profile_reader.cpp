@@ -16,7 +16,7 @@ using measurement::ProcessData;
 constexpr uint64_t kHashSeed = 0x243F6A8885A308D3;
 
 bool is_generated(const measurement::Node& node) {
-  return node.kind == NodeKind::kFrame && node.module == measurement::kNoModule;
+  return node.kind == NodeKind::kCode && node.module == measurement::kNoModule;
 }
 
 uint64_t median_gap(std::span<const measurement::TimedSample> samples) {
@@ -65,7 +65,7 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
   profiles.reserve(reader.thread_count());
   for (size_t thread = 0; thread < reader.thread_count(); ++thread) {
     reader.read_thread(thread, data_);
-    place_nodes();
+    find_node_paths();
     list_costs(process);
     list_mpi_events(file.first_rank);
     list_trace(process);
@@ -108,48 +108,48 @@ void ProfileReader::learn_names(const ProcessData& process) {
 }
 
 // A node of an unknown kind takes its parent's place. The reader has counted it, and the summary tells of it.
-void ProfileReader::place_nodes() {
+void ProfileReader::find_node_paths() {
   const auto& nodes = data_.nodes;
-  places_.resize(nodes.size());
+  node_paths_.resize(nodes.size());
   for (const NodeId id : nodes.ids(1)) {
     const measurement::Node& node = nodes[id];
-    Place place = places_[node.parent];
+    NodePath place = node_paths_[node.parent];
     switch (node.kind) {
       case NodeKind::kRegion: place.region = region_numbers_[node.region()]; break;
       case NodeKind::kSizeClass: place.size_bits = node.value; break;
       case NodeKind::kEntry:
       case NodeKind::kLabel:
-      case NodeKind::kFrame:
+      case NodeKind::kCode:
         // Generated code that calls generated code is one frame.
         if (is_generated(node) && is_generated(nodes[place.frame])) break;
-        const Frame frame = frame_of(node);
+        const FrameKey frame = frame_of(node);
         place.frame = id;
         place.hash = hash_combine(hash_combine(place.hash + kHashSeed, frame.kind_and_module), frame.value);
     }
-    places_[id] = place;
+    node_paths_[id] = place;
   }
 }
 
-Frame ProfileReader::frame_of(const measurement::Node& node) const {
-  if (node.kind == NodeKind::kEntry) return {Frame::Kind::kEntry, node.value};
-  if (node.kind == NodeKind::kLabel) return {Frame::Kind::kLabel, index_of(label_keys_.at(node.label()))};
-  if (is_generated(node)) return {Frame::Kind::kGenerated, 0};
-  return {Frame::Kind::kCode, node.value, module_keys_.at(node.module)};
+FrameKey ProfileReader::frame_of(const measurement::Node& node) const {
+  if (node.kind == NodeKind::kEntry) return {FrameKey::Kind::kEntry, node.value};
+  if (node.kind == NodeKind::kLabel) return {FrameKey::Kind::kLabel, index_of(label_keys_.at(node.label()))};
+  if (is_generated(node)) return {FrameKey::Kind::kGenerated, 0};
+  return {FrameKey::Kind::kCode, node.value, module_keys_.at(node.module)};
 }
 
 // Only the nodes that something refers to become paths.
 PathId ProfileReader::path_of(NodeId node) {
   new_frames_.clear();
-  NodeId frame = places_[node].frame;
-  auto known = paths_by_hash_.find(places_[frame].hash);
-  for (; known == paths_by_hash_.end(); known = paths_by_hash_.find(places_[frame].hash)) {
+  NodeId frame = node_paths_[node].frame;
+  auto known = paths_by_hash_.find(node_paths_[frame].hash);
+  for (; known == paths_by_hash_.end(); known = paths_by_hash_.find(node_paths_[frame].hash)) {
     new_frames_.push_back(frame);
-    frame = places_[data_.nodes[frame].parent].frame;
+    frame = node_paths_[data_.nodes[frame].parent].frame;
   }
   PathId path = known->second;
   for (auto added = new_frames_.rbegin(); added != new_frames_.rend(); ++added) {
-    path = paths_.child(path, frame_of(data_.nodes[*added]), places_[*added].hash);
-    paths_by_hash_.emplace(places_[*added].hash, path);
+    path = paths_.child(path, frame_of(data_.nodes[*added]), node_paths_[*added].hash);
+    paths_by_hash_.emplace(node_paths_[*added].hash, path);
   }
   if (path >= costs_.next_id()) costs_.resize(index_of(path) + 1);
   return path;
@@ -158,13 +158,13 @@ PathId ProfileReader::path_of(NodeId node) {
 void ProfileReader::list_costs(const ProcessData& process) {
   auto& regions = list<database::RegionRecord>();
   for (const measurement::Cost& cost : data_.costs) {
-    const Place& place = places_[cost.node];
+    const NodePath& place = node_paths_[cost.node];
     const PathId path = path_of(cost.node);
     const uint32_t metric = metric_numbers_[cost.metric];
     list<ContextCost>().push_back({index_of(path), metric, cost.amount});
     if (cost.metric == process.traced_metric) costs_[path] += cost.amount;
-    if (place.region != Place::kNone) regions.push_back({place.region, metric, cost.amount});
-    if (place.size_bits != Place::kNone) {
+    if (place.region != NodePath::kNone) regions.push_back({place.region, metric, cost.amount});
+    if (place.size_bits != NodePath::kNone) {
       list<database::SizeRecord>().push_back({index_of(path), static_cast<uint16_t>(place.size_bits),
                                               static_cast<uint16_t>(metric), cost.amount});
     }

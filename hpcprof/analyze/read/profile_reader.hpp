@@ -27,7 +27,7 @@ class alignas(64) ProfileReader {
 
  private:
   // A node's call path, region and size class.
-  struct Place {
+  struct NodePath {
     static constexpr uint32_t kNone = UINT32_MAX;
 
     measurement::NodeId frame{};  // The node at which the path ends.
@@ -42,8 +42,8 @@ class alignas(64) ProfileReader {
   }
 
   void learn_names(const measurement::ProcessData& process);
-  void place_nodes();
-  Frame frame_of(const measurement::Node& node) const;
+  void find_node_paths();
+  FrameKey frame_of(const measurement::Node& node) const;
   PathId path_of(measurement::NodeId node);
   void list_costs(const measurement::ProcessData& process);
   void list_mpi_events(uint32_t first_rank);
@@ -67,7 +67,7 @@ class alignas(64) ProfileReader {
 
   // Of the measured thread being read.
   measurement::ThreadData data_;
-  IdVector<measurement::NodeId, Place> places_;
+  IdVector<measurement::NodeId, NodePath> node_paths_;
   std::vector<measurement::NodeId> new_frames_;
   ProfileLists lists_;
 };

@@ -10,7 +10,7 @@ namespace plumbline::analyze {
 // Calling contexts, numbered as they come. Node 0 is the root, and a parent comes before its children.
 class ContextTree {
  public:
-  using Node = database::Context;
+  using Node = database::ContextLink;
 
   ContextTree() { nodes_.number({}); }
 

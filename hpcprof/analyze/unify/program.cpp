@@ -19,13 +19,14 @@ class ProgramBuilder {
   explicit ProgramBuilder(const Catalog& catalog) : catalog_(catalog) {}
 
   // add_module() takes the frames of code.
-  void add_frame(const Frame& frame) {
+  void add_frame(const FrameKey& frame) {
     switch (frame.kind()) {
-      case Frame::Kind::kCode: return;
-      case Frame::Kind::kEntry:
+      case FrameKey::Kind::kCode: return;
+      case FrameKey::Kind::kEntry:
         return expand_to(elements_.number({.entry = static_cast<uint16_t>(frame.value)}));
-      case Frame::Kind::kGenerated: return expand_to(add_call({"<generated code>", ContextRole::kRuntime}));
-      case Frame::Kind::kLabel:
+      case FrameKey::Kind::kGenerated:
+        return expand_to(add_call({"<generated code>", ContextRole::kRuntime}));
+      case FrameKey::Kind::kLabel:
         const auto& [role, name] = catalog_.labels.at(LabelKey{frame.value});
         expand_to(add_call({name, role}));
         labels_[without_alias(name)].push_back(program_.expansions.innermost.back());

@@ -139,7 +139,7 @@ std::vector<ModuleStructure> divide(std::span<const FrameCost> frames, unsigned 
   std::vector<ModuleStructure> parts;
   for (size_t first = 0, count = 0; first < frames.size(); first += count) {
     count = std::ranges::upper_bound(frames, group(frames[first]), {}, group) - frames.begin() - first;
-    if (frames[first].frame.kind() != Frame::Kind::kCode) continue;
+    if (frames[first].frame.kind() != FrameKey::Kind::kCode) continue;
     const size_t cuts = std::clamp<size_t>(count / kFewestFrames, 1, most_parts);
     for (size_t i = 0; i < cuts; ++i)
       parts.push_back({{first + count * i / cuts, first + count * (i + 1) / cuts}});

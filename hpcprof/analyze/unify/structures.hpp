@@ -8,7 +8,7 @@ namespace plumbline::analyze {
 
 // A frame's own cost in the whole run, in the traced metric.
 struct FrameCost {
-  Frame frame;
+  FrameKey frame;
   uint64_t amount = 0;
 };
 

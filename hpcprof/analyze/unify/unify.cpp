@@ -19,7 +19,7 @@ void merge_frames(std::vector<FrameCost>& ours, const std::vector<FrameCost>& th
 }
 
 // This worker's frames.
-using SortedFrames = std::vector<std::pair<Frame, FrameId>>;
+using SortedFrames = std::vector<std::pair<FrameKey, FrameId>>;
 
 SortedFrames sort_frames(const Paths& paths) {
   SortedFrames sorted;
@@ -57,7 +57,7 @@ IdVector<PathId, uint32_t> expand_paths(const Paths& paths, const SortedFrames& 
 }
 
 // Returns the database's id for each node that `tree` had.
-std::vector<uint32_t> agree_on_contexts(ContextTree& tree, std::vector<database::Context>& contexts,
+std::vector<uint32_t> agree_on_contexts(ContextTree& tree, std::vector<database::ContextLink>& contexts,
                                         Workers& workers) {
   std::vector<ContextTree::Node> all = tree.nodes();
   workers.reduce_to_all(

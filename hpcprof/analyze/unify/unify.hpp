@@ -6,7 +6,7 @@
 namespace plumbline::analyze {
 
 struct Unified {
-  std::vector<database::Context> contexts;
+  std::vector<database::ContextLink> contexts;
   IdVector<PathId, uint32_t> context_of_path;  // For this worker's paths.
   Program program;                             // Only the root has more than its expansions.
 };

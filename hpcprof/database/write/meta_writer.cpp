@@ -95,10 +95,10 @@ class MetaImage : public FileImage {
   }
 
   // The children of each context lie together, and these groups in the order of their parents.
-  void add_contexts(const Elements& elements, std::span<const Context> contexts) {
+  void add_contexts(const Elements& elements, std::span<const ContextLink> contexts) {
     static_assert(sizeof(v4::EntryPoint) == sizeof(v4::ContextRecord));
     std::vector<v4::Section> children(contexts.size());
-    for (const Context& context : contexts.subspan(1)) {
+    for (const ContextLink& context : contexts.subspan(1)) {
       children[context.parent].size +=
           sizeof(v4::ContextRecord) + 8 * words_of(elements[context.element]).size();
     }
@@ -180,7 +180,7 @@ class MetaImage : public FileImage {
 }  // namespace
 
 void write_meta(const std::filesystem::path& database, const RunFacts& run, const Symbols& symbols,
-                const Elements& elements, std::span<const Context> contexts) {
+                const Elements& elements, std::span<const ContextLink> contexts) {
   MetaImage image;
   image.add_general(run);
   image.add_identifier_names();

@@ -59,11 +59,11 @@ struct Element {
 using Elements = IdVector<ElementId, Element>;
 
 // Contexts are numbered in preorder. Context 0 is the root above the entries, and has no element.
-struct Context {
+struct ContextLink {
   uint32_t parent = 0;
   ElementId element = kNo<ElementId>;
 
-  bool operator==(const Context&) const = default;
+  bool operator==(const ContextLink&) const = default;
 };
 
 }  // namespace plumbline::database

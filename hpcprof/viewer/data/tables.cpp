@@ -24,7 +24,7 @@ json::object costs_of(const std::vector<Id>& kept, const CostsBy<Id>& costs) {
           {"exclusive", array_of(kept, [&](Id id) { return number(costs.exclusive[id]); })}};
 }
 
-const char* role_of(const Node& node) {
+const char* activity_letter(const Node& node) {
   switch (node.activity) {
     case Activity::kWork: return node.is_users ? "w" : "r";
     case Activity::kMpi: return "m";
@@ -59,8 +59,8 @@ json::value tree_part(Excerpt& excerpt) {
     costs["hotPath"] = array_of(excerpt.hot_path(*metric), node_number);
     return costs;
   };
-  std::string roles;
-  for (const NodeId node : nodes) roles += role_of(tree[node]);
+  std::string activities;
+  for (const NodeId node : nodes) activities += activity_letter(tree[node]);
   std::string omitted;
   if (excerpt.nodes_left_out() > 0) {
     omitted = "The call tree has the costliest " + count_text(nodes.size()) + " of " +
@@ -72,7 +72,7 @@ json::value tree_part(Excerpt& excerpt) {
       {"constructs",
        array_of(nodes, [&](NodeId node) { return excerpt.construct_number(tree[node].construct); })},
       {"inlined", array_of(nodes, [&](NodeId node) { return int{tree[node].inlined}; })},
-      {"roles", roles},
+      {"activities", activities},
       {"costs", array_of(excerpt.metrics(), describe_costs)},
       {"omitted", omitted}};
 }

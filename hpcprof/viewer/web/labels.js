@@ -1,7 +1,7 @@
 // How a construct and a cost look, wherever they appear.
 
 /** @type {Record<string, {label: string, colour: string, hue: number, saturation: number}>} */
-const ROLES = {
+const ACTIVITIES = {
   w: {label: 'Program', colour: 'var(--work)', hue: 28, saturation: 88},
   r: {label: 'Runtime', colour: 'var(--runtime)', hue: 220, saturation: 10},
   m: {label: 'MPI', colour: 'var(--mpi)', hue: 213, saturation: 82},
@@ -10,8 +10,8 @@ const ROLES = {
 };
 
 /** @param {number} node */
-function roleOf(node) {
-  return ROLES[data.tree.roles[node] ?? 'w'];
+function activityOf(node) {
+  return ACTIVITIES[data.tree.activities[node] ?? 'w'];
 }
 
 /**
@@ -62,7 +62,7 @@ function constructLabel(construct, node = NONE, hasPlace = true) {
   return make(
     'span',
     'label',
-    dot(roleOf(node === NONE ? nodesOfConstruct[construct][0] : node).colour, kind === 'loop' ? 'loop' : ''),
+    dot(activityOf(node === NONE ? nodesOfConstruct[construct][0] : node).colour, kind === 'loop' ? 'loop' : ''),
     having(make('span', 'name clip', marked(title)), {title: fullName ?? title}),
     data.tree.inlined[node] === 1 && make('span', 'tag', 'inlined'),
     hasPlace && !title.startsWith(place) && make('span', 'place clip', marked(place)),

@@ -38,7 +38,7 @@
  * @property {number[]} parents
  * @property {number[]} constructs
  * @property {number[]} inlined 1 or 0.
- * @property {string} roles A letter for each node: a key of ROLES.
+ * @property {string} activities A letter for each node: a key of ACTIVITIES.
  * @property {(Costs & {hotPath: number[]})[]} costs By metric.
  * @property {string} omitted
  */

@@ -79,7 +79,7 @@ class Body : Uncopyable {
       : thread_(Thread::current()), outer_body_(std::exchange(running_body, code)) {
     if (!thread_) return;
     outer_work_ = thread_->openmp.body;
-    work.address = reinterpret_cast<uintptr_t>(this);
+    work.stack_address = reinterpret_cast<uintptr_t>(this);
     set_work(work);
   }
 
@@ -94,12 +94,12 @@ class Body : Uncopyable {
   // A sample may come between any two stores.
   void set_work(const RunningBody& work) {
     RunningBody& current = thread_->openmp.body;
-    current.address = 0;
+    current.stack_address = 0;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     current.team = work.team;
     current.origin = work.origin;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    current.address = work.address;
+    current.stack_address = work.stack_address;
   }
 
   const void* outer_body_;

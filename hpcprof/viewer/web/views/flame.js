@@ -4,11 +4,11 @@ const FRAME_HEIGHT = 22;
 const NARROWEST_FRAME = 0.002; // Of the graph's width.
 
 /**
- * A shade of its role's colour, paler for a loop.
+ * A shade of its activity's colour, paler for a loop.
  * @param {number} node
  */
 function frameColour(node) {
-  const {hue, saturation} = roleOf(node);
+  const {hue, saturation} = activityOf(node);
   const shade = scatter(constructOf(functionOf(node)).name);
   const lightness = constructOf(node).kind === 'loop' ? 81 : 66 + 7 * shade;
   return `hsl(${hue + 26 * (shade - 0.5)} ${saturation}% ${lightness}%)`;
@@ -54,8 +54,8 @@ class FlameGraph {
     this.graph = make('div', 'flame');
     this.hint = make('span', 'clip faint');
     this.reset = button('Show all', () => update({zoom: ROOT}));
-    const roles = Object.entries(ROLES).filter(([letter]) => data.tree.roles.includes(letter));
-    const key = legend(roles.map(([, {colour, label}]) => [colour, label]));
+    const activities = Object.entries(ACTIVITIES).filter(([letter]) => data.tree.activities.includes(letter));
+    const key = legend(activities.map(([, {colour, label}]) => [colour, label]));
     this.parts = [make('div', 'toolbar', this.hint, key, this.reset), scroller(this.graph)];
 
     this.graph.onclick = (event) => {

@@ -108,7 +108,7 @@ function findingsCard() {
 function hotPathCard() {
   const MOST = 14;
   const whole = costs().hotPath;
-  let path = whole.filter((node, i) => data.tree.roles[node] !== 'r' || i === whole.length - 1);
+  let path = whole.filter((node, i) => data.tree.activities[node] !== 'r' || i === whole.length - 1);
   const innermost = functionOf(path.at(-1) ?? ROOT);
   if (path.length > MOST) path = path.filter((node) => node > innermost || functionOf(node) === node);
   const skipped = path.splice(3, Math.max(0, path.length - MOST)).length;

@@ -13,7 +13,7 @@ const PROGRAM_COLOURS = [
   0xd9b24a, 0xb5d9a8,
 ];
 /** @type {Record<string, number[]>} */
-const ROLE_COLOURS = {
+const ACTIVITY_COLOURS = {
   w: PROGRAM_COLOURS,
   r: [0xb9bfc9, 0xa6adb9, 0xcbd0d8],
   m: [0x6aa6f2, 0x9cc5f8, 0x4f8be0, 0x7fcdf0, 0x8f9ff0],
@@ -22,7 +22,7 @@ const ROLE_COLOURS = {
 };
 const UNKNOWN_COLOUR = 0x8a8f99;
 
-/** By construct. Within a role, they take the colours in turn: first those that the timeline opens with. */
+/** By construct. Within an activity, they take the colours in turn: first those that the timeline opens with. */
 function timelineColours() {
   const {inclusive} = data.constructs.costs[0];
   const shown = new Float64Array(inclusive.length);
@@ -34,8 +34,8 @@ function timelineColours() {
   const colours = new Uint32Array(inclusive.length);
   const constructs = [...inclusive.keys()].filter((id) => data.constructs.list[id].kind !== 'loop');
   for (const construct of constructs.sort((a, b) => shown[b] - shown[a] || inclusive[b] - inclusive[a])) {
-    const role = data.tree.roles[nodesOfConstruct[construct][0]] ?? 'w';
-    colours[construct] = ROLE_COLOURS[role][used[role]++ % ROLE_COLOURS[role].length];
+    const activity = data.tree.activities[nodesOfConstruct[construct][0]] ?? 'w';
+    colours[construct] = ACTIVITY_COLOURS[activity][used[activity]++ % ACTIVITY_COLOURS[activity].length];
   }
   return colours;
 }

@@ -134,8 +134,8 @@ TEST_CASE("The reader finds its way past a chunk that was never published, and p
 
 TEST_CASE("A node that is its own ancestor is cut loose") {
   HandMadeFile file(Ending::kNone, 0);
-  file.add(ChunkType::kNodes, 1, 2, Node{NodeId{3}, {}, NodeKind::kFrame, 1},
-           Node{NodeId{2}, {}, NodeKind::kFrame, 2});
+  file.add(ChunkType::kNodes, 1, 2, Node{NodeId{3}, {}, NodeKind::kCode, 1},
+           Node{NodeId{2}, {}, NodeKind::kCode, 2});
   CHECK(file.read() == kBadRecords);
   CHECK(file.data.nodes[NodeId{2}].parent == kNoNode);
 }

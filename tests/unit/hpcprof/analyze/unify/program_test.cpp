@@ -10,8 +10,8 @@ Program program_with(const std::string& function, ContextRole role = {}) {
   Catalog catalog;
   std::vector<FrameCost> frames;
   for (const char* label : {"fread", "fread_unlocked"})
-    frames.push_back({{Frame::Kind::kLabel, index_of(catalog.add_label({ContextRole::kFileIo, label}))}});
-  frames.push_back({{Frame::Kind::kCode, 0x108, catalog.add_module({{}, {}, "/lib/a.so"})}});
+    frames.push_back({{FrameKey::Kind::kLabel, index_of(catalog.add_label({ContextRole::kFileIo, label}))}});
+  frames.push_back({{FrameKey::Kind::kCode, 0x108, catalog.add_module({{}, {}, "/lib/a.so"})}});
   const ModuleStructure library{
       .frames = {2, 3},
       .structure = {.texts = '\0' + function + '\0',

@@ -2,7 +2,7 @@
 // Between hosts the wall clocks decide, unless the run itself shows that they disagree.
 #pragma once
 
-#include "hpcprof/analyze/timeline/messages.hpp"
+#include "hpcprof/analyze/alignment/messages.hpp"
 
 namespace plumbline::analyze {
 

@@ -1,4 +1,4 @@
-#include "hpcprof/analyze/timeline/clocks.hpp"
+#include "hpcprof/analyze/alignment/clocks.hpp"
 
 #include <algorithm>
 

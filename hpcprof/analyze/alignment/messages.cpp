@@ -1,4 +1,4 @@
-#include "hpcprof/analyze/timeline/messages.hpp"
+#include "hpcprof/analyze/alignment/messages.hpp"
 
 #include <algorithm>
 #include <boost/iterator/counting_iterator.hpp>
