@@ -47,9 +47,9 @@ TEST_CASE("frames go under a shared path only if their walk stopped there") {
 TEST_CASE("an open call further out, or an OpenMP body, vetoes the cache of known paths") {
   const auto thread = std::make_unique<Thread>();
   const Cursor caller{.sp = 1000};
-  thread->call.address = 900;
+  thread->call.stack_address = 900;
   CHECK(may_cache_path(*thread, caller));
-  (GENERATE(true, false) ? thread->call.address : thread->openmp.body.address) = 1100;
+  (GENERATE(true, false) ? thread->call.stack_address : thread->openmp.body.stack_address) = 1100;
   CHECK_FALSE(may_cache_path(*thread, caller));
 }
 
