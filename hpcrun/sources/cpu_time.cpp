@@ -63,7 +63,7 @@ bool CpuTime::start() {
   started_at_ = read_at_ = cpu_time();
   sampled_since_read_ = silence_ = last_sample_at_ = 0;
   shares_.add(leftover_.exchange(0));
-  sleeps_ = 0;
+  sleeps_ = preemptions_ = 0;
   return true;
 }
 
@@ -174,7 +174,7 @@ Weight CpuTime::on_tick() {
 }
 
 Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge) {
-  judge.observe(std::exchange(unjudged_, 0), ticked, has_slept_since_last_tick(), now());
+  judge.observe(std::exchange(unjudged_, 0), ticked, breaks_since_last_tick(), now());
   // Several ticks at once were all within one system call, and so are no guess.
   if (!judge.is_fair() && ticked <= tick_ + tick_ / 2) return unplaced(shares_.take_all());
   const uint64_t amount = shares_.weigh(ticked);
@@ -183,10 +183,12 @@ Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge) {
   return weight;
 }
 
-bool CpuTime::has_slept_since_last_tick() {
+// Only the ticks that sample user time are judged by preemptions, since few of the others would be left.
+TickJudge::Breaks CpuTime::breaks_since_last_tick() {
   rusage usage{};
   sys(SYS_getrusage, RUSAGE_THREAD, &usage);
-  return std::exchange(sleeps_, usage.ru_nvcsw) != usage.ru_nvcsw;
+  return {std::exchange(sleeps_, usage.ru_nvcsw) != usage.ru_nvcsw,
+          std::exchange(preemptions_, usage.ru_nivcsw) != usage.ru_nivcsw && !task_clock_.is_running()};
 }
 
 Weight CpuTime::take_unsampled() {

@@ -46,7 +46,7 @@ class CpuTime final : public Source {
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
   Weight weigh_tick(uint64_t ticked, TickJudge& judge);
-  bool has_slept_since_last_tick();
+  TickJudge::Breaks breaks_since_last_tick();
 
   const Settings& settings_;
   std::atomic<int64_t>& leftover_;
@@ -71,6 +71,7 @@ class CpuTime final : public Source {
   uint64_t silence_ = 0;         // Since the task clock's last signal.
   uint64_t last_sample_at_ = 0;  // A wall time.
   long sleeps_ = 0;
+  long preemptions_ = 0;
   unsigned samples_since_read_ = 0;
   Weight::Loss loss_ = Weight::Loss::kNone;
 };

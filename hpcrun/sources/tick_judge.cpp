@@ -18,22 +18,23 @@ constexpr unsigned kSteadyEnough = 8;
 TickJudge::TickJudge(uint64_t tick, int64_t tolerance)
     : tick_(tick), tolerance_(tolerance), slot_count_(std::clamp<uint64_t>(kCycle / tick, 1, kMostSlots)) {}
 
-void TickJudge::observe(int64_t used, uint64_t ticked, bool has_slept, uint64_t wall_time) {
+void TickJudge::observe(int64_t used, uint64_t ticked, Breaks breaks, uint64_t wall_time) {
   if (++observed_ % kFadeEvery == 0) fade();
   // One wild error must not hide all the others in its variance.
   const auto tick = static_cast<int64_t>(tick_);
   const int64_t error = std::clamp(used - static_cast<int64_t>(ticked), -4 * tick, 4 * tick);
-  steady_ = !has_slept && std::abs(error) < tick / 8 ? steady_ + 1 : 0;
+  steady_ = !breaks.has_slept && std::abs(error) < tick / 8 ? steady_ + 1 : 0;
   ticked_ += static_cast<int64_t>(ticked / 1000);
   errors_ += error / 1000;
   squared_errors_ += error / 1000 * (error / 1000);
-  if (has_slept) {
+  preemptions_ += breaks.was_preempted;
+  if (breaks.has_slept) {
     ++wakes_;
     pairs_ += wakes_by_slot_[(wall_time + tick_ / 4) / tick_ % slot_count_]++;
   }
   // It takes more evidence to lose trust than to go on without it.
   const int64_t sigmas = is_suspect_ ? 1 : 4;
-  is_suspect_ = are_too_many_or_few(sigmas) || do_sleeps_follow_ticks(sigmas);
+  is_suspect_ = are_too_many_or_few(sigmas) || do_sleeps_follow_ticks(sigmas) || wakes_on_shared_core();
 }
 
 bool TickJudge::is_fair() const { return !is_suspect_ || steady_ >= kSteadyEnough; }
@@ -53,7 +54,16 @@ bool TickJudge::do_sleeps_follow_ticks(int64_t sigmas) const {
   return excess > 0 && excess * excess > sigmas * sigmas * by_chance;
 }
 
+// A thread that wakes on a busy core often gets that at the next tick, and so starts its work in step with
+// them.
+bool TickJudge::wakes_on_shared_core() const {
+  constexpr int64_t kEvidence = 4;
+  const int64_t ticks = ticked_ / static_cast<int64_t>(tick_ / 1000);
+  return wakes_ * 4 > ticks && preemptions_ >= kEvidence && preemptions_ * 8 > ticks;
+}
+
 void TickJudge::fade() {
+  preemptions_ /= 2;
   ticked_ /= 2;
   errors_ /= 2;
   squared_errors_ /= 2;

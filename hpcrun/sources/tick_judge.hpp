@@ -11,8 +11,13 @@ class TickJudge {
   // Ticks may count `tolerance` percent too much or too little, as when a hypervisor takes time.
   TickJudge(uint64_t tick, int64_t tolerance);
 
+  struct Breaks {
+    bool has_slept;
+    bool was_preempted;
+  };
+
   // Since the last tick the thread has `used` a time, for which ticks have counted `ticked`.
-  void observe(int64_t used, uint64_t ticked, bool has_slept, uint64_t wall_time);
+  void observe(int64_t used, uint64_t ticked, Breaks breaks, uint64_t wall_time);
 
   bool is_fair() const;
 
@@ -22,6 +27,7 @@ class TickJudge {
 
   bool are_too_many_or_few(int64_t sigmas) const;
   bool do_sleeps_follow_ticks(int64_t sigmas) const;
+  bool wakes_on_shared_core() const;
   void fade();
 
   const uint64_t tick_;
@@ -40,6 +46,7 @@ class TickJudge {
   uint8_t wakes_by_slot_[kMostSlots] = {};
   int64_t wakes_ = 0;
   int64_t pairs_ = 0;
+  int64_t preemptions_ = 0;
 };
 
 }  // namespace plumbline::run

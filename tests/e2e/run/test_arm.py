@@ -52,10 +52,10 @@ def emulate(command, folder, env=(), **options):
 
 @pytest.fixture
 def profile(tree, tmp_path):
-    def profile(mode, *flags, env=(), preload=(), status=0, is_quiet=True):
+    def profile(mode, *flags, env=(), preload=(), status=0, is_quiet=True, clocks=("CPUTIME", "REALTIME")):
         libraries = ":".join(str(tree / name) for name in ["exec_through_qemu.so", *preload])
-        result = emulate([tree / "bin/prof-run", "-e", "CPUTIME", "-e", "REALTIME", *flags, tree / "hazards", mode],
-                         tmp_path,
+        events = [word for clock in clocks for word in ("-e", clock)]
+        result = emulate([tree / "bin/prof-run", *events, *flags, tree / "hazards", mode], tmp_path,
                          {"QEMU_SET_ENV": f"LD_PRELOAD={libraries}", **dict(env)}, status=status)
         assert status != 0 or set(result.out.split()) == {"done"}
         assert not is_quiet or result.err == ""
@@ -146,12 +146,14 @@ def test_a_crash_keeps_its_samples_and_its_stack(profile, tmp_path):
     assert [frame["name"] for frame in crash["frames"]][-2:] == ["crash", "main"]
 
 
-# With large pages, qemu cannot map a file that will grow, and its loader complains of any second preload.
+# With large pages, qemu cannot map a file that will grow, nor load a second preload such as REALTIME's.
 @pytest.mark.parametrize("store, page_size", [("mapped", 4096), ("checkpoint", 4096), ("checkpoint", 65536)])
 def test_the_file_grows_past_its_first_window(profile, tmp_path, store, page_size):
-    database = profile("large", env={"PROF_STORE": store, "QEMU_PAGESIZE": str(page_size)}, is_quiet=page_size == 4096)
+    database = profile("large", env={"PROF_STORE": store, "QEMU_PAGESIZE": str(page_size)}, is_quiet=page_size == 4096,
+                       clocks=["CPUTIME"])
     assert max(file.stat().st_size for file in (tmp_path / "measurements").iterdir()) > 512 << 10
-    assert cost(database.paths("REALTIME"), "main", "branch", "repeat") > 0.9 * 256 * 0.005
+    paths = database.paths("CPUTIME")
+    assert cost(paths, "main", "branch", "repeat") + cost(paths, "<not sampled>") > 0.9 * 256 * 0.005
     assert report("summary", tmp_path)["dropped_samples"] == 0
 
 

@@ -13,7 +13,7 @@ const PROGRAM_COLOURS = [
   0xd9b24a, 0xb5d9a8,
 ];
 /** @type {Record<string, number[]>} */
-const ACTIVITY_COLOURS = {
+const SHADES = {
   w: PROGRAM_COLOURS,
   r: [0xb9bfc9, 0xa6adb9, 0xcbd0d8],
   m: [0x6aa6f2, 0x9cc5f8, 0x4f8be0, 0x7fcdf0, 0x8f9ff0],
@@ -35,7 +35,7 @@ function timelineColours() {
   const constructs = [...inclusive.keys()].filter((id) => data.constructs.list[id].kind !== 'loop');
   for (const construct of constructs.sort((a, b) => shown[b] - shown[a] || inclusive[b] - inclusive[a])) {
     const activity = data.tree.activities[nodesOfConstruct[construct][0]] ?? 'w';
-    colours[construct] = ACTIVITY_COLOURS[activity][used[activity]++ % ACTIVITY_COLOURS[activity].length];
+    colours[construct] = SHADES[activity][used[activity]++ % SHADES[activity].length];
   }
   return colours;
 }

@@ -14,7 +14,7 @@ constexpr uint64_t kTick = 4000 * kMicrosecond;
 // A thread that works for `work` and then sleeps until `next_start` says. Gives the share of its ticks that
 // are trusted.
 template <class NextStart>
-double trusted_share(uint64_t work, uint64_t start, NextStart next_start) {
+double trusted_share(uint64_t work, uint64_t start, NextStart next_start, bool is_shared = false) {
   TickJudge judge(kTick, 5);
   int ticks = 0;
   int trusted = 0;
@@ -23,7 +23,7 @@ double trusted_share(uint64_t work, uint64_t start, NextStart next_start) {
     uint64_t from = start;
     for (uint64_t tick = (start / kTick + 1) * kTick; tick < start + work; from = tick, tick += kTick) {
       judge.observe(static_cast<int64_t>(std::exchange(used, 0) + tick - from), kTick,
-                    std::exchange(has_slept, false), tick);
+                    {std::exchange(has_slept, false), is_shared && ticks % 2 == 0}, tick);
       ++ticks;
       trusted += judge.is_fair();
     }
@@ -41,6 +41,13 @@ TEST_CASE("Ticks are trusted for a thread that wakes at random") {
 TEST_CASE("Ticks are not trusted for a thread that keeps their pace, even if it meets as many as it should") {
   const uint64_t pace = GENERATE(1000, 4000, 10000, 20000) * kMicrosecond;
   CHECK(trusted_share(pace * 6 / 10, pace * 9 / 10, [&](uint64_t start) { return start + pace; }) < 0.1);
+}
+
+TEST_CASE("Ticks are not trusted for a thread that wakes often on a shared core") {
+  std::mt19937_64 random(1);
+  const uint64_t work = GENERATE(1500, 200000) * kMicrosecond;
+  const auto next_start = [&](uint64_t start) { return start + work + random() % kTick; };
+  CHECK(trusted_share(work, 0, next_start, true) == Approx(work > kTick).margin(0.03));
 }
 
 TEST_CASE("Ticks share out exactly the time that there is, though they count too much or too little") {
