@@ -113,8 +113,10 @@ class Recovery {
     const structure::Scope root{.address = function.entry,
                                 .role = name.role,
                                 .is_folded = name.is_folded,
+                                .is_unoptimised = source.entry && source.unit->is_unoptimised(*source.entry),
                                 .name = texts_.add(name.text),
-                                .source = source.frames[0].source};
+                                .source = source.frames[0].source,
+                                .compiler = source.unit ? source.unit->compiler() : TextId::kEmpty};
 
     const FlowGraph graph =
         own.decoder ? build_flow_graph(binary_, function, no_return_, *own.decoder) : FlowGraph();

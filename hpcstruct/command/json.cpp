@@ -47,6 +47,14 @@ json::object describe_scope(const structure::Structure& structure, const structu
                         {"packed256", floats.packed256},
                         {"packed512", floats.packed512},
                         {"scalable", floats.scalable}};
+    object["slow"] = {{"divisions", scope.slow.divisions},
+                      {"square_roots", scope.slow.square_roots},
+                      {"gathers", scope.slow.gathers},
+                      {"calls", scope.slow.calls}};
+  }
+  if (scope.compiler != structure::TextId::kEmpty) {
+    object["compiler"] = text(scope.compiler);
+    object["unoptimised"] = scope.is_unoptimised != 0;
   }
   json::array& pairs = object["ranges"].emplace_array();
   for (const auto& [begin, end] : ranges) pairs.push_back(json::array{begin, end});

@@ -19,12 +19,23 @@ Unit::Unit(const DebugInfo& info, Dwarf_Die root, LineTable lines, Address base,
       base_(base),
       texts_(texts),
       language_(dwarf_srclang(&root)),
+      compiler_(is_assembly() ? TextId::kEmpty : texts.add(text_attribute(root, DW_AT_producer))),
+      described_(text_attribute(root, DW_AT_producer)),
       files_(lines_.file_count()) {}
 
 bool Unit::is_fortran() const {
   constexpr int kFortran18 = 0x2D;
   return language_ == DW_LANG_Fortran77 || language_ == DW_LANG_Fortran90 || language_ == DW_LANG_Fortran95 ||
          language_ == DW_LANG_Fortran03 || language_ == DW_LANG_Fortran08 || language_ == kFortran18;
+}
+
+// clang lists no flags unless it is asked to. But it describes a function's calls only if it optimises.
+bool Unit::is_unoptimised(Dwarf_Die function) const {
+  if (described_.lists_flags) return described_.level == 0;
+  Dwarf_Half version = 0;
+  dwarf_cu_info(root_.cu, &version, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+  return described_.family == structure::Compiler::Family::kClang && version >= 5 &&
+         dwarf_hasattr(&function, DW_AT_frame_base) && !dwarf_hasattr(&function, DW_AT_call_all_calls);
 }
 
 TextId Unit::file(uint64_t number) {

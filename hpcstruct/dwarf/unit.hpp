@@ -10,6 +10,7 @@
 
 #include "hpcstruct/binary/text_pool.hpp"
 #include "hpcstruct/dwarf/debug_info.hpp"
+#include "libcommon/structure/compiler.hpp"
 
 namespace plumbline::hpcstruct {
 
@@ -31,6 +32,9 @@ class Unit {
 
   bool is_fortran() const;
   bool is_assembly() const { return language_ == DW_LANG_Mips_Assembler; }  // For any machine.
+  TextId compiler() const { return compiler_; }
+  // Whether one of its functions is known to have been compiled without optimisation.
+  bool is_unoptimised(Dwarf_Die function) const;
   const LineTable& line_table() const { return lines_; }
   TextId file(uint64_t number);
   const FileDigests& digests() const { return digests_; }  // Of the files that were asked for.
@@ -53,6 +57,8 @@ class Unit {
   Address base_;
   TextPool& texts_;
   int language_;
+  TextId compiler_;
+  structure::Compiler described_;
   std::vector<std::optional<TextId>> files_;
   FileDigests digests_;
   bool has_read_members_ = false;

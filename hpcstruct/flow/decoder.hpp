@@ -24,12 +24,15 @@ enum class Flow : uint8_t {
 
 enum class Arithmetic : uint8_t { kOther, kScalar, kPacked128, kPacked256, kPacked512, kScalable };
 
+enum class Slowness : uint8_t { kNone, kDivision, kSquareRoot, kGather };
+
 struct Instruction {
   Address address = 0;
   Address target = 0;
   uint8_t size = 0;
   Flow flow = Flow::kNext;
   Arithmetic arithmetic = Arithmetic::kOther;  // On floating-point numbers.
+  Slowness slowness = Slowness::kNone;
 
   Address end() const { return address + size; }
   bool is_call() const { return flow == Flow::kCall || flow == Flow::kIndirectCall; }

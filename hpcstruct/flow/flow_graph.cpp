@@ -38,6 +38,13 @@ void count_arithmetic(Arithmetic arithmetic, structure::FloatCounts& counts) {
   }
 }
 
+void count_slowness(const Instruction& instruction, structure::SlowCounts& counts) {
+  const Slowness slowness = instruction.slowness;
+  if (slowness == Slowness::kNone && !instruction.is_call()) return;
+  counts += {slowness == Slowness::kDivision, slowness == Slowness::kSquareRoot,
+             slowness == Slowness::kGather, instruction.is_call()};
+}
+
 class GraphBuilder {
  public:
   GraphBuilder(const Binary& binary, const Function& function, const NoReturn& no_return, Decoder& decoder)
@@ -117,6 +124,7 @@ class GraphBuilder {
         const Instruction& instruction = listing_[next];
         block_of_[next] = number;
         count_arithmetic(instruction.arithmetic, block.floats);
+        count_slowness(instruction, block.slow);
         if (instruction.flow != Flow::kPadding) last = next;
         is_closed |= !instruction.goes_on() || instruction.flow == Flow::kBranch || marks_[next].can_throw;
         if (!listing_.has_next(next++) || marks_[next].is_target) break;

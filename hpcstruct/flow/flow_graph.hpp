@@ -13,6 +13,7 @@ struct Block {
   Address last = 0;         // Its last instruction that is no padding,
   Flow flow = Flow::kNext;  // and how that goes on.
   structure::FloatCounts floats;
+  structure::SlowCounts slow;
 };
 
 struct FlowGraph {

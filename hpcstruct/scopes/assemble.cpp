@@ -63,6 +63,7 @@ structure::Structure assemble(std::span<Forest> forests, const TextPool& texts, 
     for (structure::Scope scope : std::exchange(forest.scopes, {})) {
       if (scope.parent != kNo<ScopeId>) scope.parent = moved(scope.parent);
       store(scope.name);
+      store(scope.compiler);
       store_file(scope.source.file);
       store_file(scope.call.file);
       whole.scopes.push_back(scope);

@@ -38,9 +38,16 @@ class ScopeTreeBuilder {
  public:
   ScopeTreeBuilder(const Scope& root, const Function& function, const FlowGraph& graph, const LoopNest& nest,
                    const FunctionSource& source, std::span<const LoopSource> loop_sources)
-      : graph_(graph), nest_(nest), source_(source), loop_sources_(loop_sources), floats_(nest.loops.size()) {
+      : graph_(graph),
+        nest_(nest),
+        source_(source),
+        loop_sources_(loop_sources),
+        floats_(nest.loops.size()),
+        slow_(nest.loops.size()) {
     for (size_t node = 0; node < graph.blocks.size(); ++node) {
-      if (nest.loop_of[node] != kNone) floats_[nest.loop_of[node]] += graph.blocks[node].floats;
+      if (nest.loop_of[node] == kNone) continue;
+      floats_[nest.loop_of[node]] += graph.blocks[node].floats;
+      slow_[nest.loop_of[node]] += graph.blocks[node].slow;
     }
     tree_.scopes.add(root);
     add_spans(function);
@@ -126,7 +133,8 @@ class ScopeTreeBuilder {
                                                    .kind = ScopeKind::kLoop,
                                                    .parent = scope,
                                                    .source = loop_sources_[loop].source,
-                                                   .floats = floats_[loop]});
+                                                   .floats = floats_[loop],
+                                                   .slow = slow_[loop]});
     }
     enter_frames_up_to(innermost_frame);
     return scope;
@@ -148,7 +156,8 @@ class ScopeTreeBuilder {
   const LoopNest& nest_;
   const FunctionSource& source_;
   std::span<const LoopSource> loop_sources_;
-  std::vector<structure::FloatCounts> floats_;  // For each loop.
+  std::vector<structure::FloatCounts> floats_;  // These two are for each loop.
+  std::vector<structure::SlowCounts> slow_;
   Forest tree_;
   boost::unordered_flat_map<std::pair<uint32_t, uint32_t>, ScopeId> innermost_;  // By loop and frame.
   boost::unordered_flat_map<std::pair<ScopeId, uint32_t>, ScopeId> children_;  // By parent and frame or loop.

@@ -1,3 +1,3 @@
-add_library(structure STATIC file.cpp identity.cpp source_version.cpp structure.cpp)
+add_library(structure STATIC compiler.cpp file.cpp identity.cpp source_version.cpp structure.cpp)
 target_link_libraries(structure PUBLIC support)
 use_headers_of(common_headers structure)

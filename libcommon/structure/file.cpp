@@ -28,7 +28,7 @@ struct FileHeader {
   uint64_t checksum;
   measurement::Module module;  // Only its identity is used.
 };
-static_assert(sizeof(FileHeader) == 88 && sizeof(Scope) == 56 && sizeof(Span) == 24 &&
+static_assert(sizeof(FileHeader) == 88 && sizeof(Scope) == 64 && sizeof(Span) == 24 &&
               sizeof(CompiledSource) == 40);
 static_assert(std::has_unique_object_representations_v<Scope> &&
                   std::has_unique_object_representations_v<CompiledSource>,
@@ -36,17 +36,20 @@ static_assert(std::has_unique_object_representations_v<Scope> &&
 
 size_t byte_size(const auto& part) { return std::span(part).size_bytes(); }
 
-void for_each_part(auto& structure, uint32_t version, auto visit) {
-  visit(structure.scopes);
+// Before version 3, a scope ended after its `floats`.
+using EarlyScope = std::array<std::byte, offsetof(Scope, slow)>;
+
+void for_each_part(auto& scopes, auto& structure, uint32_t version, auto visit) {
+  visit(scopes);
   visit(structure.spans);
   visit(structure.texts);
   visit(structure.binary);
   if (version >= 2) visit(structure.sources);
 }
 
-uint64_t checksum(const Structure& structure, uint32_t version) {
+uint64_t checksum(const auto& scopes, const Structure& structure, uint32_t version) {
   uint64_t sum = content_hash(structure.identity.bytes);
-  for_each_part(structure, version, [&](const auto& part) {
+  for_each_part(scopes, structure, version, [&](const auto& part) {
     sum = hash_combine(sum, content_hash(part.data(), byte_size(part)));
   });
   return sum;
@@ -71,7 +74,8 @@ std::pair<FileHeader, size_t> read_header(const OpenFile& in) {
                     ", and this release reads up to version " + std::to_string(kVersion) + ".",
                 "Use a newer Plumbline, or run this release's prof-struct again.");
   }
-  const uint64_t records = header.scopes * sizeof(Scope) + header.spans * sizeof(Span);
+  const uint64_t records = header.scopes * (header.version >= 3 ? sizeof(Scope) : sizeof(EarlyScope)) +
+                           header.spans * sizeof(Span);
   const uint64_t counted = sizeof header + records + header.text_bytes + header.path_bytes;
   if (header.text_bytes > size || counted > size) throw damaged(file);
   const size_t sources = header.version >= 2 ? (size - counted) / sizeof(CompiledSource) : 0;
@@ -86,14 +90,14 @@ void write_whole(const Structure& structure, const fs::path& file) {
       .scopes = static_cast<uint32_t>(structure.scopes.size()),
       .spans = static_cast<uint32_t>(structure.spans.size()),
       .text_bytes = structure.texts.size(),
-      .checksum = checksum(structure, kVersion),
+      .checksum = checksum(structure.scopes, structure, kVersion),
       .module = {structure.identity.kind, static_cast<uint8_t>(structure.identity.bytes.size())}};
   std::ranges::copy(kFileMagic, header.magic);
   std::ranges::copy(structure.identity.bytes, header.module.identity);
 
   std::ofstream out(file, std::ios::binary);
   out.write(reinterpret_cast<const char*>(&header), sizeof header);
-  for_each_part(structure, kVersion, [&](const auto& part) {
+  for_each_part(structure.scopes, structure, kVersion, [&](const auto& part) {
     out.write(reinterpret_cast<const char*>(part.data()), byte_size(part));
   });
   if (out) out.close();
@@ -124,12 +128,22 @@ Structure read_structure(const fs::path& file) {
   structure.texts.resize(header.text_bytes);
   structure.binary.resize(header.path_bytes);
   structure.sources.resize(sources);
-  uint64_t offset = sizeof header;
-  for_each_part(structure, header.version, [&](auto& part) {
-    in.read(std::exchange(offset, offset + byte_size(part)), std::span(part));
-  });
-  if (!structure.is_consistent() || checksum(structure, header.version) != header.checksum)
-    throw damaged(file);
+  const auto read_with = [&, &header = header](auto& scopes) {
+    uint64_t offset = sizeof header;
+    for_each_part(scopes, structure, header.version, [&](auto& part) {
+      in.read(std::exchange(offset, offset + byte_size(part)), std::span(part));
+    });
+    if (checksum(scopes, structure, header.version) != header.checksum) throw damaged(file);
+  };
+  if (header.version >= 3) {
+    read_with(structure.scopes);
+  } else {
+    std::vector<EarlyScope> early(header.scopes);
+    read_with(early);
+    for (const ScopeId id : structure.scopes.ids())
+      std::ranges::copy(early[index_of(id)], reinterpret_cast<std::byte*>(&structure.scopes[id]));
+  }
+  if (!structure.is_consistent()) throw damaged(file);
   return structure;
 }
 

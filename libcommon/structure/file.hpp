@@ -9,7 +9,7 @@ namespace plumbline::structure {
 
 inline constexpr char kSuffix[] = ".struct";
 inline constexpr char kStoredFolder[] = "structure";  // Within a measurement folder.
-inline constexpr uint32_t kVersion = 2;
+inline constexpr uint32_t kVersion = 3;
 
 // The file appears whole or not at all, and is closed to those who cannot read `structure.inputs`.
 void write_structure(const Structure& structure, const std::filesystem::path& file);

@@ -16,6 +16,13 @@ FloatCounts& FloatCounts::operator+=(const FloatCounts& other) {
   return *this;
 }
 
+SlowCounts& SlowCounts::operator+=(const SlowCounts& other) {
+  for (const auto count :
+       {&SlowCounts::divisions, &SlowCounts::square_roots, &SlowCounts::gathers, &SlowCounts::calls})
+    this->*count = std::min(this->*count + other.*count, UINT8_MAX);
+  return *this;
+}
+
 const Span* Structure::find(Address address) const {
   const auto span = std::ranges::upper_bound(spans, address, {}, &Span::end);
   return span != spans.end() && span->begin <= address ? &*span : nullptr;
@@ -40,7 +47,8 @@ bool Structure::is_consistent() const {
         scope.kind == ScopeKind::kFunction
             ? scope.parent == kNo<ScopeId>
             : !open.empty() && (scope.kind == ScopeKind::kLoop || scope.kind == ScopeKind::kInline);
-    if (!is_placed || !is_text(scope.name) || !is_text(scope.source.file) || !is_text(scope.call.file))
+    if (!is_placed || !is_text(scope.name) || !is_text(scope.source.file) || !is_text(scope.call.file) ||
+        !is_text(scope.compiler))
       return false;
     open.push_back(id);
   }

@@ -40,6 +40,17 @@ struct FloatCounts {
   bool operator==(const FloatCounts&) const = default;
 };
 
+// The instructions that take many cycles. Each count stops at 255.
+struct SlowCounts {
+  uint8_t divisions = 0;  // Of integers too.
+  uint8_t square_roots = 0;
+  uint8_t gathers = 0;  // And scatters.
+  uint8_t calls = 0;
+
+  SlowCounts& operator+=(const SlowCounts& other);
+  bool operator==(const SlowCounts&) const = default;
+};
+
 enum class ScopeKind : uint8_t { kFunction = 1, kLoop = 2, kInline = 3 };
 
 // A function's `.cold` part belongs to the function. Each clone of a function (`.isra`, `.constprop`,
@@ -48,14 +59,18 @@ enum class ScopeKind : uint8_t { kFunction = 1, kLoop = 2, kInline = 3 };
 struct Scope {
   Address address = 0;  // A function's entry, a loop's header, an inlined call's lowest address.
   ScopeKind kind = ScopeKind::kFunction;
-  // These two are of functions, and are zero in files of version 1.
+  // These three are of functions, and are zero in files of version 1.
   ContextRole role = ContextRole::kUntold;  // Told for OpenMP bodies and for code without a name.
-  uint16_t is_folded = 0;                   // Several functions of the source share this code.
+  uint8_t is_folded = 0;                    // Several functions of the source share this code.
+  uint8_t is_unoptimised = 0;               // Only if the debug information shows that.
   ScopeId parent = kNo<ScopeId>;            // Only functions have none.
   TextId name = TextId::kEmpty;             // Demangled in full. Only loops have none.
   SourceLine source;                        // Where the function is defined, or the loop's statement stands.
   SourceLine call;                          // Where an inlined call is made.
   FloatCounts floats;  // Of a loop and the calls inlined into it, without the loops inside.
+  // These two are not in files of versions 1 and 2.
+  SlowCounts slow;                   // Of the same instructions.
+  TextId compiler = TextId::kEmpty;  // Of a function: DW_AT_producer, in which gcc lists its flags.
 
   bool operator==(const Scope&) const = default;
 };

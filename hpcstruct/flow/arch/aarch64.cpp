@@ -33,6 +33,26 @@ constexpr Encoding kLaterEncodings[] = {
     {0xFFFF0000, 0x00000000, Arithmetic::kOther, Flow::kTrap},          // udf
 };
 
+// By their encodings, which tell SVE's too.
+Slowness slowness_of(uint64_t word) {
+  using enum Slowness;
+  constexpr std::tuple<uint32_t, uint32_t, Slowness> kSlow[] = {
+      {0xFF20FC00, 0x1E201800, kDivision},    // fdiv: scalar,
+      {0xBFA0FC00, 0x2E20FC00, kDivision},    // vector,
+      {0xFF3EE000, 0x650C8000, kDivision},    // and SVE.
+      {0x7FE0F800, 0x1AC00800, kDivision},    // sdiv, udiv
+      {0xFF3FFC00, 0x1E21C000, kSquareRoot},  // fsqrt: scalar,
+      {0xBFBFFC00, 0x2EA1F800, kSquareRoot},  // vector,
+      {0xFF3FE000, 0x650DA000, kSquareRoot},  // and SVE.
+      {0xFE000000, 0xC4000000, kGather},      // SVE: with 64-bit offsets,
+      {0xFF808000, 0x85000000, kGather},      // and words with 32-bit ones.
+  };
+  for (const auto& [mask, bits, slowness] : kSlow) {
+    if ((word & mask) == bits) return slowness;
+  }
+  return kNone;
+}
+
 Flow flow_of(const cs_insn& decoded) {
   switch (decoded.id) {
     case ARM64_INS_B: {
@@ -143,14 +163,15 @@ class Aarch64Decoder final : public Decoder {
   Instruction decode(Address address, Bytes code) override {
     if (code.size() < kWordSize) return {.address = address, .size = 1, .flow = Flow::kUnknown};
     const uint64_t word = Cursor(code).fixed(kWordSize);
+    const Slowness slowness = slowness_of(word);
     for (const auto& [mask, bits, arithmetic, flow] : kLaterEncodings) {
-      if ((word & mask) == bits) return {address, 0, kWordSize, flow, arithmetic};
+      if ((word & mask) == bits) return {address, 0, kWordSize, flow, arithmetic, slowness};
     }
     // Every instruction is one word long, so an unknown one does not put the decoder out of step.
     const cs_insn* decoded = capstone_.disassemble(address, code);
-    if (!decoded) return {.address = address, .size = kWordSize};
+    if (!decoded) return {.address = address, .size = kWordSize, .slowness = slowness};
 
-    Instruction instruction{address, 0, kWordSize, flow_of(*decoded), arithmetic_of(*decoded)};
+    Instruction instruction{address, 0, kWordSize, flow_of(*decoded), arithmetic_of(*decoded), slowness};
     if (instruction.is_direct_jump() || instruction.flow == Flow::kCall)
       instruction.target = last_operand(*decoded).imm;
     return instruction;

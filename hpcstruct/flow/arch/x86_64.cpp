@@ -19,4 +19,11 @@ Arithmetic x86_arithmetic(std::string_view name) {
   return shape == 's' ? Arithmetic::kScalar : shape == 'p' ? Arithmetic::kPacked128 : Arithmetic::kOther;
 }
 
+Slowness x86_slowness(std::string_view name) {
+  if (starts_with_any(name, {"div", "idiv", "vdiv", "fdiv", "fidiv"})) return Slowness::kDivision;
+  if (starts_with_any(name, {"sqrt", "vsqrt", "fsqrt"})) return Slowness::kSquareRoot;
+  const bool gathers = starts_with_any(name, {"vgather", "vpgather", "vscatter", "vpscatter"});
+  return gathers ? Slowness::kGather : Slowness::kNone;
+}
+
 }  // namespace plumbline::hpcstruct

@@ -12,6 +12,7 @@ inline constexpr size_t kX86DirectCallSize = 5;
 
 // By the mnemonic alone, so anything packed is given as 128 bits wide.
 Arithmetic x86_arithmetic(std::string_view name);
+Slowness x86_slowness(std::string_view name);
 
 inline Formula sign_extended(Formula source) {
   source.is_signed = true;

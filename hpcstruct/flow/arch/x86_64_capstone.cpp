@@ -89,8 +89,12 @@ class CapstoneX86Decoder final : public Decoder {
     const cs_insn* decoded = capstone_.disassemble(address, code);
     if (!decoded) return {.address = address, .size = 1, .flow = Flow::kUnknown};
 
-    Instruction instruction{address, 0, static_cast<uint8_t>(decoded->size), capstone_flow(*decoded),
-                            capstone_arithmetic(*decoded)};
+    Instruction instruction{address,
+                            0,
+                            static_cast<uint8_t>(decoded->size),
+                            capstone_flow(*decoded),
+                            capstone_arithmetic(*decoded),
+                            x86_slowness(decoded->mnemonic)};
     if (instruction.is_call() || instruction.is_direct_jump() || instruction.flow == Flow::kIndirectJump) {
       const Formula target = capstone_formula(*decoded, 0);
       if (target.load_size == 0 || target.is_relative) instruction.target = target.constant;

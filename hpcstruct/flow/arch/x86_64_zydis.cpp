@@ -8,15 +8,19 @@
 namespace plumbline::hpcstruct {
 namespace {
 
-Arithmetic zydis_arithmetic(const ZydisDecodedInstruction& decoded) {
-  static const auto by_mnemonic = [] {
-    std::array<Arithmetic, ZYDIS_MNEMONIC_MAX_VALUE + 1> table{};
+std::pair<Arithmetic, Slowness> by_mnemonic(ZydisMnemonic mnemonic) {
+  static const auto known = [] {
+    std::array<std::pair<Arithmetic, Slowness>, ZYDIS_MNEMONIC_MAX_VALUE + 1> table{};
     for (size_t i = 0; i < table.size(); ++i) {
-      table[i] = x86_arithmetic(ZydisMnemonicGetString(static_cast<ZydisMnemonic>(i)));
+      const std::string_view name = ZydisMnemonicGetString(static_cast<ZydisMnemonic>(i));
+      table[i] = {x86_arithmetic(name), x86_slowness(name)};
     }
     return table;
   }();
-  const Arithmetic kind = by_mnemonic[decoded.mnemonic];
+  return known[mnemonic];
+}
+
+Arithmetic with_width(Arithmetic kind, const ZydisDecodedInstruction& decoded) {
   if (kind != Arithmetic::kPacked128) return kind;
 
   const ZydisDecodedInstructionRaw& raw = decoded.raw;
@@ -92,7 +96,9 @@ class ZydisX86Decoder final : public Decoder {
             ZydisDecoderDecodeInstruction(&minimal_, nullptr, code.data(), code.size(), &decoded))) {
       return {.address = address, .size = 1, .flow = Flow::kUnknown};
     }
-    Instruction instruction{address, 0, decoded.length, zydis_flow(decoded), zydis_arithmetic(decoded)};
+    const auto [kind, slowness] = by_mnemonic(decoded.mnemonic);
+    Instruction instruction{address, 0, decoded.length, zydis_flow(decoded), with_width(kind, decoded),
+                            slowness};
     const ZydisDecodedInstructionRaw& raw = decoded.raw;
     if (raw.imm[0].is_relative) {
       instruction.target = instruction.end() + raw.imm[0].value.u;

@@ -3,5 +3,5 @@ plumbline_unit_test(support
           support/parallel_test.cpp support/secrets_test.cpp support/short_name_test.cpp
           support/user_text_test.cpp support/wording_test.cpp
   LINK support)
-plumbline_unit_test(structure SOURCES structure/file_test.cpp LINK structure)
+plumbline_unit_test(structure SOURCES structure/compiler_test.cpp structure/file_test.cpp LINK structure)
 plumbline_unit_test(measurement SOURCES measurement/reader_test.cpp LINK measurement)

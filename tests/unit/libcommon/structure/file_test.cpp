@@ -95,7 +95,7 @@ TEST_CASE_METHOD(StoredExample, "Any changed byte after the header is noticed") 
 
 TEST_CASE_METHOD(StoredExample, "A structure file from a later release is refused with both versions") {
   add_one_at(8);
-  CHECK_THROWS_WITH(read_identity(path), Contains("version 3") && Contains("version 2"));
+  CHECK_THROWS_WITH(read_identity(path), Contains("version 4") && Contains("version 3"));
 }
 
 TEST_CASE("MD5 gives the digest of RFC 1321") {
