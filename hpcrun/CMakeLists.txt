@@ -25,7 +25,8 @@ plumbline_in_process(run_base)
 # Before glibc 2.34, these are libraries of their own.
 target_link_libraries(run_base PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
 
-add_library(run_store STATIC store/backing.cpp store/dictionary.cpp store/measurement_file.cpp store/profile.cpp)
+add_library(run_store STATIC store/backing.cpp store/dictionary.cpp store/measurement_file.cpp store/profile.cpp
+            store/thinned_trace.cpp)
 plumbline_in_process(run_store)
 target_link_libraries(run_store PUBLIC run_base)
 

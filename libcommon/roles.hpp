@@ -28,11 +28,15 @@ enum class ContextRole : uint8_t {
 
   kWait = 24,  // For a lock, another thread, a child or a descriptor.
   kSleep = 25,
+  kYield = 26,
 
   kFileIo = 32,
   kStreamIo = 33,        // Such as fprintf, whose stream may be a file or memory.
   kMemoryStream = 34,    // It shows that the stream of the call around it is memory.
   kTextConversion = 35,  // Such as snprintf and strtod.
+
+  kMemoryRelease = 40,  // It gives memory back to the kernel, as munmap does.
+  kBlas = 41,           // One of the BLAS's routines for matrices, such as dgemm.
 
   // MPI's calls come last. A persistent form, such as MPI_Send_init, has the role of the blocking one.
   kMpiOther = 64,
@@ -57,15 +61,17 @@ enum class ModuleRole : uint8_t {
   kPlain = 1,    // The program, or a library that has no other role.
   kRuntime = 2,  // Of C, C++ or OpenMP; the loader and the vDSO too.
   kFortranRuntime = 3,
-  kMpi = 4,  // With the libraries that it is built on.
-  kIo = 5,   // Such as HDF5.
+  kMpi = 4,          // With the libraries that it is built on.
+  kIo = 5,           // Such as HDF5.
+  kPackaged = 6,     // It came ready built, from a system's or a language's packages.
+  kInterpreter = 7,  // Such as Python's.
 };
 
 // Of a source file.
 enum class FileRole : uint8_t {
   kUntold = 0,
   kPlain = 1,
-  kSystemHeader = 2,  // Of the C or C++ library, or with a compiler's intrinsics.
+  kSystemHeader = 2,  // Of a library such as C++'s, Kokkos or Eigen, or with a compiler's intrinsics.
 };
 
 enum class MetricRole : uint8_t {
@@ -77,6 +83,16 @@ enum class MetricRole : uint8_t {
   kMpiCalls = 5,
   kMpiBytes = 6,  // Sent.
   kIoTime = 7,
+  kLockWait = 8,
+  kLockBlame = 9,
+
+  // These are parts of other metrics, or worked out from them.
+  kSystemTime = 16,  // The part of kCpuTime that was spent in the kernel.
+  kLateSender = 17,
+  kLateReceiver = 18,
+  kCollectiveWait = 19,
+  kDelay = 20,  // Those three, on the call paths that caused them.
+  kCriticalPath = 21,
 
   // The hardware counters that ratios are made of.
   kCycles = 32,
@@ -104,12 +120,19 @@ enum class MetricRole : uint8_t {
   kL3LoadMisses = 54,
 };
 
+constexpr bool is_derived(MetricRole role) {
+  return role >= MetricRole::kSystemTime && role <= MetricRole::kCriticalPath;
+}
+
 enum class ProfileRole : uint16_t {
   kPlain = 0,
   kOpenMpWorker = 1,
   kOfMpi = 2,    // MPI started the thread for itself.
   kStandIn = 3,  // No thread: it holds the CPU time of its process that no thread accounts for.
 };
+
+// What started a process, and so has the flags that bind it to cores.
+enum class LauncherKind : uint8_t { kNone = 0, kOpenMpi = 1, kHydra = 2, kSlurm = 3, kPals = 4, kFlux = 5 };
 
 enum class ProcessRole : uint8_t {
   kProgram = 0,  // The rank proper; without a launcher, the program itself.

@@ -25,6 +25,7 @@ plumbline_plugin(blocking blocking.cpp)
 
 # The events that count calls.
 add_subdirectory(io)
+add_subdirectory(locks)
 add_subdirectory(memory)
 add_subdirectory(mpi)
 if(TARGET dep::unwind)

@@ -1,4 +1,4 @@
-add_executable(prof-run event_list.cpp events.cpp installation.cpp launch.cpp main.cpp
+add_executable(prof-run event_list.cpp events.cpp host.cpp installation.cpp launch.cpp main.cpp
                perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
                "${PROJECT_SOURCE_DIR}/libcommon/support/draft.cpp")
 target_link_libraries(prof-run PRIVATE run_core_kinds run_settings ${CMAKE_DL_LIBS})

@@ -23,6 +23,7 @@ inline constexpr BuiltInEvent kBuiltInEvents[] = {
     {"MPI", "exact MPI calls, time and bytes sent", "mpi"},
     {"IO", "exact bytes read and written, and I/O time", "io"},
     {"MEMORY", "bytes allocated and leaked, and the peak", "memory"},
+    {"LOCKS", "time spent waiting for locks, on the waiter and on the holder", "locks"},
     {"MEMLEAK", nullptr, "memory"},
 };
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "hpcrun/launcher/events.hpp"
+#include "hpcrun/launcher/host.hpp"
 #include "hpcrun/launcher/installation.hpp"
 #include "hpcrun/launcher/program.hpp"
 #include "hpcrun/settings/executable.hpp"
@@ -98,6 +99,7 @@ void become_program(Options& options) {
   const std::string preload = preload_list(plugins, settings, check_program(options.command[0]));
   const Placement placement = find_placement(environ);
   identify_launch(placement, settings);
+  settings.host = describe_host();
 
   const bool speaks_for_job = placement.rank <= 0;
   if (const std::optional<std::string> folder = prepare_folder(options.output)) {

@@ -113,6 +113,24 @@ void remember_command(int argc, char** argv) {
   }
 }
 
+void remember_openmp_settings(char** environment) {
+  auto& kept = process.openmp_settings;
+  for (char** entry = environment; *entry; ++entry) {
+    const std::string_view setting = *entry;
+    const bool is_openmps = setting.starts_with("OMP_") || setting.starts_with("GOMP_CPU_AFFINITY=") ||
+                            setting.starts_with("KMP_AFFINITY=");
+    if (!is_openmps) continue;
+    const size_t before = kept.size();
+    SecretMask([&](std::string_view piece) { kept << piece; }).copy_argument(*entry);
+    if (kept.size() + 2 > Process::kLongestSettings) {
+      kept.resize(before);
+      continue;
+    }
+    kept << std::string_view("\0", 1);
+    ++process.openmp_setting_count;
+  }
+}
+
 }  // namespace
 
 void start_process(int argc, char** argv, char** environment, void (*define_metrics)(DefineMetric)) {
@@ -127,6 +145,7 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
   process.placement = find_placement(environment, process.settings.shell_job);
   process.pauses.set_paused(process.settings.starts_paused);
   remember_command(argc, argv);
+  remember_openmp_settings(environment);
   notice::remember_standard_error();
   use_fast_clock();
   // libc sets `environ` in its own constructor.

@@ -15,11 +15,13 @@ using measurement::Unit;
 
 constinit Dictionary process_dictionary;
 
-uint64_t peak_memory() {
+rusage own_usage() {
   rusage usage{};
   sys(SYS_getrusage, RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024;
+  return usage;
 }
+
+uint64_t peak_memory(const rusage& usage) { return usage.ru_maxrss * 1024; }
 
 // The measurement file is in memory too, and is left out. This is called before the file grows, so its size
 // has not changed since the last call.
@@ -79,11 +81,16 @@ void Process::define_sampled_metrics() {
     if (is_real_time) real_time_metric = metric;
     if (event.kind == Event::Kind::kCpuTime && cpu_time_metric == kNoMetric) cpu_time_metric = metric;
   }
+  if (cpu_time_metric != kNoMetric && metrics[cpu_time_metric].record.is_time()) {
+    system_time_metric =
+        metrics.define({"System time (sec)", MetricRole::kSystemTime, metrics[cpu_time_metric].record});
+  }
+  sampled_metric_count = metrics.size();
 }
 
 int Process::open_file(bool is_forked) {
   const measurement::Header first = describe(*this, is_forked);
-  inherited_peak_memory = peak_memory();
+  inherited_peak_memory = peak_memory(own_usage());
   file.before_growth = nullptr;
   // A pid comes again after exec, and in later runs.
   int error = EEXIST;
@@ -93,25 +100,30 @@ int Process::open_file(bool is_forked) {
                     settings.store, first, settings.file_mode);
   }
   if (error != 0) return error;
-  file.before_growth = [] { process.update_peak_memory(); };
+  file.before_growth = [] { process.update_memory_use(); };
   if (!metrics.write_to(file)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);
+  file.add(ChunkType::kHost, 1, openmp_setting_count, bytes_of(settings.host), openmp_settings.view());
   return 0;
 }
 
 void Process::complete_header() {
-  update_peak_memory();
+  update_memory_use();
   if (header().peak_resident_bytes == 0) {
     const auto status = start_of_file<2048>("/proc/thread-self/status");
     raise_peak_memory(*this, status.number_after("\nVmHWM:").value_or(0) * 1024);
   }
-  const auto io = start_of_file<128>("/proc/self/io");
+  const auto io = start_of_file<160>("/proc/self/io");
   if (const std::optional<uint64_t> written = io.number_after("wchar:"))
     header().bytes_transferred_plus_one = io.number_after("rchar:").value_or(0) + *written + 1;
+  header().transfer_calls = io.number_after("syscr:").value_or(0) + io.number_after("syscw:").value_or(0);
 }
 
-void Process::update_peak_memory() {
-  if (const uint64_t peak = peak_memory(); peak > inherited_peak_memory) raise_peak_memory(*this, peak);
+void Process::update_memory_use() {
+  const rusage usage = own_usage();
+  header().minor_faults = usage.ru_minflt;
+  header().major_faults = usage.ru_majflt;
+  if (peak_memory(usage) > inherited_peak_memory) raise_peak_memory(*this, peak_memory(usage));
 }
 
 void Process::note_mpi_library() {

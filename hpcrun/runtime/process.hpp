@@ -12,6 +12,7 @@ namespace plumbline::run {
 
 struct Process : Store {
   static constexpr size_t kLongestCommand = 2048;
+  static constexpr size_t kLongestSettings = 512;
 
   // False in a child that was made without libc's knowledge, which shares its parent's file.
   bool is_measured() const { return measured_flag && *measured_flag; }
@@ -19,7 +20,7 @@ struct Process : Store {
   bool is_measured_and_ours() const { return is_measured() && pid == sys(SYS_getpid); }
 
   bool is_counting() const { return is_measured() && !pauses.is_paused(); }
-  bool counts_calls() const { return metrics.size() > settings.event_count; }
+  bool counts_calls() const { return metrics.size() > sampled_metric_count; }
 
   measurement::Header& header() const { return file.header(); }
 
@@ -28,7 +29,7 @@ struct Process : Store {
   // Creates this image's file, and describes the process and its metrics in it. Returns 0 or an error number.
   int open_file(bool is_forked);
 
-  void update_peak_memory();
+  void update_memory_use();
   // At the end only, since it takes a descriptor.
   void complete_header();
   void note_mpi_library();
@@ -38,6 +39,8 @@ struct Process : Store {
   Placement placement;
   Text<kLongestCommand> command;  // The arguments that fit, each with its final zero.
   uint32_t argument_count = 0;
+  Text<kLongestSettings> openmp_settings;  // The same, for variables.
+  uint32_t openmp_setting_count = 0;
 
   uint64_t inherited_peak_memory = 0;  // getrusage goes on counting that of the images before this one.
   long pid = 0;
@@ -46,7 +49,9 @@ struct Process : Store {
   std::atomic<OtherUnwinder> other_unwinder = nullptr;
 
   std::atomic<bool> has_mpi = false;
-  MetricId cpu_time_metric{};  // These two are none if the event is not sampled.
+  uint32_t sampled_metric_count = 0;
+  MetricId cpu_time_metric{};  // These three are none if the event is not sampled.
+  MetricId system_time_metric{};
   MetricId real_time_metric{};
 };
 

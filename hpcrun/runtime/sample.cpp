@@ -11,6 +11,7 @@ namespace {
 // How stale the ledger and the header can be when a process is killed.
 constexpr uint32_t kSignalsBetweenUpdates = 32;
 constexpr uint32_t kSignalsBetweenRefreshes = 16 * kSignalsBetweenUpdates;
+constexpr uint32_t kSignalsBetweenLooksAtCores = 16;
 
 // If walks took longer than the period, the program would never run again. So after a costly walk, samples
 // reuse its path for at least as long as it took.
@@ -27,6 +28,11 @@ void rest_after_walk(SampleState& state, uint64_t frames, uint64_t start_time) {
 }
 
 void trace(Profile& profile, const NodeRef& node, const Weight& weight, uint64_t time) {
+  if (!process.settings.traces) {
+    if (process.metrics[process.metrics.traced()].record.is_time())
+      profile.trace_thinly(time, node, weight.amount, weight.samples);
+    return;
+  }
   // One weight may stand for all the samples of a blocking call. They are spread evenly over it.
   const uint64_t spacing = weight.amount / weight.samples;
   for (uint32_t left = weight.samples; left-- > 0;) {
@@ -45,8 +51,13 @@ void drop(Profile& profile, MetricId metric, uint64_t amount) {
 void record_unplaced(Thread& thread, MetricId metric, const Weight& weight) {
   const Frame path[] = {labels::unsampled.frame(), Frame::entry(thread.entry)};
   NodeRef node = thread.ensure_profile() ? thread.profile.insert(path) : NodeRef{};
-  if (node && weight.is_in_kernel) node = thread.profile.insert(node, labels::system_time.frame());
-  record(thread, node, metric, {weight.unplaced, weight.is_scaled, 0}, now());
+  if (node && weight.is_unplaced_system_time) node = thread.profile.insert(node, labels::system_time.frame());
+  record(thread, node, metric,
+         {.amount = weight.unplaced,
+          .is_scaled = weight.is_scaled,
+          .samples = 0,
+          .is_system_time = weight.is_unplaced_system_time},
+         now());
 }
 
 // Whether to record a weight: not during a pause. Tells the summary of any trouble that its source had.
@@ -114,6 +125,13 @@ void mend_after_jump(Thread& thread, const ucontext_t& interrupted) {
     end_wait(thread);
 }
 
+void note_cores(Profile& profile) {
+  uint64_t allowed[128];
+  unsigned core = 0;
+  const long size = sys(SYS_sched_getaffinity, 0, sizeof allowed, allowed);
+  if (size > 0 && sys(SYS_getcpu, &core) == 0) profile.note_cores({allowed, size / sizeof allowed[0]}, core);
+}
+
 void let_sources_slow_down(Thread& thread) {
   thread.for_each_source([&](Source& source, MetricId metric) {
     const uint64_t period = source.slow_down(thread.profile.total(metric).samples);
@@ -132,7 +150,8 @@ void let_sources_slow_down(Thread& thread) {
     thread.ledger.update();
     if (thread.profile.is_open()) let_sources_slow_down(thread);
   }
-  if (count % kSignalsBetweenRefreshes == 0) process.update_peak_memory();
+  if (count % kSignalsBetweenLooksAtCores == 0 && thread.profile.is_open()) note_cores(thread.profile);
+  if (count % kSignalsBetweenRefreshes == 0) process.update_memory_use();
 }
 
 }  // namespace
@@ -154,8 +173,9 @@ void record(Thread& thread, const NodeRef& node, MetricId metric, const Weight& 
   if (!profile.charge(node, metric, weight.amount, weight.samples))
     return drop(profile, metric, weight.amount);
   if (weight.is_scaled) process.metrics.in_file(metric).flags |= measurement::kMultiplexed;
-  if (process.settings.traces && metric == process.metrics.traced() && weight.samples > 0)
-    trace(profile, node, weight, time);
+  if (weight.is_system_time && metric == process.cpu_time_metric)
+    profile.charge(node, process.system_time_metric, weight.amount, weight.samples);
+  if (metric == process.metrics.traced() && weight.samples > 0) trace(profile, node, weight, time);
   profile.thread().last_time = time;
   if (!process.file.save_if_due(time)) notice::no_room();
 }

@@ -39,6 +39,19 @@ constinit const Services plumbline_services = {
           const InProfiler thread;
           return thread ? locate_quickly(*thread, caller, label) : NodeRef{};
         },
+    .locate_tail_call =
+        [](const Cursor& caller, uintptr_t site, LabelId label) {
+          const InProfiler thread;
+          NodeRef node = thread ? locate_quickly(*thread, caller, kNoLabel) : NodeRef{};
+          if (!node) return node;
+          with_room_on_stack(*thread, [&] {
+            CheckedMemory memory;
+            const Frame frame = frame_at(site, loadmap::find(site, memory));
+            if (!is_own(frame)) node = thread->profile.insert(node, frame);
+            node = thread->profile.insert(node, Frame::label(label));
+          });
+          return node;
+        },
     .charge =
         [](const NodeRef& node, MetricId metric, uint64_t amount) {
           if (metric == kNoMetric) return SharedCost();

@@ -32,6 +32,9 @@ struct Services {
 
   // The node of a call named `label`, made from `caller`. It is valid in this thread, until a fork.
   NodeRef (*locate)(const Cursor& caller, LabelId label);
+  // The same, for a function that ended by jumping to the call, and so has no frame. It has the code at
+  // `site`.
+  NodeRef (*locate_tail_call)(const Cursor& caller, uintptr_t site, LabelId label);
   SharedCost (*charge)(const NodeRef& node, MetricId metric, uint64_t amount);
 
   // Around a call that is then charged in `time`. See unfinished_calls.hpp.

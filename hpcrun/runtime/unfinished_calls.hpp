@@ -16,7 +16,7 @@ struct UnfinishedCalls {
     MetricId metric{};
   };
 
-  Call timed[2];  // Each serves one metric, since an MPI call can make an I/O call.
+  Call timed[3];  // One for each of MPI, I/O and locks, since one such call can make another.
   Call wait;
   NodeRef wait_node{};
 };

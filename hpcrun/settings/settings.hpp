@@ -76,6 +76,7 @@ struct Settings {
   uint64_t spawn = 0;      // As in the header.
   double process_fraction = 1;
   uint64_t chosen_per_billion = kBillion;  // The same, for the sampler, which uses no floating point.
+  measurement::Host host{};
   char vdso_name[32] = {};
   uint16_t file_mode = 0666;  // Less where the program is not for everyone to read.
   StoreMode store = StoreMode::kAutomatic;

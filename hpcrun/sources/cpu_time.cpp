@@ -121,7 +121,7 @@ void CpuTime::update_debt() {
 }
 
 Weight CpuTime::unplaced(uint64_t time) const {
-  return {.unplaced = time, .loss = loss_, .is_in_kernel = task_clock_.is_running()};
+  return {.unplaced = time, .loss = loss_, .is_unplaced_system_time = task_clock_.is_running()};
 }
 
 Weight CpuTime::on_user_sample(const siginfo_t& info) {
@@ -159,11 +159,11 @@ Weight CpuTime::on_tick() {
     unjudged_ = 0;
     return {.unplaced = shares_.take_all()};
   }
-  if (!task_clock_.is_running()) return weigh_tick(user + system, judge_of_all_time_);
+  if (!task_clock_.is_running()) return weigh_tick(user + system, judge_of_all_time_, system > user);
   // After a stride, only a late signal shows that the last tick was one of those in the kernel.
   const bool was_in_kernel =
       stride == 1 ? system > user : system > 0 && user + system > stride * tick_ + tick_ / 2;
-  if (was_in_kernel) return weigh_tick(system, judge_of_system_time_);
+  if (was_in_kernel) return weigh_tick(system, judge_of_system_time_, true);
   if (stride > 1) unjudged_ -= static_cast<int64_t>(system);
 
   if (silence_ <= 2 * task_clock_.period()) return unplaced(shares_.take_overdue());
@@ -173,13 +173,14 @@ Weight CpuTime::on_tick() {
   return {.unplaced = shares_.take_overdue()};
 }
 
-Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge) {
+Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge, bool was_in_kernel) {
   judge.observe(std::exchange(unjudged_, 0), ticked, breaks_since_last_tick(), now());
   // Several ticks at once were all within one system call, and so are no guess.
   if (!judge.is_fair() && ticked <= tick_ + tick_ / 2) return unplaced(shares_.take_all());
   const uint64_t amount = shares_.weigh(ticked);
   Weight weight = unplaced(shares_.take_overdue());
   weight.amount = amount;
+  weight.is_system_time = was_in_kernel;
   return weight;
 }
 

@@ -45,7 +45,7 @@ class CpuTime final : public Source {
   Weight unplaced(uint64_t time) const;
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
-  Weight weigh_tick(uint64_t ticked, TickJudge& judge);
+  Weight weigh_tick(uint64_t ticked, TickJudge& judge, bool was_in_kernel);
   TickJudge::Breaks breaks_since_last_tick();
 
   const Settings& settings_;

@@ -23,7 +23,8 @@ struct Weight {
   uint32_t samples = 1;    // More for a blocking call, which is not interrupted.
   uint64_t unplaced = 0;   // Counted too, but in no known place.
   Loss loss = Loss::kNone;
-  bool is_in_kernel = false;  // All that is unplaced is known to be system time.
+  bool is_system_time = false;           // Of the amount,
+  bool is_unplaced_system_time = false;  // and of all that is unplaced.
 };
 
 // Interrupts one thread, by the sample signal, as one event goes on. Only that thread calls it.

@@ -133,4 +133,22 @@ bool Profile::log(const measurement::Message& message) {
   return publish_by(&measurement::Message::direction, messages_.next(store_->file, number_), message);
 }
 
+bool Profile::log(const measurement::Request& request) {
+  return publish_by(&measurement::Request::key, requests_.next(store_->file, number_), request);
+}
+
+bool Profile::log(const measurement::Collective& collective) {
+  return publish_by(&measurement::Collective::operation, collectives_.next(store_->file, number_),
+                    collective);
+}
+
+bool Profile::note_cores(std::span<const uint64_t> allowed, unsigned core) {
+  const size_t words = allowed.size();
+  if (!cores_) cores_ = store_->file.add(ChunkType::kCores, number_, words, {}, {}, 2 * allowed.size_bytes());
+  if (!cores_ || cores_->extra != words) return false;
+  uint64_t* seen = std::ranges::copy(allowed, reinterpret_cast<uint64_t*>(cores_ + 1)).out;
+  if (core / 64 < words) seen[core / 64] |= uint64_t{1} << core % 64;
+  return true;
+}
+
 }  // namespace plumbline::run

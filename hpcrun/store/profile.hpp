@@ -4,6 +4,7 @@
 #include "hpcrun/store/hash_index.hpp"
 #include "hpcrun/store/metric_table.hpp"
 #include "hpcrun/store/record_log.hpp"
+#include "hpcrun/store/thinned_trace.hpp"
 
 namespace plumbline::run {
 
@@ -82,6 +83,16 @@ class Profile {
   bool count_message(uint32_t peer, uint64_t bytes);
   bool log(const measurement::Call& call);
   bool log(const measurement::Message& message);
+  bool log(const measurement::Request& request);
+  bool log(const measurement::Collective& collective);
+  // The thread has the cores in the mask `allowed`, and is on `core`.
+  bool note_cores(std::span<const uint64_t> allowed, unsigned core);
+
+  // For a time. `samples` weigh `amount` together.
+  void trace_thinly(uint64_t time, const NodeRef& node, uint64_t amount, uint32_t samples) {
+    const uint64_t period = store_->metrics[store_->metrics.traced()].record.period;
+    thinned_trace_.add({store_->file, number_, period}, time, node.id, amount, samples);
+  }
 
  private:
   using ChunkType = measurement::ChunkType;
@@ -103,6 +114,10 @@ class Profile {
   RecordLog<measurement::Peer, ChunkType::kPeers> peers_;
   RecordLog<measurement::Call, ChunkType::kCalls> calls_;
   RecordLog<measurement::Message, ChunkType::kMessages> messages_;
+  RecordLog<measurement::Request, ChunkType::kRequests> requests_;
+  RecordLog<measurement::Collective, ChunkType::kCollectives> collectives_;
+  ThinnedTrace thinned_trace_;
+  measurement::Chunk* cores_ = nullptr;
 };
 
 }  // namespace plumbline::run

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 
@@ -12,6 +13,8 @@ namespace plumbline::run {
 struct CodeRule {
   Rule rule;
   const Mapping* mapping;  // Null for code that belongs to no file, which is never cached.
+  // Only from the cache. For a plain rule of the tables, how far below the CFA it reads; otherwise 0.
+  uint16_t reach = 0;
 };
 
 // All threads share it, so that a thread costs no memory here and starts with the others' rules. There
@@ -51,14 +54,24 @@ class RuleCache {
                    mapping = slot[3].load(kRelaxed);
     code = {{static_cast<Rule::Kind>(kinds & 0xFF), (kinds & 0x100) != 0, static_cast<int32_t>(kinds >> 32),
              static_cast<int32_t>(offsets), static_cast<int32_t>(offsets >> 32)},
-            reinterpret_cast<const Mapping*>(mapping)};
+            reinterpret_cast<const Mapping*>(mapping),
+            static_cast<uint16_t>(kinds >> 16)};
     return (slot[0].load(std::memory_order_acquire) ^ kinds ^ offsets ^ mapping) == hash && mapping != 0;
+  }
+
+  static uint32_t reach_of(const Rule& rule) {
+    const bool is_plain = rule.kind <= Rule::Kind::kFromFp && !rule.is_guess && rule.return_offset < 0 &&
+                          rule.fp_offset <= 0 &&
+                          (rule.return_offset | rule.fp_offset) % sizeof(uintptr_t) == 0;
+    const int32_t lowest = std::min(rule.return_offset, rule.fp_offset);
+    return is_plain && lowest >= -UINT16_MAX ? -lowest : 0;
   }
 
   static void write(Slot& slot, uint64_t hash, const CodeRule& code) {
     const auto pair = [](uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; };
     const Rule& rule = code.rule;
-    const uint64_t kinds = pair(static_cast<uint8_t>(rule.kind) | rule.is_guess << 8, rule.cfa_offset);
+    const uint64_t kinds =
+        pair(static_cast<uint8_t>(rule.kind) | rule.is_guess << 8 | reach_of(rule) << 16, rule.cfa_offset);
     const uint64_t offsets = pair(rule.return_offset, rule.fp_offset);
     const auto mapping = reinterpret_cast<uint64_t>(code.mapping);
     slot[1].store(kinds, kRelaxed);

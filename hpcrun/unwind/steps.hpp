@@ -47,31 +47,28 @@ template <AddressSpace Space>
   const Mapping* const checked = last_checked_;
   const RuleCache& rules = space_.rules();
 
+  Backtrace& trace = backtrace_;
   uintptr_t pc = cursor.pc, sp = cursor.sp, fp = cursor.fp;
-  uintptr_t last_pc = pc, last_sp = sp, last_fp = fp;
-  const size_t first = backtrace_.size;
+  uintptr_t last_pc = pc, last_fp = fp;
+  const size_t first = trace.size;
   size_t size = first;
   for (CodeRule code; size < Backtrace::kCapacity && rules.find(pc << 1, code); ++size) {
-    const Rule rule = code.rule;
     const Mapping& mapping = *code.mapping;
-    if (rule.kind > Kind::kFromFp || rule.is_guess || !(mapping.is_permanent || &mapping == checked)) break;
-    uintptr_t cfa = sp + rule.cfa_offset;
-    if (rule.kind == Kind::kFromFp) cfa = fp + rule.cfa_offset;
-    const uintptr_t return_place = cfa + rule.return_offset, fp_place = cfa + rule.fp_offset;
-    const bool is_in_frame = sp <= return_place && return_place < cfa && sp <= fp_place && fp_place <= cfa;
-    if (!is_in_frame || cfa > end || (cfa | return_place | fp_place) % sizeof(uintptr_t) != 0) break;
+    if (code.reach == 0 || !(mapping.is_permanent || &mapping == checked)) break;
+    const uintptr_t cfa = (code.rule.kind == Kind::kFromFp ? fp : sp) + code.rule.cfa_offset;
+    if (cfa > end || cfa < sp + code.reach || cfa % sizeof(uintptr_t) != 0) break;
 
-    backtrace_.frames[size] = Frame::code(mapping.module, pc - 1 - mapping.bias);
-    backtrace_.stack_pointers[size] = sp;
-    last_pc = pc, last_sp = sp, last_fp = fp;
-    pc = arch::without_signature(memory_.word_at(return_place));
-    if (rule.fp_offset != 0) fp = memory_.word_at(fp_place);
+    trace.frames[size] = Frame::code(mapping.module, pc - 1 - mapping.bias);
+    trace.stack_pointers[size] = sp;
+    last_pc = pc, last_fp = fp;
+    pc = arch::without_signature(memory_.word_at(cfa + code.rule.return_offset));
+    if (code.rule.fp_offset != 0) fp = memory_.word_at(cfa + code.rule.fp_offset);
     sp = cfa;
   }
   if (size == first) return;
-  cursor = {last_pc, last_sp, last_fp};
-  backtrace_.size = size - 1;
-  backtrace_.effort += size - 1 - first;
+  trace.size = size - 1;
+  trace.effort += size - 1 - first;
+  cursor = {last_pc, trace.stack_pointers[size - 1], last_fp};
 }
 
 template <AddressSpace Space>

@@ -83,7 +83,11 @@ struct Header {
   uint64_t spawned;  // How many workers this process started, as the root of such calls.
 
   uint64_t bytes_transferred_plus_one;  // By all reads and writes, as the kernel counts them; 0 if unknown.
-  uint64_t reserved[7];
+  uint64_t mpi_end_time;                // When MPI_Finalize was called; 0 if that was not seen.
+  uint64_t transfer_calls;              // The reads and writes that moved those bytes.
+  uint64_t minor_faults;                // These two are page faults, without and with a read from disk.
+  uint64_t major_faults;
+  uint64_t reserved[3];
   char host[64];
 };
 static_assert(sizeof(Header) == 5 * kUnit);
@@ -108,14 +112,19 @@ enum class ChunkType : uint16_t {
   kLabel = 4,    // A text. `extra` is its ContextRole.
   kRegion = 5,   // A text. `extra` is the enclosing region, which has a lower id, or 0.
   kNote = 6,     // A sentence for the summary.
+  kHost = 7,     // A Host, then `extra` texts such as "OMP_NUM_THREADS=4".
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
-  kThread = 16,    // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
-  kNodes = 17,     // Nodes, numbered from `extra` on.
-  kCosts = 18,     // Costs.
-  kTrace = 19,     // A uint64_t time, then TraceSamples.
-  kPeers = 20,     // Peers.
-  kCalls = 21,     // Calls.
-  kMessages = 22,  // Messages.
+  kThread = 16,        // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
+  kNodes = 17,         // Nodes, numbered from `extra` on.
+  kCosts = 18,         // Costs.
+  kTrace = 19,         // A uint64_t time, then TraceSamples.
+  kPeers = 20,         // Peers.
+  kCalls = 21,         // Calls.
+  kMessages = 22,      // Messages.
+  kThinnedTrace = 23,  // ThinnedSamples in any order, and zeros. `extra` is their period, in microseconds.
+  kCores = 24,         // Two masks of `extra` 64-bit words: the cores it may use, and those it was seen on.
+  kRequests = 25,      // Requests.
+  kCollectives = 26,   // Collectives.
 };
 
 // In a chunk of records, the first record that is not published ends the chunk.
@@ -133,6 +142,16 @@ struct Chunk {
   }
 };
 static_assert(sizeof(Chunk) == 16);
+
+// Where a process runs. What is unknown is zero.
+struct Host {
+  uint32_t cores;  // That the job could use there: those of its cpuset.
+  uint32_t page_size;
+  uint16_t vector_bits;  // The widest that the processor computes on.
+  LauncherKind launcher;
+  char processor[53];  // Its model.
+};
+static_assert(sizeof(Host) == 64);
 
 enum class Unit : uint32_t { kCount = 0, kNanoseconds = 1, kBytes = 2 };
 
@@ -266,6 +285,15 @@ struct TraceSample {
   NodeId node;
 };
 
+// Without -t: one of a bounded number of samples of the traced metric. It is written by a single store.
+struct ThinnedSample {
+  static constexpr unsigned kTimeShift = 16;
+
+  uint64_t node : 23;
+  uint64_t level : 5;  // It stands for 2^level periods.
+  uint64_t time : 36;  // Since the start of the process, in units of 2^kTimeShift ns. That lasts for 52 days.
+};
+
 // With -e MPI: what a thread sent to one rank of MPI_COMM_WORLD. A rank may have several records.
 struct Peer {
   uint64_t rank_plus_one;  // Published last.
@@ -294,6 +322,24 @@ struct Message {
   int32_t tag;
   Direction direction;  // Published last.
   uint32_t reserved;
+};
+
+// With -t and -e MPI: the time that a Message lacks, if it was posted by one call and completed by another.
+struct Request {
+  static constexpr uint64_t key_of(uint64_t order, Direction direction) {
+    return order * 2 + (direction == Direction::kSent);
+  }
+
+  uint64_t key;   // Published last.
+  uint64_t time;  // When the receive was posted, or the send completed.
+};
+
+// With -t and -e MPI: one rank's part in a collective operation.
+struct Collective {
+  uint64_t operation;       // The same in all its members. Published last.
+  uint64_t posted_time;     // The start of the call that began it,
+  uint64_t completed_time;  // and the end of the one that completed it.
+  uint64_t ends_together;   // It is small, and holds every rank of the job until the last has come.
 };
 
 }  // namespace plumbline::measurement

@@ -54,7 +54,7 @@ void Reader::scan(uint64_t begin, uint64_t end) {
     is_in_torn_chunk = false;
 
     const bool is_ours = begin <= offset && offset < end;
-    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kMessages) {
+    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kCollectives) {
       if (!add_process_chunk(chunk, payload_of(place)) && is_ours) ++unknown_records_;
     } else if (chunk.type == ChunkType::kThread) {
       thread_indices[chunk.id] = is_ours ? threads_.size() : kNotOurs;
@@ -97,6 +97,12 @@ bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
       break;
     case ChunkType::kRegion:
       if (chunk.id != 0) process_.regions[RegionId{chunk.id}] = {RegionId{chunk.extra}, take_text(payload)};
+      break;
+    case ChunkType::kHost:
+      take(payload, process_.host);
+      std::end(process_.host.processor)[-1] = '\0';
+      for (uint32_t i = 0; i < chunk.extra && !payload.empty(); ++i)
+        process_.settings.push_back(take_text(payload));
       break;
     case ChunkType::kNote: process_.notes.push_back(take_text(payload)); break;
     default: return false;

@@ -47,11 +47,14 @@ struct ProcessData {
   ById<LabelId, Label> labels;
   ById<RegionId, Region> regions;
   std::vector<std::string> notes;
+  Host host{};
+  std::vector<std::string> settings;  // Of OpenMP.
 };
 
 struct TimedSample {
   uint64_t time;
   NodeId node;
+  uint64_t weight = 0;  // Only in a thinned trace.
 };
 
 struct ThreadData {
@@ -65,6 +68,9 @@ struct ThreadData {
   std::vector<Peer> peers;
   std::vector<Call> calls;
   std::vector<Message> messages;
+  std::vector<Request> requests;
+  std::vector<Collective> collectives;
+  std::vector<uint64_t> cores;  // The two masks.
 };
 
 // Bits of Reader::damage().
@@ -103,6 +109,8 @@ class Reader {
   void read_thread_chunk(const ChunkAt& place, ThreadData& data);
   void read_nodes(const ChunkAt& place, ThreadData& data);
   void read_trace(const ChunkAt& place, ThreadData& data);
+  void read_thinned_trace(const ChunkAt& place, ThreadData& data);
+  void read_cores(const ChunkAt& place, ThreadData& data);
   void check_nodes(ThreadData& data);
   void check_costs(ThreadData& data);
   void check_events(ThreadData& data);

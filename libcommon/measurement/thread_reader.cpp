@@ -46,6 +46,9 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   data.peers.clear();
   data.calls.clear();
   data.messages.clear();
+  data.requests.clear();
+  data.collectives.clear();
+  data.cores.clear();
 
   const std::vector<ChunkAt>& places = threads_[index];
   for (const ChunkAt& place : places) {
@@ -57,6 +60,12 @@ void Reader::read_thread(size_t index, ThreadData& data) {
       case ChunkType::kCalls: append_published(payload_of(place), &Call::node, data.calls); break;
       case ChunkType::kMessages:
         append_published(payload_of(place), &Message::direction, data.messages);
+        break;
+      case ChunkType::kThinnedTrace: read_thinned_trace(place, data); break;
+      case ChunkType::kCores: read_cores(place, data); break;
+      case ChunkType::kRequests: append_published(payload_of(place), &Request::key, data.requests); break;
+      case ChunkType::kCollectives:
+        append_published(payload_of(place), &Collective::operation, data.collectives);
         break;
       default: break;
     }
@@ -103,6 +112,22 @@ void Reader::read_trace(const ChunkAt& place, ThreadData& data) {
   for (TraceSample sample{}; take(payload, sample) && sample.node != kNoNode;) {
     data.trace.push_back({base + sample.microseconds * uint64_t{1000}, sample.node});
   }
+}
+
+void Reader::read_thinned_trace(const ChunkAt& place, ThreadData& data) {
+  Bytes payload = payload_of(place);
+  const uint64_t period = std::max(place.chunk.extra, 1U) * uint64_t{1000};
+  for (ThinnedSample sample{}; take(payload, sample);) {
+    if (sample.node == 0) continue;
+    data.trace.push_back({process_.header.start_time + (uint64_t{sample.time} << ThinnedSample::kTimeShift),
+                          NodeId(sample.node), std::min(period << sample.level, kImplausible >> 16)});
+  }
+}
+
+void Reader::read_cores(const ChunkAt& place, ThreadData& data) {
+  Bytes payload = payload_of(place);
+  data.cores.assign(std::min<size_t>(place.chunk.extra, payload.size() / 16) * 2, 0);
+  for (uint64_t& word : data.cores) take(payload, word);
 }
 
 void Reader::check_nodes(ThreadData& data) {
@@ -167,6 +192,10 @@ void Reader::check_events(ThreadData& data) {
   removed += std::erase_if(data.messages, [&](const Message& message) {
     return is_wild(message.time) || message.direction > Direction::kReceived || message.bytes >= kImplausible;
   });
+  removed += std::erase_if(data.requests, [&](const Request& request) { return is_wild(request.time); });
+  removed += std::erase_if(data.collectives, [&](const Collective& collective) {
+    return is_wild(collective.posted_time) || is_wild(collective.completed_time);
+  });
   removed += std::erase_if(data.peers, [&](const Peer& peer) {
     return peer.rank_plus_one > kMaxRanks || std::max(peer.bytes, peer.messages) >= kImplausible;
   });
@@ -181,6 +210,11 @@ void Reader::check_events(ThreadData& data) {
   if (!std::ranges::is_sorted(data.trace, {}, &TimedSample::time)) {
     std::ranges::stable_sort(data.trace, {}, &TimedSample::time);
   }
+  // A process that dies while it thins its trace leaves some samples twice.
+  const auto is_copy = [](const TimedSample& a, const TimedSample& b) {
+    return a.weight && a.time == b.time;
+  };
+  data.trace.erase(std::unique(data.trace.begin(), data.trace.end(), is_copy), data.trace.end());
 }
 
 void Reader::check_snapshots(ThreadData& data) {

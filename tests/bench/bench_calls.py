@@ -1,4 +1,4 @@
-"""What -e MPI, -e IO and -e MEMORY add to a call, and what prof-run adds without them."""
+"""What -e MPI, -e IO, -e MEMORY and -e LOCKS add to a call, and what prof-run adds without them."""
 
 from __future__ import annotations
 
@@ -19,13 +19,14 @@ WORKS = [
     ("8-byte message to oneself", 1, ["./with-mpi", "self", "5000", "40"], "MPI", 1.02, None),
     ("malloc and free", 0, ["./alone", "malloc", "1000000", "10"], "MEMORY", 1.02, 3),
     ("write", 0, ["./alone", "write", "20000", "10"], "IO", 1.02, None),
+    ("an uncontended mutex", 0, ["./alone", "lock", "1000000", "10"], "LOCKS", 1.02, 1.3),
 ]
 
 
 def measure(work: Path, large: bool) -> Iterator[Figure]:
     source = PROGRAMS / "calls/costs.c"
-    run(["gcc", "-O2", source, "-o", "alone"], work)
-    run(["mpicc", "-O2", "-DWITH_MPI", source, "-o", "with-mpi"], work)
+    run(["gcc", "-O2", "-pthread", source, "-o", "alone"], work)
+    run(["mpicc", "-O2", "-pthread", "-DWITH_MPI", source, "-o", "with-mpi"], work)
     for what, ranks, command, event, most_off, most_on in WORKS:
         launcher = [*mpiexec(ranks), "--bind-to", "core"] if ranks else []
         prefixes: list[list[object]] = [[], [BIN / "prof-run"], [BIN / "prof-run", "-e", event]]

@@ -125,6 +125,13 @@ void Communicator::release() {
   deallocate(this, sizeof *this);
 }
 
+// The parts of a split have one id, but their first members differ.
+uint64_t Communicator::next_operation() {
+  return hash_combine(hash_combine(id, is_inter ? 0 : world_rank(0)), ++operations_) | 1;
+}
+
+bool Communicator::has_all_ranks() const { return !is_inter && size == world->size; }
+
 int Communicator::world_rank(int peer) {
   if (peer < 0 || peer >= peers) return kNoPeer;
   if (this == world) return peer;

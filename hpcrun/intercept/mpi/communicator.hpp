@@ -29,6 +29,10 @@ class Communicator {
   // The rank in MPI_COMM_WORLD; kNoPeer for MPI_PROC_NULL, or a process of another job.
   int world_rank(int peer);
 
+  // Names the collective operation that is being posted. All members give it the same name, which is not 0.
+  uint64_t next_operation();
+  bool has_all_ranks() const;
+
   uint64_t id = 0;  // The same in all its members.
   int rank = 0;
   int size = 0;
@@ -41,6 +45,7 @@ class Communicator {
 
   std::atomic<int> references_ = 1;
   std::atomic<uint64_t> children_ = 0;
+  std::atomic<uint64_t> operations_ = 0;
   Handle peer_group_ = 0;
   std::atomic<std::atomic<int>*> world_ranks_ = nullptr;  // Filled as needed, with 2 added: 0 is unknown.
 };

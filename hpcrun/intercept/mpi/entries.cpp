@@ -51,9 +51,10 @@ Wrapper wrapper_with_hash(uint64_t hash) {
   }
 }
 
-// Every run needs the rank, the workers and the abort. I/O and memory need to know which calls are MPI's own.
+// Every run needs the rank, the time in which MPI is in use, the workers and the abort. The other counted
+// events need to know which calls are MPI's own.
 bool is_needed(Kind kind) {
-  return kind == Kind::kInit || kind == Kind::kSpawn || kind == Kind::kAbort ||
+  return kind == Kind::kInit || kind == Kind::kFinalize || kind == Kind::kSpawn || kind == Kind::kAbort ||
          (process.is_measured() && process.counts_calls());
 }
 

@@ -182,6 +182,7 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
   const bool is_labelled = is_followed || (is_init && is_counting());
   const WithinMpi within(entry, is_labelled ? entry.label() : kNoLabel, frame);
   if (is_init) return initialise(entry, caller, call);
+  if (entry.signature.kind == Kind::kFinalize && process.is_measured()) process.header().mpi_end_time = now();
   if (is_followed) return follow(entry, caller, call);
   if (entry.signature.kind == Kind::kStartSession) note_omission(sessions);
   return call.pass_to(next);

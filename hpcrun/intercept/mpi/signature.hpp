@@ -36,6 +36,7 @@ enum class Kind : uint8_t {
   kOpenWindow,
   // The rest send blocks of data.
   kSend,           // One.
+  kAllReduce,      // One.
   kFileData,       // One if it writes.
   kBroadcast,      // One, at the root.
   kScatter,        // One for each peer, at the root.
@@ -106,6 +107,10 @@ class Signature {
 
   constexpr bool is_fortran() const { return binding >= Binding::kFortran; }
   constexpr bool sends_data() const { return kind >= Kind::kSend; }
+  constexpr bool is_collective() const {
+    return (role >= ContextRole::kMpiBarrier && role <= ContextRole::kMpiStartCollective) ||
+           kind == Kind::kDerive;
+  }
   constexpr bool has(Parameter parameter) const {
     return positions_[static_cast<char>(parameter) - 'A'] != 0;
   }

@@ -19,7 +19,10 @@ struct Transfer {
   bool receives = false;
   int source = 0;  // These two are negative if they are wildcards.
   int receive_tag = 0;
-  uint64_t order = 0;  // 0 while no receive is pending.
+  uint64_t operation = 0;  // Of a collective.
+  bool ends_together = false;
+  uint64_t order = 0;
+  uint64_t posted_time = 0;  // 0 unless it is traced and pending.
   bool is_persistent = false;
 };
 
@@ -34,8 +37,12 @@ constinit std::atomic<uint64_t> next_order = 1;
 // the C function gave is kept, to compare with the binding's. It is negative if none was seen.
 constinit thread_local int first_index_in_c = -1;
 
-void log_message(const measurement::Message& message) {
-  change_profile([&](Profile& profile) { return profile.log(message); });
+void log(const auto& record) {
+  change_profile([&](Profile& profile) { return profile.log(record); });
+}
+
+bool sends_message(const Transfer& transfer) {
+  return transfer.is_message && transfer.destination != Communicator::kNoPeer;
 }
 
 void discard(Transfer* transfer) {
@@ -117,8 +124,9 @@ uint64_t Traffic::finish(bool has_succeeded, bool is_counted, uint64_t start_tim
   const Kind kind = call_.signature.kind;
   if (!has_succeeded) return 0;
   if (kind == Kind::kStart) return start();
-  const bool is_followed = call_.signature.sends_data() || call_.has(kPersistentRequest) ||
-                           (kind == Kind::kReceive && is_traced_ && !call_.found_nothing());
+  const bool is_followed =
+      call_.signature.sends_data() || call_.has(kPersistentRequest) ||
+      (is_traced_ && (call_.signature.is_collective() || (kind == Kind::kReceive && !call_.found_nothing())));
   return is_followed ? post() : 0;
 }
 
@@ -138,20 +146,50 @@ uint64_t Traffic::post() {
     transfer.receive_tag = call_.integer(kReceiveTag);
   }
 
+  if (is_traced_ && call_.signature.is_collective()) describe_collective(transfer);
   if (transfer.is_persistent) {
     remember(call_.handle_at(kPersistentRequest, HandleKind::kRequest), transfer);
     return 0;
   }
-  send(transfer, order_);
-  if (transfer.receives) {
-    transfer.order = order_;
-    if (call_.has(kStatus)) {
-      receive(transfer, 0);
-    } else {
-      remember(call_.handle_at(kNewRequest, HandleKind::kRequest), transfer);
-    }
+  begin(transfer, order_);
+  if (transfer.posted_time == 0) return transfer.bytes;
+  if (call_.has(kNewRequest)) {
+    remember(call_.handle_at(kNewRequest, HandleKind::kRequest), transfer);
+  } else {
+    end(transfer, 0);
   }
   return transfer.bytes;
+}
+
+void Traffic::describe_collective(Transfer& transfer) const {
+  constexpr uint64_t kSmall = 1024;
+  Communicator* members = Communicator::of(call_);
+  if (!members) return;
+  const Signature& signature = call_.signature;
+  const bool holds_all = signature.role == ContextRole::kMpiBarrier || signature.kind == Kind::kAllReduce;
+  const bool blocks = !call_.has(kNewRequest) && !transfer.is_persistent;
+  transfer.operation = members->next_operation();
+  transfer.ends_together = holds_all && blocks && transfer.bytes <= kSmall && members->has_all_ranks();
+}
+
+void Traffic::begin(Transfer& transfer, uint64_t order) const {
+  transfer.order = order;
+  send(transfer);
+  if (is_traced_ && (transfer.receives || sends_message(transfer) || transfer.operation != 0))
+    transfer.posted_time = start_time_;
+}
+
+void Traffic::end(Transfer& transfer, size_t status_index) const {
+  using measurement::Request;
+  const uint64_t posted_time = std::exchange(transfer.posted_time, 0);
+  if (transfer.receives) receive(transfer, status_index);
+  if (transfer.operation != 0) {
+    log(measurement::Collective{transfer.operation, posted_time, end_time_, transfer.ends_together});
+    transfer.operation = hash_combine(transfer.operation, 0) | 1;  // For its next start, if it is persistent.
+  }
+  if (call_.signature.kind != Kind::kComplete) return;
+  if (transfer.receives) log(Request{Request::key_of(transfer.order, Direction::kReceived), posted_time});
+  if (sends_message(transfer)) log(Request{Request::key_of(transfer.order, Direction::kSent), end_time_});
 }
 
 uint64_t Traffic::start() {
@@ -160,8 +198,7 @@ uint64_t Traffic::start() {
     Transfer* transfer = requests.find(request_at(call_, index));
     if (!transfer || !transfer->is_persistent) continue;
     bytes += transfer->bytes;
-    send(*transfer, order_ + index);
-    if (transfer->receives) transfer->order = order_ + index;
+    begin(*transfer, order_ + index);
   }
   return bytes;
 }
@@ -177,9 +214,7 @@ void Traffic::complete() {
     // MPI_UNDEFINED becomes too large.
     const size_t index = is_all ? nth : indices[nth] - base;
     Transfer* transfer = index < awaited_.size() ? awaited_[index].transfer : nullptr;
-    if (!transfer || transfer->order == 0) continue;
-    receive(*transfer, nth);
-    transfer->order = 0;
+    if (transfer && transfer->posted_time != 0) end(*transfer, nth);
   }
 }
 
@@ -194,14 +229,14 @@ void Traffic::put_back_awaited() {
 
 // Messages are traced even while counting is paused: one that is missing at only one end would shift the
 // pairing of all that follow.
-void Traffic::send(const Transfer& transfer, uint64_t order) const {
+void Traffic::send(const Transfer& transfer) const {
   if (transfer.destination == Communicator::kNoPeer) return;
   if (is_counted_)
     change_profile(
         [&](Profile& profile) { return profile.count_message(transfer.destination, transfer.bytes); });
   if (!is_traced_ || !transfer.is_message) return;
-  log_message({start_time_, order, transfer.communicator->id, transfer.bytes, transfer.destination,
-               transfer.tag, Direction::kSent});
+  log(measurement::Message{start_time_, transfer.order, transfer.communicator->id, transfer.bytes,
+                           transfer.destination, transfer.tag, Direction::kSent});
 }
 
 void Traffic::receive(const Transfer& transfer, size_t status_index) const {
@@ -214,8 +249,8 @@ void Traffic::receive(const Transfer& transfer, size_t status_index) const {
   const bool is_cancelled = status.is_cancelled && call_.signature.kind == Kind::kComplete;
   if (is_cancelled || peer == Communicator::kNoPeer) return;
   const int tag = transfer.receive_tag < 0 ? status.tag : transfer.receive_tag;
-  log_message(
-      {end_time_, transfer.order, transfer.communicator->id, status.bytes, peer, tag, Direction::kReceived});
+  log(measurement::Message{end_time_, transfer.order, transfer.communicator->id, status.bytes, peer, tag,
+                           Direction::kReceived});
 }
 
 }  // namespace plumbline::run::mpi

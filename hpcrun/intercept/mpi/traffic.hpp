@@ -28,7 +28,7 @@ class Traffic {
   static void note_inner_call(const Arguments& call, int result);
 
  private:
-  // A receive that is out of the table while the call may complete it.
+  // A transfer that is out of the table while the call may complete it.
   struct Awaited {
     Handle request;
     Transfer* transfer;
@@ -43,7 +43,10 @@ class Traffic {
   void complete();
   void put_back_awaited();
 
-  void send(const Transfer& transfer, uint64_t order) const;
+  void describe_collective(Transfer& transfer) const;
+  void begin(Transfer& transfer, uint64_t order) const;
+  void end(Transfer& transfer, size_t status_index) const;
+  void send(const Transfer& transfer) const;
   void receive(const Transfer& transfer, size_t status_index) const;
 
   Arguments& call_;

@@ -87,7 +87,7 @@ uint64_t bytes_in_partitions(const Arguments& call) {
 
 uint64_t bytes_sent(const Arguments& call) {
   if (!call.signature.sends_data()) return 0;
-  const bool is_one_block = call.signature.kind == Kind::kSend || call.signature.kind == Kind::kFileData;
+  const bool is_one_block = call.signature.kind <= Kind::kFileData;
   if (is_one_block && sends_no_block(call)) return 0;
   // In place, the send type means nothing, and MPI may abort if it is asked about it.
   if (call.has_unknown_buffer()) {

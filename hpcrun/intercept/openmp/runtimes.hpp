@@ -11,7 +11,7 @@ namespace plumbline::run::openmp {
 
 // One for each function that we wrap, defined at namespace scope by PLUMBLINE_OPENMP_ENTRY.
 struct EntryPoint {
-  static constexpr size_t kMost = 64;
+  static constexpr size_t kMost = 80;
 
   // The definition for the library that has code at `code`.
   template <typename Pointer>
@@ -20,8 +20,9 @@ struct EntryPoint {
     return reinterpret_cast<Pointer>(function ? function : find(code));
   }
 
-  void* find(const void* code);
-  void add_to_table();
+  // The plug-in for locks calls these too.
+  [[gnu::visibility("default")]] void* find(const void* code) asm("plumbline_find_openmp_entry");
+  [[gnu::visibility("default")]] void add_to_table() asm("plumbline_add_openmp_entry");
 
   const char* name;
   ContextRole role;

@@ -11,7 +11,7 @@ from kit.machine import cannot_if
 from kit.sampling import obstacle_to
 
 SOURCES = PROGRAMS / "unharmed"
-EVERY_LIBRARY = ["-e", "CPUTIME", "-e", "REALTIME", "-e", "IO", "-e", "MEMORY", "-e", "MPI"]
+EVERY_LIBRARY = ["-e", "CPUTIME", "-e", "REALTIME", "-e", "IO", "-e", "MEMORY", "-e", "MPI", "-e", "LOCKS"]
 PRELOADED = [path for path in (BIN.parent / "lib/plumbline").glob("libplumbline*.so")
              if not re.search("analyze|papi", path.name)]
 SYSTEM = ["libc.so.6", "libpthread.so.0", "librt.so.1", "libdl.so.2", "libanl.so.1", "libgomp.so.1", "libstdc++.so.6"]

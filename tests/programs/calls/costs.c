@@ -1,6 +1,7 @@
-/* Prints the nanoseconds that one step of `pingpong`, `self`, `malloc` or `write` takes, ten calls deep: the
- * least of several rounds, since noise only adds. */
+/* Prints the nanoseconds that one step of `pingpong`, `self`, `malloc`, `write` or `lock` takes, ten calls
+ * deep: the least of several rounds, since noise only adds. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,13 @@ static void write_bytes(long steps) {
   close(descriptor);
 }
 
+static void* do_nothing(void* argument) { return argument; }
+
+static void lock(long steps) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  while (steps-- > 0) pthread_mutex_lock(&mutex), pthread_mutex_unlock(&mutex);
+}
+
 __attribute__((noipa)) static void descend(int depth, void (*work)(long), long steps) {
   depth > 1 ? descend(depth - 1, work, steps) : work(steps);
   sink = NULL;
@@ -54,6 +62,13 @@ static double seconds(void) {
 /* WORK STEPS ROUNDS */
 int main(int argc, char** argv) {
   void (*work)(long) = strcmp(argv[1], "malloc") == 0 ? allocate : write_bytes;
+  if (strcmp(argv[1], "lock") == 0) {
+    /* Until a program has had a second thread, glibc's locks use no atomic instruction. */
+    pthread_t thread;
+    pthread_create(&thread, NULL, do_nothing, NULL);
+    pthread_join(thread, NULL);
+    work = lock;
+  }
 #ifdef WITH_MPI
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

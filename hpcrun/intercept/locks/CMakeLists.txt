@@ -1,0 +1,1 @@
+plumbline_plugin(locks contention.cpp openmp.cpp posix.cpp)
