@@ -4,10 +4,11 @@ add_library(analysis STATIC
   select/launches.cpp select/ranks.cpp select/select_run.cpp
   read/catalog.cpp read/measurements.cpp read/profile_reader.cpp
   unify/program.cpp unify/structures.cpp unify/unify.cpp
-  alignment/clocks.cpp alignment/messages.cpp
+  alignment/clocks.cpp alignment/corrections.cpp alignment/messages.cpp
   processes/helpers.cpp processes/processes.cpp processes/profiles.cpp
   output/destination.cpp output/propagation.cpp output/roles.cpp output/rows.cpp output/run_facts.cpp
   output/sources.cpp output/transposer.cpp output/values.cpp
+  waits/critical_path.cpp waits/delays.cpp waits/graph.cpp waits/replay.cpp waits/waits.cpp
   analysis.cpp)
 target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement roles structure ${CMAKE_DL_LIBS})
 use_headers_of(common_headers analysis)

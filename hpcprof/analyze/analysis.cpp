@@ -1,19 +1,21 @@
 #include "hpcprof/analyze/analysis.hpp"
 
 #include "hpcprof/analyze/output/writers.hpp"
+#include "hpcprof/analyze/waits/waits.hpp"
 #include "hpcprof/database/write/meta_writer.hpp"
 #include "hpcprof/database/write/row_writer.hpp"
 
 namespace plumbline::analyze {
 namespace {
 
-std::vector<database::LoopRecord> list_loops(const Unified& unified) {
-  std::vector<database::LoopRecord> loops;
+template <class Record>
+std::vector<Record> list_by_context(const Unified& unified, const std::map<ElementId, Record>& by_element) {
+  std::vector<Record> records;
   for (uint32_t id = 0; id < unified.contexts.size(); ++id) {
-    const auto loop = unified.program.loops.find(unified.contexts[id].element);
-    if (loop != unified.program.loops.end()) loops.emplace_back(loop->second).context = id;
+    const auto found = by_element.find(unified.contexts[id].element);
+    if (found != by_element.end()) records.emplace_back(found->second).context = id;
   }
-  return loops;
+  return records;
 }
 
 }  // namespace
@@ -34,27 +36,36 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
 
   // Put all processes on one clock, and list them and their threads.
   const MessageMatcher messages(measured, workers);
-  const Clocks clocks = align_clocks(measured.images, messages, workers);
+  const Clocks clocks = align_clocks(measured, messages, workers);
   const Processes processes = list_processes(measured, clocks, workers);
-  const ProfileList profiles = list_profiles(measured, unified, clocks, processes, workers);
+  ProfileList profiles = list_profiles(measured, unified, clocks, processes, workers);
+
+  const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());
+
+  // After -t and -e MPI, find the waits and their causes, which become more metrics.
+  const WaitFacts waits = add_waits(source, messages, measured, profiles, workers);
 
   // Each worker writes its own profiles.
-  const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());
   write_values(database, source, workers);
   write_profile_tables(database, source, workers);
   const Unpaired unpaired = write_messages(database, source, messages, workers);
-  if (measured.sums.flags & measurement::kTraced) write_traces(database, source, workers);
+  if ((measured.sums.flags & measurement::kTraced) || measured.sums.has_thinned_trace)
+    write_traces(database, source, workers);
   workers.barrier();
   if (!workers.is_root()) return {};
 
   // The root describes the program and the run.
   Program& program = unified.program;
   const Sources sources = copy_sources(database, options, program);
-  const database::RunFacts run = describe_run(input, source, unpaired, sources);
+  database::RunFacts run = describe_run(input, source, unpaired, sources);
+  waits.add_to(run);
   database::write_meta(database, run, program.symbols, program.expansions.elements, unified.contexts);
   database::write_taxonomy(database, run.metrics);
   database::write_run_facts(run, database);
-  database::write_table(database, list_loops(unified));
+  database::write_table(database, list_by_context(unified, program.loops));
+  database::write_table(database, list_by_context(unified, program.instructions));
+  database::write_table(database, program.builds);
+  database::write_table(database, processes.usage);
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);
   database::write_table(database, profiles.ledgers);

@@ -25,6 +25,13 @@ const Words kMpiLibraries = {
     "libmca_", "libucp.", "libuct.", "libucs.", "libfabric.", "libpsm2."};
 const Words kIoLibraries = {"libhdf5", "libnetcdf", "libaio."};
 
+// With or without "lib" before them, and a version after.
+const Words kInterpreters = {
+    "python", "pypy", "perl", "ruby", "node", "jvm", "R", "tcl", "tclsh", "lua", "luajit", "julia", "octinterp", "php"};
+const Words kPackageFolders = {"/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib/", "/lib64/", "/bin/"};
+const Words kPackageMarks = {"/site-packages/", "/dist-packages/"};
+const Words kHeaderMarks = {
+    "/include/c++/", "/usr/include/", "/Kokkos_", "/Eigen/src/", "/include/boost/", "/include/RAJA/", "/include/thrust/"};
 // Some have a suffix, as in mpiexec.hydra.
 const Words kLaunchers = {
     "aprun", "hydra_bstrap_proxy", "hydra_pmi_proxy", "jsrun", "mpiexec", "mpirun", "mpirun_rsh", "mpispawn", "orted",
@@ -52,7 +59,7 @@ const Words kTextConversions = {"snprintf", "vsnprintf", "strtod", "strtof", "st
 const Words kWaitCalls = {
     "pthread_join", "pthread_clockjoin_ex", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_cond_clockwait",
     "pthread_barrier_wait", "pthread_spin_lock", "lll_lock_wait", "sem_wait", "sem_timedwait",
-    "sched_yield", "poll", "ppoll", "select", "pselect", "epoll_wait",
+    "poll", "ppoll", "select", "pselect", "epoll_wait",
     "epoll_pwait", "wait", "wait4", "waitpid", "waitid", "pause", "sigwait", "sigwaitinfo", "sigtimedwait",
     "sigsuspend", "sem_clockwait", "sem_wait_slow", "futex_wait", "futex_abstimed_wait_common",
     "futex_abstimed_wait_cancelable"};
@@ -60,6 +67,8 @@ const Words kWaitCalls = {
 const Words kCppWaits = {
     "std::thread::join(", "std::condition_variable::wait(", "std::__atomic_futex_unsigned_base::_M_futex_wait",
     "void std::__detail::__platform_wait<"};
+const Words kMemoryReleases = {"munmap", "brk", "sbrk", "madvise"};
+const Words kBlasRoutines = {"gemm", "gemv", "hemm", "herk", "symm", "symv", "syr2k", "syrk", "trmm", "trsm"};
 const Words kSleepCalls = {"sleep", "usleep", "nanosleep", "clock_nanosleep", "thrd_sleep"};
 const Words kOpenMpWaits = {
     "<omp barrier", "<omp idle", "gomp_team_barrier_wait", "gomp_barrier_wait", "gomp_simple_barrier_wait"};
@@ -82,12 +91,13 @@ const std::pair<ContextRole, Words> kMpiCallStarts[] = {
     {ContextRole::kMpiCollective,
      {"Allgather", "Allreduce", "Alltoall", "Bcast", "Reduce", "Gather", "Scatter", "Scan", "Exscan", "Neighbor"}},
     {ContextRole::kMpiStartCollective,
-     {"Iall", "Ibcast", "Ireduce", "Igather", "Iscatter", "Iscan", "Iexscan", "Ineighbor"}},
+     {"Iall", "Ibarrier", "Ibcast", "Ireduce", "Igather", "Iscatter", "Iscan", "Iexscan", "Ineighbor"}},
     {ContextRole::kMpiFile, {"File_"}}};
 
 using enum MetricRole;
 const std::pair<MetricRole, Words> kMetrics[] = {
     {kCpuTime, {"CPUTIME (sec)"}}, {kWallTime, {"REALTIME (sec)"}}, {kIoTime, {"IO time (sec)"}},
+    {kSystemTime, {"System time (sec)"}},
     {kMpiTime, {"MPI time (sec)"}}, {kMpiCalls, {"MPI calls"}}, {kMpiBytes, {"MPI bytes sent"}},
     {kCycles, {"cycles", "cpu-cycles", "PAPI_TOT_CYC"}}, {kInstructions, {"instructions", "PAPI_TOT_INS"}},
     {kLoadsAndStores, {"PAPI_LST_INS"}}, {kBranches, {"branches", "branch-instructions", "PAPI_BR_INS"}},
@@ -129,6 +139,17 @@ ContextRole of_mpi_call(std::string_view name) {
   return ContextRole::kMpiOther;
 }
 
+// A letter for the type, the routine, and perhaps Fortran's underscore.
+bool is_blas_routine(std::string_view name) {
+  if (name.ends_with('_')) name.remove_suffix(1);
+  return starts_with_any(name, {"s", "d", "c", "z"}) && is_among(name.substr(1), kBlasRoutines);
+}
+
+bool is_interpreter(std::string_view file) {
+  if (file.starts_with("lib")) file.remove_prefix(3);
+  return is_among(file.substr(0, file.find_first_of("0123456789.-")), kInterpreters);
+}
+
 ContextRole of_runtime_call(std::string_view name, bool is_label) {
   const std::string_view call = without_alias(name);
   if (is_among(call, kFileCalls) || starts_with_any(name, kFileFamilies)) return ContextRole::kFileIo;
@@ -137,6 +158,8 @@ ContextRole of_runtime_call(std::string_view name, bool is_label) {
   if (is_label && (call == "overflow" || call == "uflow")) return ContextRole::kFileIo;
   if (starts_with_any(name, kStreamFamilies)) return ContextRole::kStreamIo;
   if (is_among(call, kSleepCalls)) return ContextRole::kSleep;
+  if (call == "sched_yield") return ContextRole::kYield;
+  if (is_among(call, kMemoryReleases)) return ContextRole::kMemoryRelease;
   if (is_among(call, kWaitCalls)) return ContextRole::kWait;
   return starts_with_any(call, kTextConversions) ? ContextRole::kTextConversion : ContextRole::kPlain;
 }
@@ -159,6 +182,7 @@ ContextRole of_function(const FunctionClues& function) {
   if (starts_with_any(name, kOpenMpFamilies) || name == "_start" || (is_label && name.starts_with('<')))
     return ContextRole::kRuntime;
   if (name.find("+0x") != std::string_view::npos) return ContextRole::kUnnamed;
+  if (is_blas_routine(name)) return ContextRole::kBlas;
   // A `read` in the user's own program may be anything.
   const bool is_in_runtime =
       function.module == ModuleRole::kRuntime || function.module == ModuleRole::kFortranRuntime;
@@ -171,13 +195,15 @@ ModuleRole of_module(std::string_view path) {
   if (name.starts_with("libgfortran")) return ModuleRole::kFortranRuntime;
   if (starts_with_any(name, kRuntimeLibraries)) return ModuleRole::kRuntime;
   if (starts_with_any(name, kMpiLibraries)) return ModuleRole::kMpi;
-  return starts_with_any(name, kIoLibraries) ? ModuleRole::kIo : ModuleRole::kPlain;
+  if (starts_with_any(name, kIoLibraries)) return ModuleRole::kIo;
+  if (is_interpreter(name)) return ModuleRole::kInterpreter;
+  const bool is_packaged = starts_with_any(path, kPackageFolders) || contains_any(path, kPackageMarks);
+  return is_packaged ? ModuleRole::kPackaged : ModuleRole::kPlain;
 }
 
 FileRole of_file(std::string_view path) {
-  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
-  const bool is_system = has("/include/c++/") || (has("/usr/include/") && has("/bits/")) ||
-                         path.ends_with("intrin.h") || path.ends_with("/arm_neon.h");
+  const bool is_system =
+      contains_any(path, kHeaderMarks) || path.ends_with("intrin.h") || path.ends_with("/arm_neon.h");
   return is_system ? FileRole::kSystemHeader : FileRole::kPlain;
 }
 

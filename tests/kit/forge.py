@@ -62,15 +62,17 @@ class Forge:
 
     def process(self, rank: int = -1, ranks: int = 0, *, job: int = 0, launch: int = 0, started: int = EPOCH,
                 host: str = "node0", pid: int = 0, flags: int = 0, ending: int = EXITED, end_code: int = 0,
-                lifetime: int = 10 * SECOND, booted: int = BOOTED, mpi_ready: int = 0, fraction: float = 1,
-                dropped: int = 0, command: str = "app", metrics: Sequence[Metric] = (CPUTIME,)) -> Forge:
+                lifetime: int = 10 * SECOND, booted: int = BOOTED, mpi_ready: int = 0, mpi_end: int = 0,
+                fraction: float = 1, dropped: int = 0, command: str = "app",
+                metrics: Sequence[Metric] = (CPUTIME,)) -> Forge:
         """Starts a process and its main thread. `started` is on the wall clock of its host."""
         serial = next(SERIALS)
         self.booted, self.order = booted, 0
         self.end = booted + lifetime if ending else 0
-        header = struct.pack("<24xIIQQQiIdIIQQQQQIiQ120x64s", 62, flags, job, launch or serial, started, rank,
+        header = struct.pack("<24xIIQQQiIdIIQQQQQIiQ64xQ48x64s", 62, flags, job, launch or serial, started, rank,
                              ranks, fraction, pid or serial, 1, zlib.crc32(host.encode()), booted, started,
-                             mpi_ready and booted + mpi_ready, self.end, ending, end_code, dropped, host.encode())
+                             mpi_ready and booted + mpi_ready, self.end, ending, end_code, dropped,
+                             mpi_end and booted + mpi_end, host.encode())
         self.latest = self.folder / f"{host}-{pid or serial}-{len(self.lines)}.prof"
         self.say("file", self.latest, header).say("command", command)
         for name, unit, sampled in metrics:
@@ -101,6 +103,14 @@ class Forge:
         self.order += 1
         return self.say("message", struct.pack("<QQQQiiI", self.booted + time, order or self.order, 1, size, peer,
                                                tag, 1 if sent else 2))
+
+    def request(self, sent: bool, time: int) -> Forge:
+        """When the latest message was completed, or its receive posted."""
+        return self.say("request", struct.pack("<QQ", 2 * self.order + sent, self.booted + time))
+
+    def collective(self, operation: int, start: int, end: int, ends_together: bool = False) -> Forge:
+        return self.say("collective", struct.pack("<QQQQ", operation, self.booted + start, self.booted + end,
+                                                  ends_together))
 
     def write(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

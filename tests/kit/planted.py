@@ -32,5 +32,6 @@ def text(folder: Path, *arguments: object) -> str:
 
 def line_of(name: str, mark: str) -> int:
     """The number of the one line of a planted program that has `mark`."""
-    [number] = [i for i, line in enumerate((PLANTED / f"{name}.c").read_text().splitlines(), 1) if mark in line]
+    source = PLANTED / (name if "." in name else f"{name}.c")
+    [number] = [i for i, line in enumerate(source.read_text().splitlines(), 1) if mark in line]
     return number

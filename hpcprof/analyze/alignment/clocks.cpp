@@ -1,5 +1,7 @@
 #include "hpcprof/analyze/alignment/clocks.hpp"
 
+#include "hpcprof/analyze/alignment/corrections.hpp"
+
 #include <algorithm>
 
 namespace plumbline::analyze {
@@ -16,19 +18,6 @@ struct Domain {
   uint64_t offset = 0;
   const ImageFacts* rank_image = nullptr;  // One of its MPI ranks.
 };
-
-// The least time that a message seems to take from one domain to another.
-using Route = std::array<uint32_t, 2>;
-using Latencies = std::map<Route, int64_t>;
-
-void keep_least(Latencies& latencies, Route route, int64_t latency) {
-  int64_t& least = latencies.try_emplace(route, latency).first->second;
-  least = std::min(least, latency);
-}
-
-void merge_latencies(Latencies& ours, const Latencies& theirs) {
-  for (const auto& [route, latency] : theirs) keep_least(ours, route, latency);
-}
 
 // The ranks of a job leave MPI_Init together, and must at least live at the same time.
 void correct_by_start(std::vector<Domain>& domains) {
@@ -48,8 +37,8 @@ void correct_by_start(std::vector<Domain>& domains) {
       return difference(our_time + domain->offset, their_time + reference.offset);
     };
     if (ours.job != theirs.job) continue;
-    if (ours.mpi_ready_time && theirs.mpi_ready_time) {
-      const int64_t skew = lead(ours.mpi_ready_time, theirs.mpi_ready_time);
+    if (ours.usage.mpi_start_time && theirs.usage.mpi_start_time) {
+      const int64_t skew = lead(ours.usage.mpi_start_time, theirs.usage.mpi_start_time);
       if (skew > kEvidentSkew || skew < -kEvidentSkew) domain->offset -= skew;
     } else if (lead(ours.start_time, theirs.last_time) > 0 || lead(ours.last_time, theirs.start_time) < 0) {
       domain->offset -= lead(ours.start_time, theirs.start_time);
@@ -57,63 +46,146 @@ void correct_by_start(std::vector<Domain>& domains) {
   }
 }
 
-// No message arrives before it is sent. Drifting clocks may leave no offsets that satisfy all, so the
-// number of rounds is bounded.
-void correct_by_causality(std::vector<Domain>& domains, const Latencies& latencies) {
-  constexpr size_t kMostRounds = 64;
-  bool has_moved = true;
-  for (size_t round = 0; has_moved && round < std::min(domains.size(), kMostRounds); ++round) {
-    has_moved = false;
-    for (const auto& [route, latency] : latencies) {
-      const int64_t aligned = difference(latency + domains[route[1]].offset, domains[route[0]].offset);
-      if (aligned >= 0) continue;
-      domains[route[1]].offset -= aligned;
-      has_moved = true;
+// Measures flights between domains, on clocks that are aligned by their `offset`.
+class FlightRecorder {
+ public:
+  FlightRecorder(const Measurements& measured, std::span<const Domain> domains,
+                 std::span<const uint32_t> domain_of)
+      : measured_(measured), domains_(domains), domain_of_(domain_of) {
+    uint64_t end = 0;
+    for (uint32_t image = 0; image < measured.images.size(); ++image) {
+      start_ = std::min(start_, aligned(image, measured.images[image].start_time));
+      end = std::max(end, aligned(image, measured.images[image].last_time));
+    }
+    duration_ = std::max(static_cast<double>(difference(end, start_)), 1.0);
+  }
+
+  uint64_t start() const { return start_; }
+  double duration() const { return duration_; }
+
+  FlightsByRoute record(const MessageMatcher& messages, Workers& workers) const {
+    std::vector<FlightsByRoute> by_thread(workers.threads());
+    messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned thread) {
+      for (const auto& [receiver, receive, sender, send] : matches) {
+        if (!sender || domain_of_[sender->image] == domain_of_[receiver->image]) continue;
+        by_thread[thread][{domain_of_[sender->image], domain_of_[receiver->image]}].add(
+            flight(aligned(sender->image, send.time), aligned(receiver->image, receive.time)));
+      }
+    });
+    FlightsByRoute all = compare_collectives(workers);
+    for (const FlightsByRoute& some : by_thread) merge(all, some);
+    workers.reduce_to_all(all, merge);
+    return all;
+  }
+
+ private:
+  struct Exit {
+    uint64_t operation;
+    uint64_t time;
+  };
+
+  static void merge(FlightsByRoute& ours, const FlightsByRoute& theirs) {
+    for (const auto& [route, flights] : theirs) {
+      for (const Flights::Flight& each : flights.quickest) ours[route].add(each);
     }
   }
-}
 
-Latencies measure_latencies(const MessageMatcher& messages, std::span<const uint32_t> domain_of,
-                            Workers& workers) {
-  std::vector<Latencies> by_thread(workers.threads());
-  messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned thread) {
-    for (const MessageMatcher::Match& match : matches) {
-      if (!match.sender) continue;
-      const Route route{domain_of[match.sender->image], domain_of[match.receiver->image]};
-      if (route[0] != route[1])
-        keep_least(by_thread[thread], route, difference(match.receive.time, match.send_time));
+  uint64_t aligned(uint32_t image, uint64_t time) const { return time + domains_[domain_of_[image]].offset; }
+
+  Flights::Flight flight(uint64_t from, uint64_t until) const {
+    const double when = std::clamp(static_cast<double>(difference(until, start_)) / duration_, 0.0, 1.0);
+    return {static_cast<float>(difference(until, from)), static_cast<float>(when)};
+  }
+
+  // Nothing unless the profile speaks for its domain.
+  std::vector<Exit> exits_of(const MeasuredProfile& profile, const Workers& workers) const {
+    if (!profile.thread.is_main || profile.scratch.length<CollectivePart>() == 0 ||
+        domains_[domain_of_[profile.image]].rank_image != &measured_.images[profile.image])
+      return {};
+    const OpenFile file(scratch_path(measured_.scratch_folder, workers.index(), profile.scratch.thread));
+    std::vector<CollectivePart> parts;
+    std::vector<Exit> exits;
+    for (const CollectivePart& part : profile.scratch.load(file, parts)) {
+      if (part.ends_together) exits.push_back({part.operation, aligned(profile.image, part.end_time)});
     }
-  });
-  Latencies all;
-  for (const Latencies& some : by_thread) merge_latencies(all, some);
-  workers.reduce_to_all(all, merge_latencies);
-  return all;
-}
+    return exits;
+  }
+
+  // All ranks leave a barrier at nearly the same time. That ties each host to the first, however many hosts
+  // its messages would have to pass.
+  FlightsByRoute compare_collectives(Workers& workers) const {
+    constexpr float kSpread = 60e3;  // Of the median, in nanoseconds.
+    const uint32_t hub = std::ranges::find_if(domains_, &Domain::rank_image) - domains_.begin();
+    std::vector<Exit> hubs;
+    for (const MeasuredProfile& profile : measured_.profiles) {
+      if (domain_of_[profile.image] == hub)
+        std::ranges::copy(exits_of(profile, workers), std::back_inserter(hubs));
+    }
+    workers.gather_to_all(hubs);
+    std::ranges::sort(hubs, {}, &Exit::operation);
+
+    FlightsByRoute flights;
+    for (const MeasuredProfile& profile : measured_.profiles) {
+      const uint32_t domain = domain_of_[profile.image];
+      if (domain == hub) continue;
+      std::array<std::vector<Flights::Flight>, Flights::kParts> leads;
+      for (const Exit& exit : exits_of(profile, workers)) {
+        const auto same = std::ranges::lower_bound(hubs, exit.operation, {}, &Exit::operation);
+        if (same == hubs.end() || same->operation != exit.operation) continue;
+        const Flights::Flight lead = flight(same->time, exit.time);
+        leads[Flights::part_of(lead.when)].push_back(lead);
+      }
+      for (std::vector<Flights::Flight>& some : leads) {
+        // A rank may lose its core on the way out, which a single exit would not reveal.
+        if (some.size() < 3) continue;
+        std::ranges::stable_sort(some, {}, &Flights::Flight::latency);
+        const auto [lead, when] = some[some.size() / 2];
+        flights[{hub, domain}].add({kSpread + lead, when});
+        flights[{domain, hub}].add({kSpread - lead, when});
+      }
+    }
+    return flights;
+  }
+
+  const Measurements& measured_;
+  std::span<const Domain> domains_;
+  std::span<const uint32_t> domain_of_;
+  uint64_t start_ = UINT64_MAX;
+  double duration_ = 0;
+};
 
 }  // namespace
 
-Clocks align_clocks(std::span<const ImageFacts> images, const MessageMatcher& messages, Workers& workers) {
+Clocks align_clocks(const Measurements& measured, const MessageMatcher& messages, Workers& workers) {
   Numbering<uint64_t> numbers;
   std::vector<uint32_t> domain_of;
   std::vector<Domain> domains;
-  for (const ImageFacts& image : images) {
+  for (const ImageFacts& image : measured.images) {
     domain_of.push_back(numbers.number(image.clock_domain));
     const uint64_t anchor = image.start_realtime - image.start_time;
     if (domain_of.back() == domains.size()) domains.push_back({anchor, anchor});
     const ImageFacts*& rank_image = domains[domain_of.back()].rank_image;
     const bool is_mpi_rank =
         image.rank >= 0 && (image.flags & measurement::kHasMpi) && !(image.flags & measurement::kForked);
-    if (is_mpi_rank && (!rank_image || (image.mpi_ready_time && !rank_image->mpi_ready_time)))
+    if (is_mpi_rank && (!rank_image || (image.usage.mpi_start_time && !rank_image->usage.mpi_start_time)))
       rank_image = &image;
   }
-  if (domains.size() > 1) {
-    correct_by_start(domains);
-    correct_by_causality(domains, measure_latencies(messages, domain_of, workers));
+  if (domains.size() == 1) return {std::vector<Clock>(domain_of.size(), {domains[0].offset})};
+
+  correct_by_start(domains);
+  const FlightRecorder recorder(measured, domains, domain_of);
+  const Corrections by =
+      correct_clocks(domains.size(), recorder.record(messages, workers), recorder.duration());
+
+  Clocks clocks{.are_several = true, .worst_inversion = static_cast<uint64_t>(by.worst_inversion)};
+  for (const uint32_t i : domain_of) {
+    clocks.of_image.push_back({domains[i].offset + std::llround(by.at_start[i]), recorder.start(),
+                               (by.at_end[i] - by.at_start[i]) / recorder.duration()});
   }
-  Clocks clocks;
-  for (const uint32_t domain : domain_of) clocks.offsets.push_back(domains[domain].offset);
-  for (const Domain& domain : domains) {
-    const uint64_t shift = std::min(domain.offset - domain.anchor, domain.anchor - domain.offset);
+  for (size_t i = 0; i < domains.size(); ++i) {
+    const auto first = static_cast<double>(difference(domains[i].offset, domains[i].anchor));
+    const uint64_t shift =
+        std::llround(std::max(std::abs(first + by.at_start[i]), std::abs(first + by.at_end[i])));
     clocks.shifted_hosts += shift >= 1'000'000;
     clocks.largest_shift = std::max(clocks.largest_shift, shift);
   }

@@ -39,7 +39,7 @@ void pair_up(std::span<const SentBy> sends, std::span<MessageMatcher::Match> mat
     while (sent != sends.end() && channel(sent->send) < channel(match.receive)) ++sent;
     if (sent == sends.end() || channel(sent->send) != channel(match.receive)) continue;
     match.sender = sent->sender;
-    match.send_time = sent++->send.time;
+    match.send = sent++->send;
   }
 }
 

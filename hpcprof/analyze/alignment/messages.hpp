@@ -25,7 +25,7 @@ class MessageMatcher {
     const Endpoint* receiver = nullptr;
     Receive receive;
     const Endpoint* sender = nullptr;  // Null if it is unpaired.
-    uint64_t send_time = 0;
+    Send send;
   };
 
   // All workers construct it together.

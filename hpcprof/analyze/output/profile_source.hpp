@@ -36,18 +36,18 @@ class ProfileSource : public Results {
     const ScratchEntry& entry = own(profile).scratch;
     const std::span<Record> added = entry.load(files_[entry.thread], records);
     const Renumbering& numbers = measured.renumberings[entry.thread];
-    const uint64_t offset = clocks.offsets[own(profile).image];
+    const Clock& aligned = clocks.of_image[own(profile).image];
     for (Record& record : added) {
       if constexpr (requires { record.context; })
         record.context = unified.context_of_path[PathId(record.context)];
       if constexpr (requires { record.metric; }) record.metric = numbers.metrics[record.metric];
       if constexpr (requires { record.region; }) record.region = numbers.regions[record.region];
-      if constexpr (requires { record.time; }) record.time += offset;
-      if constexpr (requires { record.start_time; }) record.start_time += offset;
-      if constexpr (requires { record.end_time; }) record.end_time += offset;
+      if constexpr (requires { record.time; }) record.time = aligned(record.time);
+      if constexpr (requires { record.start_time; }) record.start_time = aligned(record.start_time);
+      if constexpr (requires { record.end_time; }) record.end_time = aligned(record.end_time);
     }
 
-    for (auto [call, end] = profiles.open_calls.equal_range(profile); call != end; ++call) {
+    for (auto [call, end] = profiles.added_costs.equal_range(profile); call != end; ++call) {
       const ContextCost& cost = call->second;
       if constexpr (std::is_same_v<Record, ContextCost>) records.push_back(cost);
       if constexpr (std::is_same_v<Record, database::TotalRecord>) {
@@ -56,9 +56,9 @@ class ProfileSource : public Results {
     }
   }
 
- private:
   const MeasuredProfile& own(size_t profile) const { return measured.profiles[profile - share().first]; }
 
+ private:
   std::vector<OpenFile> files_;
 };
 

@@ -39,7 +39,9 @@ void for_each_batch(const ProfileSource& source, const Workers& workers, const U
 
 template <class Record>
 void copy_table(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
-  auto writer = database::TableWriter::of<Record>(database, all_lengths<Record>(source, workers));
+  const std::vector<uint32_t> lengths = all_lengths<Record>(source, workers);
+  if (requires { Record::kIsOptional; } && std::ranges::none_of(lengths, std::identity())) return;
+  auto writer = database::TableWriter::of<Record>(database, lengths);
   for_each_batch<Record>(source, workers, [&](size_t first, const std::vector<Record>& records, unsigned) {
     writer.write(first, records);
   });
@@ -65,6 +67,8 @@ void write_profile_tables(const std::filesystem::path& database, const ProfileSo
   copy_table<database::SizeRecord>(database, source, workers);
   copy_table<database::PeerRecord>(database, source, workers);
   copy_table<database::CallRecord>(database, source, workers);
+  copy_table<database::WeightRecord>(database, source, workers);
+  copy_table<database::CoreRecord>(database, source, workers);
 }
 
 void write_traces(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
@@ -92,9 +96,9 @@ Unpaired write_messages(const std::filesystem::path& database, const ProfileSour
   std::atomic<uint64_t> paired = 0;
   messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned) {
     std::map<uint32_t, std::vector<MessageRecord>> rows;
-    for (const auto& [receiver, receive, sender, send_time] : matches) {
-      rows[receiver->profile].push_back({sender ? send_time + clocks.offsets[sender->image] : 0,
-                                         receive.time + clocks.offsets[receiver->image], receive.communicator,
+    for (const auto& [receiver, receive, sender, send] : matches) {
+      rows[receiver->profile].push_back({sender ? clocks.of_image[sender->image](send.time) : 0,
+                                         clocks.of_image[receiver->image](receive.time), receive.communicator,
                                          receive.bytes, sender ? sender->profile : MessageRecord::kUnpaired,
                                          receive.tag});
     }

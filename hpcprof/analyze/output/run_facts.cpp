@@ -140,8 +140,9 @@ void note_measurement(const Measurements& measured, RunFacts& run) {
     run.notes.push_back(
         {Kind::kMeasurement, is_general ? note : note + " (In " + counted(count, "process") + ".)"});
   }
-  for (const database::MetricFacts& metric : run.metrics) {
-    if (metric.sampled && metric.amount == 0)
+  for (size_t i = 0; i < run.metrics.size(); ++i) {
+    const database::MetricFacts& metric = run.metrics[i];
+    if (metric.sampled && metric.amount == 0 && !is_derived(measured.metric_roles[i]))
       run.notes.push_back({Kind::kMeasurement, metric.name + " delivered no samples."});
   }
 }
@@ -180,6 +181,11 @@ void note_timeline(const Clocks& clocks, const Unpaired& unpaired, RunFacts& run
                                               " were shifted, by up to " +
                                               std::to_string(clocks.largest_shift / 1'000'000) + " ms."});
   }
+  if (constexpr uint64_t kWorthTelling = 100'000; clocks.worst_inversion > kWorthTelling) {
+    run.notes.push_back({Kind::kTimeline, "The hosts' clocks wander, so times on different hosts can be " +
+                                              seconds_text(clocks.worst_inversion / 1e9) +
+                                              " apart from the truth. Waits that are shorter are unsure."});
+  }
   if (unpaired.sends + unpaired.receives > 0) {
     run.notes.push_back({Kind::kTimeline, "In the trace, " + counted(unpaired.sends, "send") + " and " +
                                               counted(unpaired.receives, "receive") + " are unpaired."});
@@ -203,12 +209,23 @@ RunFacts describe_run(const Input& input, const Results& results, const Unpaired
                .unwinder_disagreements = sums.unwinder_disagreements,
                .unpaired_sends = unpaired.sends,
                .unpaired_receives = unpaired.receives,
+               .is_trace_thinned = sums.has_thinned_trace != 0,
                .crashes = profiles.crashes,
                .metrics = measured.metrics,
                .regions = measured.regions,
-               .hosts = processes.hosts};
+               .hosts = processes.hosts,
+               .compilers = unified.program.compilers};
+  std::set<TextKey> processors;
+  for (const ImageFacts& image : measured.images) {
+    if (processors.insert(image.processor).second)
+      run.processors.push_back(measured.catalog.texts.at(image.processor));
+  }
+  std::erase(run.processors, "");
+  for (std::string_view rest = measured.catalog.texts.at(processes.settings); !rest.empty();)
+    run.settings.emplace_back(take_line(rest));
+  std::ranges::sort(run.settings);
   for (const TextKey key : processes.commands) run.commands.push_back(measured.catalog.texts.at(key));
-  for (const auto& [profile, call] : profiles.open_calls) run.metrics[call.metric].amount += call.amount;
+  for (const auto& [profile, call] : profiles.added_costs) run.metrics[call.metric].amount += call.amount;
   if (sums.images_without_transfers == 0) run.bytes_transferred = sums.bytes_transferred;
   for (const ImageFacts& image : measured.images) {
     if (image.rank >= 0)

@@ -11,7 +11,7 @@ namespace {
 using Process = std::pair<TextKey, uint32_t>;  // Its host and pid, which stay through exec.
 
 Process process_of(const ImageFacts& image) { return {image.host, image.pid}; }
-bool has_started_mpi(const ImageFacts& image) { return image.mpi_ready_time != 0; }
+bool has_started_mpi(const ImageFacts& image) { return image.usage.mpi_start_time != 0; }
 bool is_forked_copy(const ImageFacts& image) {
   return (image.flags & measurement::kForked) != 0 && !has_started_mpi(image);
 }

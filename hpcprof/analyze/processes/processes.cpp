@@ -48,13 +48,13 @@ Processes describe_images(const Measurements& measured, const Clocks& clocks) {
   std::vector<ProcessRecord>& records = processes.records;
   records.reserve(measured.images.size());
   for (const ImageFacts& image : measured.images) {
-    const uint64_t offset = clocks.offsets[records.size()];
+    const Clock& aligned = clocks.of_image[records.size()];
     const Ending ending = find_ending(image, measured.catalog.texts.at(image.host));
     // A file that grows may be shorter than it says.
     const uint32_t damage = image.damage & ~(ending == Ending::kRunning ? measurement::kTruncated : 0);
     records.push_back({image.rank, image.pid, hosts.number(image.host), 0, roles[records.size()], ending,
                        (image.flags & measurement::kForked) != 0, damage != 0, image.end_code,
-                       image.start_time + offset, image.last_time + offset, image.peak_resident_bytes,
+                       aligned(image.start_time), aligned(image.last_time), image.peak_resident_bytes,
                        image.peak_heap_bytes});
     if (ending == Ending::kRunning) {
       const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
@@ -84,6 +84,7 @@ void name_commands(std::span<const ImageFacts> images, Processes& processes) {
   }
   processes.commands = commands.take();
   processes.command = image_of(first).command;
+  processes.settings = image_of(first).settings;
 }
 
 }  // namespace
@@ -95,6 +96,11 @@ Processes list_processes(const Measurements& measured, const Clocks& clocks, Wor
     name_commands(measured.images, processes);
   }
   workers.broadcast(processes.records);
+  for (size_t i = 0; i < measured.images.size(); ++i) {
+    database::UsageRecord& usage = processes.usage.emplace_back(measured.images[i].usage);
+    for (uint64_t* time : {&usage.mpi_start_time, &usage.mpi_end_time})
+      *time = *time ? clocks.of_image[i](*time) : 0;
+  }
   processes.start_time = std::ranges::min(processes.records, {}, &ProcessRecord::start_time).start_time;
   processes.end_time = std::ranges::max(processes.records, {}, &ProcessRecord::end_time).end_time;
   return processes;

@@ -6,14 +6,16 @@
 namespace plumbline::analyze {
 
 struct Processes {
-  std::vector<database::ProcessRecord> records;  // One for each image.
-  uint64_t start_time = 0;                       // Of the run.
+  std::vector<database::ProcessRecord> records;  // These two have one for each image.
+  std::vector<database::UsageRecord> usage;
+  uint64_t start_time = 0;  // Of the run.
   uint64_t end_time = 0;
 
   // Only the root has these.
   std::vector<std::string> hosts;
   std::vector<TextKey> commands;
-  TextKey command{};  // Of the run.
+  TextKey command{};  // These two are of the run.
+  TextKey settings{};
 };
 
 Processes list_processes(const Measurements& measured, const Clocks& clocks, Workers& workers);

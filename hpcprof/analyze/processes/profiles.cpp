@@ -47,8 +47,8 @@ ProfileList list_profiles(const Measurements& measured, const Unified& unified, 
   for (const auto& [thread, snapshots, scratch, image] : measured.profiles) {
     const auto index = static_cast<uint32_t>(measured.share.first + profiles.records.size());
     const ProcessRecord& process = processes.records[image];
-    const auto aligned = [offset = clocks.offsets[image]](uint64_t time, uint64_t otherwise) {
-      return time ? time + offset : otherwise;
+    const auto aligned = [&clock = clocks.of_image[image]](uint64_t time, uint64_t otherwise) {
+      return time ? clock(time) : otherwise;
     };
     // If a process recorded no end, a call that it never left is taken to have lasted as long as the run.
     const bool is_stuck =
@@ -68,7 +68,7 @@ ProfileList list_profiles(const Measurements& measured, const Unified& unified, 
       if (const uint64_t since = aligned(snapshot.time, end);
           snapshot.reason == Reason::kOpenCall && since < end) {
         const uint32_t metric = measured.renumberings[scratch.thread].metrics[snapshot.metric_number];
-        profiles.open_calls.insert({index, {context, metric, end - since}});
+        profiles.added_costs.insert({index, {context, metric, end - since}});
       }
       if (snapshot.reason == Reason::kCrash && (snapshot.signal == measurement::kMpiAbort || !has_succeeded))
         profiles.crashes.push_back({snapshot.signal, snapshot.address, context, index});
@@ -77,7 +77,7 @@ ProfileList list_profiles(const Measurements& measured, const Unified& unified, 
   workers.gather(profiles.records);
   workers.gather(profiles.ledgers);
   workers.gather(profiles.crashes);
-  workers.reduce(profiles.open_calls, [](auto& ours, auto& theirs) { ours.merge(theirs); });
+  workers.reduce(profiles.added_costs, [](auto& ours, auto& theirs) { ours.merge(theirs); });
   number_threads(profiles.records, processes);
   return profiles;
 }

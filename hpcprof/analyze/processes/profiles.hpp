@@ -11,8 +11,8 @@ struct ProfileList {
   std::vector<database::ProfileRecord> records;
   std::vector<database::LedgerRecord> ledgers;
   std::vector<database::CrashFacts> crashes;
-  // The cost of the calls that never returned, by profile. It is in no measured total.
-  std::multimap<uint32_t, ContextCost> open_calls;
+  // By profile, the costs that are in no measured total: those of calls that never returned, and of waits/.
+  std::multimap<uint32_t, ContextCost> added_costs;
 };
 
 ProfileList list_profiles(const Measurements& measured, const Unified& unified, const Clocks& clocks,

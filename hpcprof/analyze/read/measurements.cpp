@@ -77,6 +77,8 @@ void Sums::add(const Sums& other) {
   images_without_transfers += other.images_without_transfers;
   unknown_records += other.unknown_records;
   flags |= other.flags;
+  has_thinned_trace |= other.has_thinned_trace;
+  oldest_version = std::min(oldest_version, other.oldest_version);
 }
 
 Measurements read_measurements(const Input& input, const std::filesystem::path& scratch_folder,

@@ -25,11 +25,13 @@ struct ImageFacts {
   uint64_t clock_domain = 0;
   uint64_t start_time = 0;
   uint64_t start_realtime = 0;
-  uint64_t mpi_ready_time = 0;
   uint64_t last_time = 0;  // Of its end, or else of its last sign of life.
   uint64_t peak_resident_bytes = 0;
   uint64_t peak_heap_bytes = 0;
+  database::UsageRecord usage;
   TextKey host{};
+  TextKey processor{};
+  TextKey settings{};  // A line for each.
   TextKey command{};
   TextKey program{};  // The command without its arguments.
   uint64_t cost = 0;  // In the traced metric.
@@ -58,6 +60,8 @@ struct Sums {
   uint64_t images_without_transfers = 0;  // Those of which the bytes are unknown.
   uint64_t unknown_records = 0;
   uint32_t flags = 0;  // Those that any header has.
+  uint32_t has_thinned_trace = 0;
+  uint32_t oldest_version = measurement::kVersion;
 
   void add(const Sums& other);
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/join.hpp>
+
 #include "hpcprof/analyze/base/add_up.hpp"
 #include "libcommon/support/user_text.hpp"
 
@@ -28,7 +30,17 @@ uint64_t median_gap(std::span<const measurement::TimedSample> samples) {
   return *middle;
 }
 
-ImageFacts facts_of(const measurement::Header& header, const InputFile& file) {
+database::UsageRecord usage_of(const ProcessData& process) {
+  const measurement::Header& header = process.header;
+  return {header.mpi_ready_time,    header.mpi_end_time,
+          header.minor_faults,      header.major_faults,
+          header.transfer_calls,    std::max<uint64_t>(header.bytes_transferred_plus_one, 1) - 1,
+          process.host.cores,       process.host.page_size,
+          process.host.vector_bits, process.host.launcher};
+}
+
+ImageFacts facts_of(const ProcessData& process, const InputFile& file) {
+  const measurement::Header& header = process.header;
   return {.flags = header.flags,
           .rank = file.rank,
           .ranks = file.ranks,
@@ -39,10 +51,10 @@ ImageFacts facts_of(const measurement::Header& header, const InputFile& file) {
           .clock_domain = header.clock_domain,
           .start_time = header.start_time,
           .start_realtime = header.start_realtime,
-          .mpi_ready_time = header.mpi_ready_time,
           .last_time = std::max(header.start_time, header.end_time),
           .peak_resident_bytes = header.peak_resident_bytes,
-          .peak_heap_bytes = header.peak_heap_bytes};
+          .peak_heap_bytes = header.peak_heap_bytes,
+          .usage = usage_of(process)};
 }
 
 }  // namespace
@@ -57,17 +69,18 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     const uint64_t transferred = header.bytes_transferred_plus_one;
     sums_.add({header.dropped_samples, header.unwinder_checks, header.unwinder_disagreements,
                header.process_fraction > 0 ? header.process_fraction : 1, transferred - (transferred > 0),
-               transferred == 0, 0, header.flags});
+               transferred == 0, 0, header.flags, 0, header.version});
     for (const std::string& note : process.notes) ++catalog_.notes[to_utf8(note)];
   }
 
-  ImageFacts image = facts_of(header, file);
+  ImageFacts image = facts_of(process, file);
   profiles.reserve(reader.thread_count());
   for (size_t thread = 0; thread < reader.thread_count(); ++thread) {
     reader.read_thread(thread, data_);
     find_node_paths();
     list_costs(process);
     list_mpi_events(file.first_rank);
+    list_cores();
     list_trace(process);
     const measurement::ThreadRecord& record = data_.thread;
     profiles.push_back({record, {}, scratch_.add(lists_), part.file});
@@ -84,6 +97,8 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
   image.profiles = reader.thread_count();
   image.damage = reader.damage();
   image.host = catalog_.add_text(header.host);
+  image.processor = catalog_.add_text(process.host.processor);
+  image.settings = catalog_.add_text(boost::join(without_secrets(process.settings), "\n"));
   const std::vector<std::string> command = without_secrets(process.command);
   image.command = catalog_.add_text(command_line(command));
   image.program = catalog_.add_text(command_line(std::span(command).first(command.empty() ? 0 : 1)));
@@ -196,9 +211,16 @@ void ProfileReader::list_mpi_events(uint32_t first_rank) {
   }
   std::ranges::stable_sort(list<database::CallRecord>(), {}, &database::CallRecord::start_time);
 
+  for (const auto& [operation, posted, completed, ends_together] : data_.collectives)
+    list<CollectivePart>().push_back({operation, posted, completed, ends_together});
+  std::ranges::sort(data_.requests, {}, &measurement::Request::key);
   for (const measurement::Message& message : data_.messages) {
+    const uint64_t key = measurement::Request::key_of(message.order, message.direction);
+    const auto request = std::ranges::lower_bound(data_.requests, key, {}, &measurement::Request::key);
+    const uint64_t other_time = request != data_.requests.end() && request->key == key ? request->time : 0;
     const auto peer = static_cast<int32_t>(first_rank + message.peer);
-    const MessageEnd end{peer, message.tag, message.communicator, message.order, message.time, message.bytes};
+    const MessageEnd end{peer,          message.tag, message.communicator, message.order, message.time,
+                         message.bytes, other_time};
     if (message.direction == measurement::Direction::kSent) {
       list<Send>().push_back({end});
     } else {
@@ -206,6 +228,22 @@ void ProfileReader::list_mpi_events(uint32_t first_rank) {
     }
   }
   std::ranges::stable_sort(list<Send>(), {}, &Send::peer);
+}
+
+void ProfileReader::list_cores() {
+  const size_t cores = data_.cores.size() / 2 * 64;
+  auto& ranges = list<database::CoreRecord>();
+  for (size_t word = 0; word < data_.cores.size(); ++word) {
+    for (uint64_t rest = data_.cores[word]; rest != 0; rest &= rest - 1) {
+      const size_t bit = word * 64 + std::countr_zero(rest);
+      const uint32_t core = bit % cores;
+      const uint32_t was_seen = bit / cores;
+      const bool goes_on =
+          !ranges.empty() && ranges.back().last + 1 == core && ranges.back().was_seen == was_seen;
+      if (!goes_on) ranges.push_back({core, core, was_seen});
+      ranges.back().last = core;
+    }
+  }
 }
 
 // A trace point holds until the next. So a sample that is followed by a long gap, or by nothing, gets a
@@ -218,12 +256,16 @@ void ProfileReader::list_trace(const ProcessData& process) {
   const auto metric = process.metrics.find(process.traced_metric);
   const measurement::Total& total = data_.totals[process.traced_metric];
   // The clock may tick more slowly than was asked for. An event that is no time has no period in nanoseconds.
-  uint64_t period = metric != process.metrics.end() && metric->second.is_time()
-                        ? std::max(metric->second.period, total.amount / std::max(total.samples, 1U))
-                        : median_gap(samples);
+  const bool is_time = metric != process.metrics.end() && metric->second.is_time();
+  uint64_t period = is_time ? std::max(metric->second.period, total.amount / std::max(total.samples, 1U))
+                            : median_gap(samples);
   period = std::clamp<uint64_t>(period, 1'000, 3'600'000'000'000);
   auto& points = list<database::v4::TracePoint>();
+  auto& weights = list<database::WeightRecord>();
+  sums_.has_thinned_trace |= samples.front().weight != 0;
   for (size_t i = 0; i < samples.size(); ++i) {
+    if (samples[i].weight != 0) period = samples[i].weight;
+    if (weights.empty() || weights.back().weight != period) weights.push_back({samples[i].time, period});
     points.push_back({samples[i].time, index_of(path_of(samples[i].node))});
     if (i + 1 == samples.size() || samples[i + 1].time - samples[i].time > kPeriodsUntilIdle * period)
       points.push_back({samples[i].time + period, index_of(PathId::kRoot)});

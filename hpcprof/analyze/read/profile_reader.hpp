@@ -47,6 +47,7 @@ class alignas(64) ProfileReader {
   PathId path_of(measurement::NodeId node);
   void list_costs(const measurement::ProcessData& process);
   void list_mpi_events(uint32_t first_rank);
+  void list_cores();
   void list_trace(const measurement::ProcessData& process);
 
   ScratchWriter scratch_;

@@ -31,17 +31,26 @@ struct MessageEnd {
   uint64_t order = 0;
   uint64_t time = 0;
   uint64_t bytes = 0;
+  uint64_t other_time = 0;  // As in a measurement::Request; 0 if one call posted and completed it.
 };
 struct Send : MessageEnd {};  // They are sorted by peer.
 struct Receive : MessageEnd {};
 
+// One rank's part in a collective operation.
+struct CollectivePart {
+  uint64_t operation = 0;
+  uint64_t start_time = 0;
+  uint64_t end_time = 0;
+  uint64_t ends_together = 0;
+};
+
 // In a scratch file, a `context` is a PathId, metrics and regions are numbered by the thread that read them,
 // and times are on the clock of their process. ProfileSource translates them.
-using ProfileLists =
-    std::tuple<std::vector<ContextCost>, std::vector<database::TotalRecord>,
-               std::vector<database::RegionRecord>, std::vector<database::SizeRecord>,
-               std::vector<database::PeerRecord>, std::vector<database::CallRecord>,
-               std::vector<database::v4::TracePoint>, std::vector<Send>, std::vector<Receive>>;
+using ProfileLists = std::tuple<
+    std::vector<ContextCost>, std::vector<database::TotalRecord>, std::vector<database::RegionRecord>,
+    std::vector<database::SizeRecord>, std::vector<database::PeerRecord>, std::vector<database::CallRecord>,
+    std::vector<database::v4::TracePoint>, std::vector<Send>, std::vector<Receive>,
+    std::vector<CollectivePart>, std::vector<database::WeightRecord>, std::vector<database::CoreRecord>>;
 
 // Where the lists of one profile lie, back to back.
 struct ScratchEntry {

@@ -43,6 +43,7 @@ class ProgramBuilder {
     const structure::Structure& structure = *(structure_ = &part.structure);
     known_scopes_.assign(structure.scopes.size(), kNo<ElementId>);
     known_files_.clear();
+    IdVector<ScopeId, uint64_t> loop_costs(structure.scopes.size());
     std::ranges::copy(structure.inputs, std::back_inserter(program_.binaries));
     for (const auto& [frame, cost] : frames) {
       const structure::Span* span = structure.find(frame.value);
@@ -57,6 +58,10 @@ class ProgramBuilder {
       }
       expand_to(line_in(known_scopes_[span->scope], span->source));
       weigh_loops(chain, cost);
+      const auto loop = std::find_if(chain.rbegin(), chain.rend(), [&](ScopeId id) {
+        return structure.scopes[id].kind == structure::ScopeKind::kLoop;
+      });
+      if (loop != chain.rend()) keep_if_costliest(*loop, loop_costs[*loop] += cost);
       const structure::Scope& function = structure.scopes[chain.front()];
       if (function.is_folded && cost > 0 && span->source.line != 0)
         program_.folded.emplace(structure.text(function.name));
@@ -71,6 +76,9 @@ class ProgramBuilder {
       const auto share = [&, &mix = mix](size_t i) { return static_cast<float>(mix[i] / sum); };
       program_.loops[loop] = {0, share(0), share(1), share(2), share(3), share(4)};
     }
+    for (const std::string_view compiler : compilers_.items())
+      program_.compilers.push_back(to_utf8(compiler));
+    for (const auto& [function, build] : builds_) program_.builds.push_back(build);
     for (const CompiledFile& file : program_.sources) program_.symbols.files.add({to_utf8(file.path)});
     for (const Element& element : elements) {
       if (element.file != kNo<FileId> && element.line != 0)
@@ -134,7 +142,23 @@ class ProgramBuilder {
                  is_inlined ? line_in(known_scopes_[scope.parent], scope.call) : kNo<ElementId>);
     if (const auto labels = labels_.find(without_alias(name)); !is_inlined && labels != labels_.end())
       program_.expansions.labels[call] = labels->second;
+    if (scope.compiler != structure::TextId::kEmpty) {
+      const uint32_t function = index_of(elements_.items()[call].function);
+      builds_.insert(
+          {function, {function, compilers_.number(structure_->text(scope.compiler)), scope.is_unoptimised}});
+    }
     return call;
+  }
+
+  void keep_if_costliest(ScopeId loop, uint64_t cost) {
+    uint64_t& most = costliest_copies_[known_scopes_[loop]];
+    if (cost <= most) return;
+    most = cost;
+    const structure::Scope& scope = structure_->scopes[loop];
+    const auto [scalar, packed128, packed256, packed512, scalable] = scope.floats;
+    const auto [divisions, square_roots, gathers, calls] = scope.slow;
+    program_.instructions[known_scopes_[loop]] = {
+        0, scalar + packed128 + packed256 + packed512 + scalable, divisions, square_roots, gathers, calls};
   }
 
   // The arithmetic of a frame's innermost loop counts for it and the loops around it, by the frame's cost.
@@ -164,6 +188,9 @@ class ProgramBuilder {
   std::map<std::string_view, std::vector<ElementId>> labels_;  // By their plain name.
   boost::unordered_flat_map<ElementId, uint64_t> loop_addresses_;
   boost::unordered_flat_map<ElementId, std::array<double, 5>> mixes_;
+  boost::unordered_flat_map<ElementId, uint64_t> costliest_copies_;  // What that of each loop costs.
+  Numbering<std::string_view, uint32_t, std::hash<std::string_view>> compilers_;
+  std::map<uint32_t, database::BuildRecord> builds_;  // By function.
 
   // Of the module being added.
   const Catalog::ModuleEntry* module_entry_ = nullptr;

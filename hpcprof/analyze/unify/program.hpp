@@ -33,6 +33,9 @@ struct Program {
   database::Symbols symbols;
   IdVector<database::FileId, CompiledFile> sources;
   std::map<ElementId, database::LoopRecord> loops;
+  std::map<ElementId, database::InstructionRecord> instructions;  // Of loops.
+  std::vector<database::BuildRecord> builds;
+  std::vector<std::string> compilers;
   std::set<std::string> folded;  // The folded functions that have lines and a cost of their own.
   std::map<std::string, std::string> problems;  // By binary: why its frames are shown as addresses.
   std::vector<std::filesystem::path> binaries;  // All that were read, with debug files and structure files.

@@ -2,7 +2,8 @@
 // metric's unit, and times as in run.hpp.
 //
 // A `profile` is a thread's index in profile.db less one, since the summary has no row. Where a table has a
-// row for each profile, a key may occur several times in a row: add those up.
+// row for each profile, a key may occur several times in a row: add those up. A database
+// may lack a table that is optional.
 #pragma once
 
 #include <cstdint>
@@ -68,6 +69,66 @@ struct LedgerRecord {
   // The weight of each clock's samples that were dropped for want of room.
   uint64_t dropped_cpu_time = 0;
   uint64_t dropped_real_time = 0;
+};
+
+// One row, with a record for each process image. What is unknown is zero.
+struct UsageRecord {
+  static constexpr std::string_view kTable = "usage";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t mpi_start_time = 0;  // When MPI_Init returned,
+  uint64_t mpi_end_time = 0;    // and when MPI_Finalize was called.
+  uint64_t minor_faults = 0;
+  uint64_t major_faults = 0;
+  uint64_t transfer_calls = 0;  // All reads and writes, as the kernel counts them,
+  uint64_t bytes_transferred = 0;
+  uint32_t host_cores = 0;  // That the job could use.
+  uint32_t page_size = 0;
+  uint32_t vector_bits = 0;
+  LauncherKind launcher = LauncherKind::kNone;
+  uint8_t padding[3] = {};
+};
+
+// A row for each profile that has samples: ranges of the cores that it may use, and of those it was seen on.
+struct CoreRecord {
+  static constexpr std::string_view kTable = "cores";
+  static constexpr bool kIsOptional = true;
+
+  uint32_t first = 0;
+  uint32_t last = 0;
+  uint32_t was_seen = 0;
+};
+
+// A row for each profile, by time: from `time` on, each sample in its trace stands for `weight` nanoseconds.
+struct WeightRecord {
+  static constexpr std::string_view kTable = "weights";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t time = 0;
+  uint64_t weight = 0;
+};
+
+// One row, sorted by function, which is a place in the list of meta.db. Those of unknown build are absent.
+struct BuildRecord {
+  static constexpr std::string_view kTable = "builds";
+  static constexpr bool kIsOptional = true;
+
+  uint32_t function = 0;
+  uint32_t compiler = 0;  // An index into RunFacts::compilers.
+  uint32_t is_unoptimised = 0;
+};
+
+// One row, sorted by context: the instructions of a loop's costliest machine copy, without its inner loops.
+struct InstructionRecord {
+  static constexpr std::string_view kTable = "instructions";
+  static constexpr bool kIsOptional = true;
+
+  uint32_t context = 0;
+  uint32_t arithmetic = 0;  // On floating-point numbers.
+  uint8_t divisions = 0;
+  uint8_t square_roots = 0;
+  uint8_t gathers = 0;
+  uint8_t calls = 0;
 };
 
 // Each row has the roles of one section of meta.db, in its order. A database may lack this table.

@@ -23,7 +23,8 @@ BOOST_DESCRIBE_STRUCT(RunFacts, (),
                        killed_ranks, running_ranks, damaged_ranks, damaged_files, missing_binaries,
                        dropped_samples, checks_unwinder, unwinder_checks, unwinder_disagreements,
                        unpaired_sends, unpaired_receives, bytes_transferred, notes, crashes, metrics, regions,
-                       hosts, commands))
+                       hosts, commands, is_trace_thinned, transfer_efficiency, processors, settings,
+                       compilers))
 
 namespace {
 
@@ -51,7 +52,12 @@ std::optional<RunFacts> read_run_facts(const std::filesystem::path& database) {
   try {
     boost::json::value content = boost::json::parse(file.text());
     if (content.at("version").to_number<uint32_t>() <= kFactsVersion) {
-      content.at("run").as_object().emplace("bytes_transferred", nullptr);  // It may be absent.
+      boost::json::object& stored = content.at("run").as_object();
+      // These may be absent.
+      const boost::json::value defaults = boost::json::value_from(RunFacts());
+      for (const char* key : {"bytes_transferred", "is_trace_thinned", "transfer_efficiency", "processors",
+                              "settings", "compilers"})
+        stored.emplace(key, defaults.at(key));
       auto facts = boost::json::value_to<RunFacts>(content.at("run"));
       check_regions(facts);
       // Earlier releases did not mask secrets.

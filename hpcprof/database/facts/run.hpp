@@ -87,6 +87,13 @@ struct RunFacts {
   // By all the reads and writes of all processes, as the kernel counts them.
   std::optional<uint64_t> bytes_transferred;
 
+  bool is_trace_thinned = false;  // It was measured without -t.
+  // With -t and -e MPI: the part of the time from MPI_Init to MPI_Finalize that an instant network would
+  // leave.
+  std::optional<double> transfer_efficiency;
+  std::vector<std::string> processors;  // The distinct models.
+  std::vector<std::string> settings;    // Of the first rank, such as "OMP_NUM_THREADS=4".
+
   std::vector<Note> notes;  // On all that is absent or wrong, except dropped samples.
   std::vector<CrashFacts> crashes;
 
@@ -95,6 +102,7 @@ struct RunFacts {
   std::vector<RegionFacts> regions;
   std::vector<std::string> hosts;  // In the order of the logical NODE identifiers.
   std::vector<std::string> commands;
+  std::vector<std::string> compilers;  // As DW_AT_producer has them.
 };
 
 void write_run_facts(const RunFacts& facts, const std::filesystem::path& database);

@@ -37,6 +37,9 @@ Facts::Facts(std::filesystem::path database, Meta& meta, Profiles& profiles) : f
 
 void Facts::read_profiles(Profiles& profiles) {
   processes = Table<ProcessRecord>(folder).row();
+  usage = read_optional<UsageRecord>();
+  require(usage.empty() || usage.size() == processes.size(), UsageRecord::kTable);
+  usage.resize(processes.size());
   const std::vector<ProfileRecord> records = Table<ProfileRecord>(folder).row();
   require(records.size() == profiles.size(), ProfileRecord::kTable);
   std::vector<LedgerRecord> ledgers;

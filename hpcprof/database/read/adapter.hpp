@@ -50,11 +50,17 @@ class Facts : public RunFacts {
   // Only if `has_structure`.
   std::vector<LoopRecord> read_loops() const { return Table<LoopRecord>(folder).row(); }
 
+  // A table that is optional and has one row. It is empty if it is absent.
+  template <class Record>
+  std::vector<Record> read_optional() const {
+    return has_table(Record::kTable) ? Table<Record>(folder).row() : std::vector<Record>();
+  }
   // Throws the Error for a table that refers to something that does not exist.
   void require(bool is_sound, std::string_view table) const;
 
   std::filesystem::path folder;
   std::vector<ProcessRecord> processes;  // None unless `is_timed`.
+  std::vector<UsageRecord> usage;        // As many.
   bool is_timed = false;                 // It is known when the run and its threads started and ended.
   bool has_sample_counts = false;
   bool has_peers = false;
@@ -80,7 +86,8 @@ template <class Record>
 class Rows {
  public:
   explicit Rows(const Facts& facts) {
-    if (facts.is_stored_) table_.emplace(facts.folder);
+    constexpr bool kMayBeAbsent = requires { Record::kIsOptional; };
+    if (kMayBeAbsent ? facts.has_table(Record::kTable) : facts.is_stored_) table_.emplace(facts.folder);
   }
 
   std::vector<Record> operator[](ProfileId row) const {

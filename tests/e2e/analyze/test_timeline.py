@@ -1,5 +1,8 @@
 """Traces, the clock that they share, and messages."""
 
+import functools
+import random
+
 import pytest
 from kit.commands import analyze
 from kit.facts import notes, run_facts, table
@@ -66,7 +69,49 @@ def test_no_message_arrives_before_it_is_sent(forge, tmp_path):
     forge.process(2, 3, **RANK, host="node2", started=EPOCH - 20 * MS).message(False, 1, 103 * MS).write()
 
     _, (first,), (second,) = table(analyze(tmp_path).folder, "messages")
-    assert [time - EPOCH for time in first[:2] + second[:2]] == [100 * MS, 100 * MS, 101 * MS, 101 * MS]
+    assert [first[1] - first[0], second[1] - second[0]] == pytest.approx([0, 0], abs=100)
+    assert second[0] - first[1] == MS
+
+
+def ring_of_hosts(forge, hosts, clock, link):
+    """For ten minutes. `clock(rank, time)` is what a host's clock shows, and each has a sample at the same instants."""
+    steps, step = 40, 15 * SECOND
+    for rank in range(hosts):
+        forge.process(rank, hosts, **RANK, host=f"node{rank}", mpi_ready=300 * MS, lifetime=(steps + 1) * step)
+        for time in range(step, steps * step + 1, step):
+            forge.path("a").sample(clock(rank, time))
+            if link == "barriers":
+                forge.collective(time, clock(rank, time - (rank % 7) * MS), clock(rank, time + 5000), True)
+                continue
+            now = clock(rank, time)
+            for sent, when in (True, now), (False, now + 5000):
+                forge.message(sent, (rank - 1) % hosts, when).message(sent, (rank + 1) % hosts, when)
+    forge.write()
+
+
+def widest_spread(database):
+    instants = zip(*([time for time, context in points if context] for points in database.traces().values()))
+    return max(max(times) - min(times) for times in instants)
+
+
+@pytest.mark.parametrize("link", ["messages", "barriers"])
+@pytest.mark.parametrize("hosts", [4, 256])
+def test_offset_and_drift_are_corrected_however_many_hosts_there_are(forge, tmp_path, hosts, link):
+    chance = random.Random(1)
+    errors = [(chance.randint(-10 * MS, 10 * MS), chance.uniform(-50e-6, 50e-6)) for _ in range(hosts)]
+    ring_of_hosts(forge, hosts, lambda rank, time: time + errors[rank][0] + round(errors[rank][1] * time), link)
+    database = analyze(tmp_path)
+    assert widest_spread(database) < (20_000 if link == "messages" else 200_000)
+    assert "wall clocks disagree" in notes(database.folder)
+
+
+@pytest.mark.parametrize("hosts", [4, 256])
+def test_clocks_that_wander_are_made_no_worse(forge, tmp_path, hosts):
+    chance = random.Random(1)
+    wander = functools.cache(lambda rank, time: time + chance.randint(-50_000, 50_000))
+    ring_of_hosts(forge, hosts, wander, "messages")
+    database = analyze(tmp_path)
+    assert widest_spread(database) < 150_000 and "wall clocks disagree" not in notes(database.folder)
 
 
 def test_messages_pair_in_posting_order_within_a_tag_whichever_threads_handle_them(forge, tmp_path):

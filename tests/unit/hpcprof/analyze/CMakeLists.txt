@@ -1,4 +1,5 @@
 plumbline_unit_test(analyze LINK analysis SOURCES
+  alignment/corrections_test.cpp
   output/propagation_test.cpp
   read/catalog_test.cpp
   select/launches_test.cpp
