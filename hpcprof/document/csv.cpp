@@ -12,6 +12,7 @@ namespace {
 
 struct PrintField {
   void operator()(std::monostate) const {}
+  void operator()(const Numbers&) const {}
   void operator()(bool value) const { std::cout << (value ? "true" : "false"); }
   void operator()(int64_t value) const { std::cout << value; }
   void operator()(double value) const { std::cout << std::setprecision(15) << value; }

@@ -10,10 +10,11 @@
 namespace plumbline::report {
 
 struct Table;
+using Numbers = std::vector<std::pair<std::string, std::optional<double>>>;  // An object, only for JSON.
 
 // The first alternative means "unknown".
 using Cell = std::variant<std::monostate, bool, int64_t, double, std::string, std::vector<std::string>,
-                          std::vector<int64_t>, std::shared_ptr<const Table>>;
+                          std::vector<int64_t>, std::shared_ptr<const Table>, Numbers>;
 
 template <class T>
 Cell to_cell(const T& value) {

@@ -18,6 +18,12 @@ struct ToJson {
   json::value operator()(const std::string& text) const { return json::string(valid_utf8(text)); }
   json::value operator()(const std::shared_ptr<const Table>& table) const { return (*this)(*table); }
 
+  json::value operator()(const Numbers& numbers) const {
+    json::object object;
+    for (const auto& [key, number] : numbers) object[key] = std::visit(*this, to_cell(number));
+    return object;
+  }
+
   template <class T>
   json::value operator()(const std::vector<T>& list) const {
     json::array array;

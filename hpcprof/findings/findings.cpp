@@ -5,6 +5,7 @@
 
 #include "hpcprof/findings/search.hpp"
 #include "hpcprof/query/metrics.hpp"
+#include "hpcprof/query/names.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
@@ -33,6 +34,7 @@ Unplaced find_unplaced(const Search& search, const Metric& clock) {
 }
 
 bool is_timed_exactly(const Run& run, const Finding& finding) {
+  if (finding.kind == Finding::Kind::kLock || finding.kind == Finding::Kind::kPlacement) return true;
   const bool is_mpi = finding.kind == Finding::Kind::kMpi;
   return (is_mpi || finding.kind == Finding::Kind::kIo) &&
          !clock_for(run, is_mpi ? Activity::kMpi : Activity::kIo)->is_sampled;
@@ -41,8 +43,15 @@ bool is_timed_exactly(const Run& run, const Finding& finding) {
 }  // namespace
 
 std::string_view Finding::kind_name() const {
-  constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi", "io", "hot-loop"};
+  constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi",    "io",        "hot-loop",
+                                         "late",      "lock",   "system", "placement", "build"};
   return kNames[index_of(kind)];
+}
+
+std::string Finding::where() const {
+  const std::string line = place_text(place);
+  const bool is_in_path = line.empty() || (!path.empty() && path.back() == std::string(kLoopPrefix) + line);
+  return path_text(path) + (is_in_path ? "" : ", at " + line);
 }
 
 Findings find_problems(const Run& run) {
@@ -55,15 +64,16 @@ Findings find_problems(const Run& run) {
   }
   Search search(run, *clock);
   for (const auto detector :
-       {find_rank_imbalance, find_thread_imbalance, find_serial_time, find_io, find_mpi, find_hot_loops})
+       {find_rank_imbalance, find_thread_imbalance, find_serial_time, find_io, find_locks, find_latecomers,
+        find_mpi, find_system_time, find_build_faults, find_hot_loops, find_shared_cores})
     detector(search);
   Findings findings{std::move(search.findings)};
   const Unplaced unplaced = find_unplaced(search, *clock);
   const size_t doubted = std::erase_if(findings.list, [&](const Finding& finding) {
     return !is_timed_exactly(run, finding) && finding.seconds < unplaced.doubt;
   });
-  std::ranges::stable_sort(findings.list, std::greater(), [](const Finding& finding) {
-    return std::pair(finding.kind != Finding::Kind::kHotLoop, finding.seconds);
+  std::ranges::stable_sort(findings.list, {}, [](const Finding& finding) {
+    return std::pair(finding.standing, -finding.seconds);
   });
 
   if (doubted > 0 || unplaced.seconds > search.least_seconds) {

@@ -6,23 +6,32 @@
 namespace plumbline::report {
 
 struct Finding {
-  enum class Kind { kImbalance, kSerial, kMpi, kIo, kHotLoop };
+  enum class Kind { kImbalance, kSerial, kMpi, kIo, kHotLoop, kLate, kLock, kSystem, kPlacement, kBuild };
+  // Findings are sorted by this, and then by their seconds.
+  enum class Standing {
+    kFault,
+    kConsequence,  // Another finding may explain it.
+    kLead,         // Its seconds are all that the code takes, and not what a change would save.
+  };
 
   Kind kind = Kind::kHotLoop;
   NodeId node = kRoot;
   double seconds = 0;  // Of wall time.
   std::string observation;
-  std::string advice;
+  std::string advice;  // Empty if nothing that was measured supports any.
   Place place;
   std::vector<std::string> path;
+  Standing standing = Standing::kFault;
 
   std::string_view kind_name() const;
-  std::string text() const { return observation + " " + advice; }
+  // Its path and its line, unless the path ends with that.
+  std::string where() const;
+  std::string text() const { return advice.empty() ? observation : observation + " " + advice; }
 };
 
 struct Findings {
-  std::vector<Finding> list;  // By falling seconds, with hot loops after the rest.
-  std::string limitation;     // Why something could not be judged, in whole sentences; or empty.
+  std::vector<Finding> list;
+  std::string limitation;  // Why something could not be judged, in whole sentences; or empty.
 };
 
 Findings find_problems(const Run& run);

@@ -1,65 +1,165 @@
-// The loops that most of the work is in.
-#include <algorithm>
-
+// The loops that most of the work is in, and the functions whose many small loops add up to as much.
+#include "hpcprof/findings/loop_advice.hpp"
 #include "hpcprof/findings/search.hpp"
 #include "hpcprof/query/construct_costs.hpp"
 #include "hpcprof/query/metrics.hpp"
 #include "hpcprof/query/names.hpp"
-#include "hpcprof/query/vectors.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
 namespace {
 
-// What is known of the loop's arithmetic, to follow "It takes 80% of the time", and what to try.
-std::pair<std::string, std::string> judge_vectors(const std::optional<VectorMix>& mix) {
-  if (!mix) return {".", "Make it do less, or check in the compiler's report that it is vectorised."};
-  if (!mix->has_arithmetic()) {
-    return {" and has no floating point to be vectorised.",
-            "Look at its memory accesses, its branches and what it calls."};
+constexpr size_t kMost = 3;  // Of each sort.
+
+class HotLoops {
+ public:
+  explicit HotLoops(Search& search)
+      : search_(search),
+        tree_(search.tree),
+        costs_(costs_by_construct(tree_, search.user_costs)),
+        mixes_(vector_mixes(search.run, search.clock)),
+        outermost_(outermost_instances(tree_)),
+        costliest_(costliest_instances(tree_, search.user_costs)),
+        total_(search.costs.total() - cost_of(search.run, search.clock, Activity::kBackground)),
+        reported_(tree_.constructs().size()) {}
+
+  void find_loops() {
+    size_t found = 0;
+    for (const ConstructId loop :
+         ranked_constructs(tree_, costs_, Construct::Kind::kLoop, costs_.exclusive)) {
+      const double own = costs_.exclusive[loop];
+      if (found == kMost || own < kLeastShare * total_ || own < 5 * search_.sample_seconds) break;
+      if (own < costs_.inclusive[loop] / 2) continue;  // The loops inside it are the ones to look at.
+      if (!tree_[costliest_[loop]].is_programs) continue;
+      add_loop(costliest_[loop]);
+      ++found;
+    }
   }
-  if (mix->is_vectorised()) {
-    return {" and is vectorised (" + mix->text() + ").",
-            mix->commonest_width() == "128-bit"
-                ? "Try wider vectors (-march=native), then its memory traffic."
-                : "Look at its memory traffic next."};
+
+  void find_functions() {
+    size_t found = 0;
+    for (const auto& [function, loops] : loops_by_function()) {
+      if (found == kMost || loops.seconds < 2 * kLeastShare * total_ ||
+          loops.seconds < 10 * search_.sample_seconds)
+        break;
+      if (loops.count < 3 || loops.reported >= loops.seconds / 2) continue;
+      const NodeId node = costliest_[function];
+      const std::string vectors = loops.vectorised > 0.95 * loops.seconds ? "All are vectorised."
+                                  : loops.vectorised < 0.05 * loops.seconds
+                                      ? "None is vectorised."
+                                      : "Those that are vectorised have " +
+                                            percent_text(loops.vectorised / loops.seconds) + " of that.";
+      search_
+          .add(Finding::Kind::kHotLoop, {node, wall_seconds(function, loops.seconds)},
+               "In " + brief_name(tree_.construct(function).name) + ", " + counted(loops.count, "loop") +
+                   " take " + percent_text(loops.seconds / total_) + " of the time together. " +
+                   (search_.run.facts().has_structure ? vectors : ""),
+               "")
+          .standing = Finding::Standing::kLead;
+      ++found;
+    }
   }
-  return {mix->packed() < 0.05 ? " and is not vectorised."
-                               : " and is only partly vectorised (" + mix->text() + ").",
-          "See that it walks through memory in order. Then build with -O3, and ask why with "
-          "-fopt-info-vec-missed or -Rpass-analysis."};
-}
+
+ private:
+  struct Loops {
+    size_t count = 0;
+    double seconds = 0;
+    double vectorised = 0;
+    double reported = 0;
+  };
+
+  // The loops of an OpenMP body count for the function that has the region. The costliest function comes
+  // first.
+  std::vector<std::pair<ConstructId, Loops>> loops_by_function() const {
+    std::map<ConstructId, Loops> by_function;
+    for (const ConstructId loop :
+         ranked_constructs(tree_, costs_, Construct::Kind::kLoop, costs_.exclusive)) {
+      const double own = costs_.exclusive[loop];
+      NodeId function = tree_[costliest_[loop]].function;
+      if (own < costs_.inclusive[loop] / 2 || !tree_[function].is_programs) continue;
+      while (function != kRoot &&
+             (!tree_[function].is_users || tree_.construct(function).role == ContextRole::kOpenMpBody))
+        function = tree_.parent(function).function;
+      if (function == kRoot) continue;
+      Loops& loops = by_function[tree_[function].construct];
+      ++loops.count;
+      loops.seconds += own;
+      loops.vectorised += mixes_[loop] && mixes_[loop]->is_vectorised() ? own : 0;
+      loops.reported += reported_[loop] ? own : 0;
+    }
+    std::vector<std::pair<ConstructId, Loops>> ranked(by_function.begin(), by_function.end());
+    std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.second.seconds; });
+    return ranked;
+  }
+
+  // For a part of a construct's cost.
+  double wall_seconds(ConstructId construct, double part) const {
+    std::vector<NodeId> instances;
+    std::ranges::copy_if(outermost_, std::back_inserter(instances),
+                         [&](NodeId node) { return tree_[node].construct == construct; });
+    double whole = 0;
+    for (const NodeId node : instances) whole += search_.costs.inclusive[node];
+    return search_.job.wall_over_ranks(search_.run.by_profile(search_.clock, instances)).mean * part / whole;
+  }
+
+  // The node within a loop that has most of its time, of those that something holds of. The root if none has
+  // a third.
+  template <class Predicate>
+  NodeId costliest_within(NodeId loop, Predicate holds) const {
+    const ByNode<double>& costs = search_.user_costs.inclusive;
+    NodeId best = kRoot;
+    for (const NodeId node : IdRange<NodeId>{after(loop), tree_[loop].end}) {
+      if (holds(node) && costs[node] > (best == kRoot ? costs[loop] / 3 : costs[best])) best = node;
+    }
+    return best;
+  }
+
+  void add_loop(NodeId node) {
+    const ConstructId loop = tree_[node].construct;
+    reported_[loop] = true;
+    LoopEvidence evidence{mixes_[loop], search_.builds.instructions(node, search_.clock),
+                          search_.builds.of(node)};
+    const auto is_call = [&](NodeId each) {
+      return tree_.construct(each).is_function() && !tree_[each].inlined;
+    };
+    if (const NodeId callee = costliest_within(node, is_call); callee != kRoot) {
+      evidence.callee = brief_name(tree_.construct(callee).name);
+      evidence.callee_share = search_.user_costs.inclusive[callee] / search_.user_costs.inclusive[node];
+    }
+    const auto [verdict, advice] = judge_loop(evidence);
+    const std::string where =
+        tree_[node].is_users ? brief_name(tree_.function(node).name) : search_.name_of(node);
+    Finding& finding =
+        search_.add(Finding::Kind::kHotLoop, {node, wall_seconds(loop, costs_.inclusive[loop])},
+                    "A loop in " + where + " takes " + percent_text(costs_.inclusive[loop] / total_) +
+                        " of the time" + verdict,
+                    advice);
+    finding.path.push_back(tree_.construct(loop).name);
+    finding.standing = Finding::Standing::kLead;
+    if (tree_[node].is_users) return;
+
+    // A library's loop runs the user's function, as a lambda is, or else the user has called it.
+    const NodeId body = costliest_within(node, [&](NodeId each) { return tree_[each].is_users; });
+    const Place line = body != kRoot ? tree_.construct(body).place : search_.users_line(node, search_.clock);
+    if (line.line != 0) finding.place = line;
+  }
+
+  Search& search_;
+  const CallTree& tree_;
+  const ConstructCosts costs_;
+  const VectorMixes mixes_;
+  const std::vector<NodeId> outermost_;
+  const ByConstruct<NodeId> costliest_;
+  const double total_;
+  ByConstruct<bool> reported_;
+};
 
 }  // namespace
 
 void find_hot_loops(Search& search) {
-  constexpr size_t kMost = 3;
-  const CallTree& tree = search.tree;
-  const ConstructCosts costs = costs_by_construct(tree, search.costs);
-  const VectorMixes mixes = vector_mixes(search.run, search.clock);
-  const std::vector<NodeId> outermost = outermost_instances(tree);
-  const ByConstruct<NodeId> costliest = costliest_instances(tree, search.costs);
-  const double total = search.costs.total() - cost_of(search.run, search.clock, Activity::kBackground);
-  size_t found = 0;
-  for (const ConstructId loop : ranked_constructs(tree, costs, Construct::Kind::kLoop, costs.exclusive)) {
-    const double own = costs.exclusive[loop];
-    if (found == kMost || own < kLeastShare * total || own < 5 * search.sample_seconds) break;
-    if (own < costs.inclusive[loop] / 2) continue;  // The loops inside it are the ones to look at.
-    const NodeId node = costliest[loop];
-    if (!tree[node].is_programs) continue;
-    std::vector<NodeId> instances;
-    std::ranges::copy_if(outermost, std::back_inserter(instances),
-                         [&](NodeId instance) { return tree[instance].construct == loop; });
-    const ByProfile seconds = search.run.by_profile(search.clock, instances);
-    const auto [verdict, advice] = judge_vectors(mixes[loop]);
-    std::string observation =
-        "A loop in " + (tree[node].is_users ? brief_name(tree.function(node).name) : search.name_of(node)) +
-        " takes ";
-    observation += percent_text(costs.inclusive[loop] / total) + " of the time" + verdict;
-    const Cause cause{node, search.job.wall_over_ranks(seconds).mean};
-    search.add(Finding::Kind::kHotLoop, cause, observation, advice).path.push_back(tree.construct(loop).name);
-    ++found;
-  }
+  HotLoops loops(search);
+  loops.find_loops();
+  loops.find_functions();
 }
 
 }  // namespace plumbline::report

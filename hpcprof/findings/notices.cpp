@@ -45,25 +45,29 @@ std::string no_lines_notice(const Run& run) {
   if (!run.facts().has_structure) return {};
   const CallTree& tree = run.tree();
   const Costs& costs = run.costs(run.choose_metric({}));
-  std::map<std::string_view, double> by_module;
+  std::map<std::pair<std::string_view, bool>, double> by_module;  // And whether it is the user's to build.
   for (const NodeId node : tree.ids()) {
     const Construct& construct = tree.construct(node);
     if (tree[node].is_users && construct.place.file.empty() && !construct.module.empty())
-      by_module[construct.module] += costs.exclusive[node];
+      by_module[{construct.module, construct.module_role == ModuleRole::kPlain}] += costs.exclusive[node];
   }
   std::vector<std::string> names;
+  bool is_any_users = false;
   for (const auto& [module, cost] : by_module) {
-    if (costs.share(cost) >= 0.2) names.emplace_back(base_name(module));
+    if (costs.share(cost) < 0.2) continue;
+    names.emplace_back(base_name(module.first));
+    is_any_users |= module.second;
   }
-  return names.empty() ? ""
-                       : "No source lines are known in " + list_of(names) + ". Build with -g to see them.";
+  if (names.empty()) return {};
+  return "No source lines are known in " + list_of(names) +
+         (is_any_users ? ". Build with -g to see them." : ". Its package of debug symbols has them.");
 }
 
 std::string unplaced_notice(const Run& run) {
   if (run.tree().calls_of(Activity::kUnplaced).empty()) return {};
   std::vector<std::string> parts;
   for (const Metric& metric : run.metrics()) {
-    if (!metric.is_sampled || !metric.has_cost) continue;
+    if (!metric.has_own_samples() || !metric.has_cost) continue;
     const double share = run.values().share(metric, cost_of(run, metric, Activity::kUnplaced));
     if (share >= 0.05) parts.push_back(percent_text(share) + " of " + std::string(metric.label));
   }

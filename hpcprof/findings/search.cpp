@@ -4,7 +4,9 @@
 #include <map>
 
 #include "hpcprof/query/job_summary.hpp"
+#include "hpcprof/query/metrics.hpp"
 #include "hpcprof/query/names.hpp"
+#include "hpcprof/query/source_lines.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -18,6 +20,16 @@ NodeId users_caller(const CallTree& tree, NodeId node) {
   while (caller != kRoot && (!tree[caller].is_users || tree.construct(caller).is_loop()))
     caller = tree[caller].parent;
   return caller;
+}
+
+Costs without_system_time(const Run& run, const Metric& clock) {
+  Costs costs = run.costs(clock);
+  const Metric* system = find_metric(run, MetricRole::kSystemTime);
+  if (clock.role != MetricRole::kCpuTime || !system || !system->has_cost) return costs;
+  for (const NodeId node : run.tree().ids())
+    costs.exclusive[node] = std::max(costs.exclusive[node] - run.costs(*system).exclusive[node], 0.0);
+  costs.inclusive = run.tree().accumulate(costs.exclusive);
+  return costs;
 }
 
 template <class Predicate>
@@ -44,10 +56,13 @@ Search::Search(const Run& of, const Metric& with)
       job(run.job()),
       clock(with),
       costs(run.costs(clock)),
+      user_costs(without_system_time(run, clock)),
       sample_seconds(run.values().sample_weight(clock)),
       not_work(tree.outermost(is_not_work)),
       span(job.wall_over_ranks(own_costs(run, clock)).max),
-      least_seconds(std::max(kLeastShare * span, 5 * sample_seconds)) {
+      least_seconds(std::max(kLeastShare * span, 5 * sample_seconds)),
+      waits(find_waits(run)),
+      builds(run) {
   group_threads();
 }
 
@@ -71,10 +86,47 @@ void Search::group_threads() {
   }
 }
 
-std::vector<NodeId> Search::calls_of(Activity activity) const {
-  std::vector<NodeId> calls = tree.calls_of(activity);
-  std::erase_if(calls, [&](NodeId call) { return tree.construct(call).role == ContextRole::kMpiSetup; });
-  return calls;
+std::vector<Cause> Search::blame(const ByNode<double>& own_stakes) const {
+  const ByNode<double> stakes = tree.accumulate(own_stakes);
+  // The clock may not see where the stake lies, as when that is a thread's sleep.
+  ByNode<double> size = costs.inclusive;
+  for (const NodeId node : tree.ids()) size[node] = std::max(size[node], stakes[node]);
+  return report::blame(tree, size, least_seconds, [&](NodeId node) { return stakes[node]; });
+}
+
+Cause Search::main_cause(const ByNode<double>& own_stakes) const {
+  ByNode<NodeId> users(tree.size());
+  std::map<NodeId, double> by_function;
+  ByNode<double> by_users_node(tree.size());
+  for (const NodeId node : tree.ids(1)) {
+    users[node] = tree[node].is_users ? node : users[tree[node].parent];
+    if (own_stakes[node] <= 0) continue;
+    by_users_node[users[node]] += own_stakes[node];
+    by_function[tree[users[node]].function] += own_stakes[node];
+  }
+  if (by_function.empty()) return {kRoot, 0};
+  const auto [function, seconds] =
+      *std::ranges::max_element(by_function, {}, [](const auto& each) { return each.second; });
+  NodeId best = function;
+  for (const NodeId node : IdRange<NodeId>{function, tree[function].end}) {
+    if (tree[node].function == function && by_users_node[node] > by_users_node[best]) best = node;
+  }
+  return {best, seconds};
+}
+
+bool Search::overlaps(const Finding& finding, NodeId node) const {
+  const NodeId ours = tree[node].function, theirs = tree[finding.node].function;
+  return tree.contains(ours, theirs) || tree.contains(theirs, ours);
+}
+
+Place Search::users_line(NodeId node, const Metric& metric) const {
+  const NodeId start = node;
+  while (node != kRoot && !tree.parent(node).is_users) node = tree[node].parent;
+  if (node == kRoot) node = start;
+  if (tree.construct(node).is_loop()) return tree.construct(tree[node].parent).place;
+  const ByContext& by_context = run.values().by_context(metric);
+  return call_site(run.contexts(), std::ranges::max(tree.contexts_of(node), {},
+                                                    [&](ContextIndex i) { return by_context[i]; }));
 }
 
 std::string Search::name_of(NodeId node) const {

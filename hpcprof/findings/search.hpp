@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "hpcprof/findings/findings.hpp"
+#include "hpcprof/query/builds.hpp"
+#include "hpcprof/query/waits.hpp"
 
 namespace plumbline::report {
 
@@ -38,7 +40,7 @@ struct Pool {
 
 // How long the others wait for one rank, on average.
 struct Delay {
-  size_t rank;  // An index into Job::ranks.
+  std::optional<size_t> rank;  // An index into Job::ranks. None if they take turns.
   double seconds;
 };
 
@@ -49,13 +51,20 @@ class Search {
   // Each thread's time under a node, without MPI, I/O and waiting for others.
   ByProfile work(NodeId node) const { return run.by_profile(clock, node, not_work); }
 
-  // Without MPI_Init and MPI_Finalize, which nothing that the program does can shorten.
-  std::vector<NodeId> calls_of(Activity activity) const;
+  std::vector<NodeId> calls_of(Activity activity) const { return tree.calls_without_setup(activity); }
 
   std::vector<Cause> blame(const Stake& stake) const {
     return report::blame(tree, costs.inclusive, least_seconds, stake);
   }
 
+  // The same, for seconds that are given by node, without those below it.
+  std::vector<Cause> blame(const ByNode<double>& own_stakes) const;
+  // The user's function that has most of some seconds, which are given in the same way.
+  Cause main_cause(const ByNode<double>& own_stakes) const;
+  // Whether a finding is about the function of a node, or about one above or below that.
+  bool overlaps(const Finding& finding, NodeId node) const;
+  // The line of the user's own code that leads to a node.
+  Place users_line(NodeId node, const Metric& metric) const;
   // Such as "relax (called from solve)".
   std::string name_of(NodeId node) const;
   // Adds a finding, with the path and the place of the cause.
@@ -66,10 +75,13 @@ class Search {
   const Job& job;
   const Metric& clock;
   const Costs& costs;
+  const Costs user_costs;  // Without system time, if the clock is CPU time.
   const double sample_seconds;
   const std::vector<NodeId> not_work;
   const double span;  // The time of the busiest thread.
   const double least_seconds;
+  const Waits waits;
+  const Builds builds;
   std::vector<ThreadGroup> openmp_groups;  // A process's main thread and its OpenMP workers.
   std::vector<NodeId> parallel_bodies;     // The bodies of the outermost parallel regions.
   std::vector<Pool> pools;                 // In preorder.
@@ -85,7 +97,12 @@ void find_rank_imbalance(Search& search);
 void find_thread_imbalance(Search& search);
 void find_serial_time(Search& search);
 void find_io(Search& search);
+void find_locks(Search& search);
+void find_latecomers(Search& search);
 void find_mpi(Search& search);
+void find_system_time(Search& search);
+void find_build_faults(Search& search);
 void find_hot_loops(Search& search);
+void find_shared_cores(Search& search);
 
 }  // namespace plumbline::report

@@ -124,6 +124,13 @@ class CallTree {
     return outermost([&](const Node& node) { return node.activity == activity; });
   }
 
+  // Without MPI_Init and MPI_Finalize, which nothing that the program does can shorten.
+  std::vector<NodeId> calls_without_setup(Activity activity) const {
+    std::vector<NodeId> calls = calls_of(activity);
+    std::erase_if(calls, [&](NodeId call) { return construct(call).role == ContextRole::kMpiSetup; });
+    return calls;
+  }
+  bool contains(NodeId top, NodeId node) const { return top <= node && node < nodes_[top].end; }
   // Those of the sorted `nodes` that lie in the subtree of `top`.
   std::span<const NodeId> within(NodeId top, std::span<const NodeId> nodes) const;
 

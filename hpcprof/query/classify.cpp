@@ -11,6 +11,7 @@ Activity activity_of(const Construct& construct) {
   switch (construct.role) {
     case ContextRole::kUnplaced: return Activity::kUnplaced;
     case ContextRole::kOpenMpWait: return Activity::kOpenMpWait;
+    case ContextRole::kYield:
     case ContextRole::kWait: return Activity::kOtherWait;
     case ContextRole::kSleep: return Activity::kSleep;
     case ContextRole::kFileIo:

@@ -149,6 +149,23 @@ IdVector<ProfileId, std::optional<uint32_t>> Job::rank_indices() const {
   return indices;
 }
 
+std::vector<uint32_t> Job::processes() const {
+  std::vector<uint32_t> all;
+  for (const LaneEntry entry : entries_) all.push_back(profiles[entry.profile].process);
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+Transfers Job::transfers(const database::Facts& facts) const {
+  Transfers sum;
+  for (const uint32_t process : facts.is_timed ? processes() : std::vector<uint32_t>()) {
+    sum.calls += facts.usage[process].transfer_calls;
+    sum.bytes += facts.usage[process].bytes_transferred;
+  }
+  return sum;
+}
+
 std::optional<double> Job::wall_seconds() const {
   std::optional<double> longest;
   for (const Rank& rank : ranks) longest = std::max(longest, rank.wall_seconds);

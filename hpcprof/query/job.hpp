@@ -36,6 +36,12 @@ struct Statistics {
   bool is_one_alone() const { return max >= 0.98 * sum; }
 };
 
+// All reads and writes, as the kernel counts them.
+struct Transfers {
+  double calls = 0;
+  double bytes = 0;
+};
+
 class Job {
  public:
   // Throws an Error if a selected range has no rank of the run.
@@ -53,6 +59,8 @@ class Job {
   bool leaves_out_only_helpers() const {
     return selected.size() + helpers_left_out.size() == profiles.size();
   }
+  std::vector<uint32_t> processes() const;  // Of the selected ranks.
+  Transfers transfers(const database::Facts& facts) const;
   std::optional<double> wall_seconds() const;  // Of the longest rank.
 
   const database::Profiles& profiles;  // All of the run's.

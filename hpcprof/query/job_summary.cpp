@@ -13,6 +13,7 @@ namespace {
 // In the order of the table.
 enum Use {
   kCompute,
+  kSystem,
   kMpi,
   kOpenMpWait,
   kIo,
@@ -34,6 +35,7 @@ struct Category {
 
 const Category kCategories[kUses] = {
     {"compute", "compute", {Activity::kWork}},
+    {"system", "system", {Activity::kWork}},
     {"mpi", "MPI", {Activity::kMpi}},
     {"openmp_wait", "OpenMP waiting", {Activity::kOpenMpWait}},
     {"io", "I/O", {Activity::kIo}},
@@ -67,6 +69,7 @@ class TimeSplitter {
     sees_wall_time_ = sampled && sampled->role == MetricRole::kWallTime;
     timed_beyond_samples_.resize(job_.profiles.size());
     for (int use = kCompute; use <= kUnplaced; ++use) {
+      if (use == kSystem) continue;
       const std::vector<Activity>& activities = kCategories[use].activities;
       const Metric* clock = clock_for(run, activities[0]);
       seconds_[use] = clock ? seconds_in(run, *clock, activities) : ByProfile(job_.profiles.size());
@@ -74,6 +77,7 @@ class TimeSplitter {
       const ByProfile in_samples = seconds_in(run, *sampled, activities);
       for (const ProfileId i : in_samples.ids()) timed_beyond_samples_[i] += seconds_[use][i] - in_samples[i];
     }
+    split_off_system_time(run);
   }
 
   Uses of_rank(const Rank& rank) const {
@@ -94,6 +98,22 @@ class TimeSplitter {
   }
 
  private:
+  // What MPI, I/O and waits spend in the kernel stays with them.
+  void split_off_system_time(const Run& run) {
+    ByProfile& system = seconds_[kSystem] = ByProfile(job_.profiles.size());
+    const Metric* clock = find_metric(run, MetricRole::kSystemTime);
+    if (!clock || !clock->has_cost) return;
+    for (const auto& [use, activity] :
+         {std::pair(kCompute, Activity::kWork), {kUnplaced, Activity::kUnplaced}}) {
+      const ByProfile in_kernel = seconds_in(run, *clock, {activity});
+      for (const ProfileId i : system.ids()) {
+        const double part = std::min(in_kernel[i], seconds_[use][i]);
+        seconds_[use][i] -= part;
+        system[i] += part;
+      }
+    }
+  }
+
   Uses of_thread(ProfileId profile) const {
     const database::Ledger& ledger = job_.profiles[profile].ledger;
     Uses uses{};
@@ -102,7 +122,9 @@ class TimeSplitter {
     if (sees_wall_time_) {
       uses[kDropped] = ledger.dropped_real_time;
       // Whatever the function is called, a thread cannot have computed while it was blocked.
-      if (ledger.blocked > 0) uses[kBlocked] = less(uses[kCompute], ledger.measured() - ledger.blocked);
+      if (ledger.blocked > 0)
+        uses[kBlocked] = std::min(uses[kCompute],
+                                  less(uses[kCompute] + uses[kSystem], ledger.measured() - ledger.blocked));
       uses[kCompute] -= uses[kBlocked];
     } else {
       uses[kDropped] = ledger.dropped_cpu_time;
@@ -131,9 +153,10 @@ std::vector<JobMeasure> measure_uses(const Run& run) {
     const Category& category = kCategories[use];
     const bool is_known = category.activities.empty() ? run.facts().is_timed
                                                       : clock_for(run, category.activities[0]) != nullptr;
-    if (!is_known) continue;
+    if (!is_known || (use == kSystem && !find_metric(run, MetricRole::kSystemTime))) continue;
     JobMeasure& measure = measures.emplace_back(JobMeasure{.key = category.key, .label = category.label});
     measure.is_remainder = use >= kUnplaced;
+    measure.is_seldom_zero = use >= kUnplaced || use == kSystem;
     for (const Uses& uses : by_rank) measure.by_rank.emplace_back(uses[use]);
     if (total > 0 && use != kPaused) measure.share = measure.statistics().sum / total;
   }

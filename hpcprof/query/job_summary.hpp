@@ -18,10 +18,10 @@ struct JobMeasure {
   std::vector<std::optional<double>> by_rank;
   std::optional<double> share;  // Of the threads' wall time, without pauses.
   bool is_remainder = false;    // No call path has this time.
+  bool is_seldom_zero = false;
 
-  // A remainder is seldom quite zero.
   bool is_worth_showing() const {
-    return statistics().max > 0 && (!is_remainder || share.value_or(1) >= 0.005);
+    return statistics().max > 0 && (!is_seldom_zero || share.value_or(1) >= 0.005);
   }
 
   // Over the ranks for which it is known. The holder is an index into Job::ranks.

@@ -43,6 +43,7 @@ const Metric& Run::choose_metric(std::string_view name) const {
   }
   std::vector<std::string> all;
   std::vector<std::string> matching;
+  std::vector<const Metric*> measured;  // They come before those that are derived.
   const Metric* match = nullptr;
   for (const Metric& metric : metrics()) {
     if (boost::iequals(metric.name, name)) return metric;
@@ -50,8 +51,10 @@ const Metric& Run::choose_metric(std::string_view name) const {
     if (!boost::istarts_with(metric.name, name)) continue;
     matching.emplace_back(metric.name);
     match = &metric;
+    if (!is_derived(metric.role)) measured.push_back(&metric);
   }
   if (matching.size() == 1) return *match;
+  if (measured.size() == 1) return *measured.front();
   throw Error(where + " has " + (match ? "more than one" : "no") + " metric that starts with `" +
                   std::string(name) + "`.",
               "Choose among: " + boost::join(match ? matching : all, ", ") + ".");
@@ -59,6 +62,10 @@ const Metric& Run::choose_metric(std::string_view name) const {
 
 const Costs& Run::costs(const Metric& metric) const {
   return costs_[metric.index].get([&] { return tree().costs(values_.by_context(metric)); });
+}
+
+std::vector<database::CoreRecord> Run::cores(ProfileId id) const {
+  return cores_.get([&] { return database::Rows<database::CoreRecord>(facts()); })[id];
 }
 
 ByProfile Run::by_profile(const Metric& metric, std::span<const NodeId> nodes) const {

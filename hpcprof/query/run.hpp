@@ -32,6 +32,7 @@ class Run {
   // The inclusive cost of a node, less that of the sorted `left_out` under it.
   ByProfile by_profile(const Metric& metric, NodeId node, std::span<const NodeId> left_out = {}) const;
 
+  std::vector<database::CoreRecord> cores(ProfileId id) const;
   std::string profile_name(ProfileId id) const { return reader_.profile_name(id); }  // "rank 3 thread 1"
   std::vector<std::filesystem::path> files() const { return reader_.files(); }
 
@@ -42,6 +43,7 @@ class Run {
   Job job_;
   Values values_;
   database::Lazy<CallTree> tree_;
+  database::Lazy<database::Rows<database::CoreRecord>> cores_;
   std::vector<database::Lazy<Costs>> costs_;  // By metric.
 };
 

@@ -1,5 +1,7 @@
 #include "hpcprof/query/timeline.hpp"
 
+#include <boost/iterator/counting_iterator.hpp>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -55,6 +57,29 @@ Timeline::Sample Timeline::sample(uint32_t track, uint64_t index) const {
   const auto point = points[index];
   if (index > 0 && point.time < points[index - 1].time) traces_.file->damaged("a trace runs backwards");
   return {point.time, node_of(point.context)};
+}
+
+std::vector<Timeline::WeighedSample> Timeline::weighed_samples(ProfileId profile, uint64_t from,
+                                                               uint64_t until) const {
+  const std::optional<uint32_t> track = track_of(profile);
+  const std::vector<database::WeightRecord> weights = weights_[profile];
+  if (!track || weights.empty()) return {};
+  const auto& points = tracks_[*track].points;
+  using Index = boost::counting_iterator<uint64_t>;
+  uint64_t index =
+      *std::partition_point(Index(0), Index(points.count), [&](uint64_t i) { return points[i].time < from; });
+
+  std::vector<WeighedSample> samples;
+  for (auto weight = weights.begin(); index < points.count; ++index) {
+    const auto [time, node] = sample(*track, index);
+    if (time >= until) break;
+    while (weight + 1 != weights.end() && weight[1].time <= time) ++weight;
+    if (node == kRoot || node == kNo<NodeId>) continue;
+    samples.push_back({database::seconds_between(run_.facts().start_time, time),
+                       static_cast<float>(std::max<uint64_t>(weight->weight, 1) / 1e9), node});
+  }
+  finish(*track);
+  return samples;
 }
 
 std::vector<Timeline::Call> Timeline::calls(uint32_t track) const {

@@ -47,6 +47,16 @@ class Timeline {
   const std::vector<Track>& tracks() const { return tracks_; }          // By process.
   std::string name(uint32_t track) const { return run_.profile_name(tracks_[track].profile); }
 
+  std::optional<uint32_t> track_of(ProfileId profile) const { return track_of_[index_of(profile)]; }
+
+  struct WeighedSample {
+    double time;  // In seconds since the start of the run, as is the weight.
+    float weight;
+    NodeId node;
+  };
+  // Those between two times at which the thread ran. None if their weights are unknown.
+  std::vector<WeighedSample> weighed_samples(ProfileId profile, uint64_t from, uint64_t until) const;
+
   // These are in order of time.
   Sample sample(uint32_t track, uint64_t index) const;
   std::vector<Call> calls(uint32_t track) const;
@@ -64,6 +74,7 @@ class Timeline {
   database::Traces traces_;
   database::Rows<database::CallRecord> calls_{run_.facts()};
   database::Rows<database::MessageRecord> messages_{run_.facts()};
+  database::Rows<database::WeightRecord> weights_{run_.facts()};
   std::vector<std::string> hosts_;
   std::vector<Process> processes_;
   std::vector<Track> tracks_;

@@ -53,7 +53,7 @@ std::optional<SampleCounts> Values::samples(const Metric* metric) const {
   if (!facts.has_sample_counts) return std::nullopt;
   SampleCounts counts;
   const auto add = [&](size_t index, const auto& source) {
-    if (!metrics_[index].is_sampled || (metric && metric->index != index)) return;
+    if (metric ? !metric->is_sampled || metric->index != index : !metrics_[index].has_own_samples()) return;
     counts.all += source.samples;
     counts.partial += source.partial_samples;
   };

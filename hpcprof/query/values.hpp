@@ -16,6 +16,9 @@ struct Metric {
   bool is_sampled = true;
   bool is_multiplexed = false;
   bool has_cost = false;  // Anywhere in the run.
+
+  // System time has some of the samples of CPU time.
+  bool has_own_samples() const { return is_sampled && !is_derived(role); }
 };
 
 inline const char* unit_name(Metric::Unit unit) {

@@ -25,18 +25,23 @@ void add_costs(TableBuilder<ConstructId>& table, const Request& request, const C
 
 }  // namespace
 
-Document flat_view(const Request& request) {
+Table function_table(const Request& request, std::string key, std::string title, bool& is_whole) {
   const CallTree& tree = request.run.tree();
   const ConstructCosts costs = costs_by_construct(tree, request.costs());
   std::vector<ConstructId> functions =
       ranked_constructs(tree, costs, Construct::Kind::kFunction, costs.exclusive);
-  const bool is_whole = keep_top(functions, request);
-  TableBuilder table("rows", title_for("Functions", request), functions);
+  is_whole = keep_top(functions, request);
+  TableBuilder table(std::move(key), std::move(title), functions);
   add_costs(table, request, costs, true);
   table.shown("Function", Style::kName, [&](ConstructId id) { return tree.construct(id).name; })
       .shown("Where", Style::kFaint, [&](ConstructId id) { return where_is(tree.construct(id)); });
+  return table.take();
+}
+
+Document flat_view(const Request& request) {
   Document document = start_document(request);
-  document.add(table.take());
+  bool is_whole = true;
+  document.add(function_table(request, "rows", title_for("Functions", request), is_whole));
   note_whether_whole(document, is_whole);
   return document;
 }

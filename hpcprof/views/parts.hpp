@@ -88,6 +88,8 @@ void add_derived_columns(TableBuilder<Item>& table, const Run& run, CostsIn cost
 enum class LoopOrder { kInclusive, kExclusive };
 Table loop_table(const Request& request, LoopOrder order, std::string key, std::string title, bool& is_whole);
 
+Table function_table(const Request& request, std::string key, std::string title, bool& is_whole);
+void add_efficiency(Document& document, const Run& run);
 Table crash_table(const std::vector<Crash>& crashes);
 
 }  // namespace plumbline::report

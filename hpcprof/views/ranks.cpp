@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "hpcprof/query/cores.hpp"
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/views/parts.hpp"
 
@@ -58,6 +59,28 @@ Table rank_table(const Request& request) {
   return table.take();
 }
 
+// The threads that wait longest for a core come first.
+Table core_table(const Request& request, ProfileIds threads) {
+  const Run& run = request.run;
+  const auto queued = [&](ProfileId id) { return run.job().profiles[id].ledger.queued; };
+  std::ranges::stable_sort(threads, std::greater(), queued);
+  keep_top(threads, request);
+  std::vector<std::pair<ProfileId, Cores>> rows;
+  for (const ProfileId id : threads) {
+    if (Cores cores = cores_of(run, id); !cores.allowed.empty()) rows.emplace_back(id, std::move(cores));
+  }
+  using Row = decltype(rows)::value_type;
+  return TableBuilder("cores", "Cores", rows)
+      .column("core_wait", "Waiting for a core", Style::kSeconds,
+              [&](const Row& row) { return queued(row.first); })
+      .column("thread", "Thread", Style::kText, [&](const Row& row) { return run.profile_name(row.first); })
+      .data("allowed", [](const Row& row) { return row.second.allowed; })
+      .data("seen_on", [](const Row& row) { return row.second.seen_on; })
+      .shown("May use", Style::kText, [](const Row& row) { return ranges_text(row.second.allowed); })
+      .shown("Seen on", Style::kText, [](const Row& row) { return ranges_text(row.second.seen_on); })
+      .take();
+}
+
 }  // namespace
 
 Document ranks_view(const Request& request) {
@@ -75,6 +98,7 @@ Document ranks_view(const Request& request) {
   document.add(spread_table(request, rows, threads, ranks > 1, "rows"));
   if (ranks > 1 && threads.size() > ranks) document.add(spread_table(request, rows, threads, false, {}));
   document.add(rank_table(request));
+  document.add(core_table(request, threads));
   note_whether_whole(document, tree_rows.is_whole);
   return document;
 }

@@ -1,8 +1,10 @@
 // The view `summary`, which is also how prof-analyze ends.
 #include <algorithm>
 
+#include <ctime>
 #include <set>
 
+#include "hpcprof/query/builds.hpp"
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/views/parts.hpp"
 
@@ -52,11 +54,10 @@ void add_findings(Document& document, const Request& request, const Findings& fi
   const bool is_whole = keep_top(shown, request);
   Prose prose{.title = shown.empty() ? "Findings" : "Findings, with the wall time at stake"};
   for (const Finding& finding : shown) {
-    const std::string path = path_text(finding.path);
     prose.lines.push_back(
         {padded(finding.kind_name(), 11) + seconds_text(finding.seconds), finding.observation});
-    prose.say(finding.advice, Tone::kStrong);
-    prose.say(finding.kind == Finding::Kind::kHotLoop ? path : with_place(path, finding.place), Tone::kFaint);
+    if (!finding.advice.empty()) prose.say(finding.advice, Tone::kStrong);
+    prose.say(finding.where(), Tone::kFaint);
   }
   if (!is_whole)
     prose.say("--top 0 shows " + std::to_string(findings.list.size() - shown.size()) + " more.",
@@ -85,7 +86,7 @@ std::string extent_text(const Run& run) {
   const char* separator = "; ";
   for (const Metric& metric : run.metrics()) {
     const std::optional<SampleCounts> samples =
-        metric.is_sampled ? run.values().samples(&metric) : std::nullopt;
+        metric.has_own_samples() ? run.values().samples(&metric) : std::nullopt;
     if (!samples) continue;
     text += separator + counted(samples->all, "sample") + " of " + std::string(metric.label);
     separator = ", ";
@@ -93,7 +94,34 @@ std::string extent_text(const Run& run) {
   return text;
 }
 
-void add_run(Document& document, const Run& run) {
+// When, on what and how it was built and run.
+void add_circumstances(Document& document, Prose& prose, const Request& request) {
+  const database::Facts& facts = request.run.facts();
+  std::optional<std::string> date;
+  if (facts.is_timed) {
+    const time_t seconds = facts.start_time / 1'000'000'000;
+    std::tm parts{};
+    char text[32];
+    date.emplace(text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts)));
+  }
+  const std::vector<std::string> compilers = Builds(request.run).main_compilers(request.metric);
+  document.set("date", date);
+  document.set("hosts", facts.hosts);
+  document.set("processors", facts.processors);
+  document.set("compilers", compilers);
+  document.set("settings", facts.settings);
+
+  if (date) {
+    prose.say(date->substr(0, 10) + " " + date->substr(11, 5) + " UTC, on " + list_of(facts.hosts) +
+                  (facts.processors.empty() ? "" : ": " + list_of(facts.processors)),
+              Tone::kFaint);
+  }
+  if (!compilers.empty()) prose.say("Built by " + list_of(compilers), Tone::kFaint);
+  if (!facts.settings.empty()) prose.say(command_line(facts.settings), Tone::kFaint);
+}
+
+void add_run(Document& document, const Request& request) {
+  const Run& run = request.run;
   const database::Facts& facts = run.facts();
   const std::optional<SampleCounts> samples = run.values().samples();
   const std::string& command = facts.command;
@@ -125,6 +153,7 @@ void add_run(Document& document, const Run& run) {
   Prose prose{.title = "Run"};
   prose.say(command.size() > kLongestCommand ? command.substr(0, kLongestCommand) + " ..." : command);
   prose.say(extent_text(run));
+  add_circumstances(document, prose, request);
   for (const std::string& note : notes) prose.say(note, Tone::kWarning);
   document.add(prose);
 }
@@ -200,11 +229,13 @@ Document summary_view(const Request& request) {
 Document summary_with(const Request& request, const Findings& findings) {
   Document document{.fields = start_document(request).fields, .main_table = "job"};
   add_crashes(document, request);
+  add_efficiency(document, request.run);
   add_findings(document, request, findings);
-  add_run(document, request.run);
+  add_run(document, request);
   add_job(document, request.run);
   add_hot_path(document, request);
   bool is_whole = true;
+  document.add(function_table(request, "functions", "Costliest functions", is_whole));
   document.add(loop_table(request, LoopOrder::kExclusive, "loops", "Hottest loops", is_whole));
   return document;
 }
@@ -212,7 +243,7 @@ Document summary_with(const Request& request, const Findings& findings) {
 void add_further_steps(Document& summary, const std::filesystem::path& database) {
   const std::filesystem::path page = database / "report.html";
   summary.remark("For more, " + (std::filesystem::exists(page) ? "open " + page.string() + " or " : "") +
-                 "run prof-report with top-down, flat, loops, source, ranks or mpi.");
+                 "run prof-report with top-down, flat, loops, source, ranks, mpi or waits.");
 }
 
 }  // namespace plumbline::report

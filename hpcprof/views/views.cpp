@@ -14,6 +14,8 @@ std::span<const View> all_views() {
       {"ranks", "each context's spread over ranks and threads", 30, 1000, ranks_view},
       {"regions", "the regions that the program named through prof.h", 60, kAll, regions_view},
       {"mpi", "MPI calls by site, message sizes, and who sends to whom", 20, kAll, mpi_view},
+      {"waits", "where ranks and threads wait for each other, and the code that makes them", 15, kAll,
+       waits_view},
       {"crash", "one entry for each distinct stack that faulted", 10, kAll, crash_view},
   };
   return kViews;

@@ -44,6 +44,7 @@ Document source_view(const Request& request);
 Document ranks_view(const Request& request);
 Document regions_view(const Request& request);
 Document mpi_view(const Request& request);
+Document waits_view(const Request& request);
 Document crash_view(const Request& request);
 
 Document diff_view(const Request& before, const Run& after, Scaling scaling);

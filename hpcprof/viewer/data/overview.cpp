@@ -1,5 +1,6 @@
 // What the first screen says of the run as a whole.
 #include "hpcprof/query/crashes.hpp"
+#include "hpcprof/query/efficiency.hpp"
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/query/metrics.hpp"
 #include "hpcprof/query/names.hpp"
@@ -39,6 +40,19 @@ json::array describe_job(const Run& run) {
   });
 }
 
+json::array describe_efficiency(const Run& run) {
+  const Efficiency efficiency = find_efficiency(run);
+  std::vector<Factor> factors(std::begin(kFactors), std::end(kFactors));
+  std::erase_if(factors, [&](const Factor& factor) {
+    return !efficiency.whole.parallel || (factor.depth == 2 && !efficiency.has_ranks);
+  });
+  return array_of(factors, [&](const Factor& factor) {
+    return json::object{{"label", text(capitalised(factor.label))},
+                        {"depth", factor.depth},
+                        {"value", number(efficiency.whole.*factor.value)}};
+  });
+}
+
 json::array describe_ratios(const Excerpt& excerpt) {
   static constexpr const char* kUnits[] = {"ratio", "share", "count"};
   const auto place = [&](const Metric* metric) {
@@ -59,7 +73,7 @@ json::value overview_part(const Excerpt& excerpt, const Findings& findings) {
   const auto describe_finding = [&](const Finding& finding) {
     return json::object{{"kind", text(finding.kind_name())},  {"node", excerpt.node_number(finding.node)},
                         {"seconds", number(finding.seconds)}, {"observation", text(finding.observation)},
-                        {"advice", text(finding.advice)},     {"path", text(path_text(finding.path))},
+                        {"advice", text(finding.advice)},     {"path", text(finding.where())},
                         {"file", text(finding.place.file)},   {"line", finding.place.line}};
   };
   const auto describe_metric = [](const Metric* metric) {
@@ -78,6 +92,7 @@ json::value overview_part(const Excerpt& excerpt, const Findings& findings) {
       {"findings", array_of(findings.list, describe_finding)},
       {"limitation", text(findings.limitation)},
       {"notices", array_of(notices(run), [](const std::string& notice) { return text(notice); })},
+      {"efficiency", describe_efficiency(run)},
       {"job", describe_job(run)}};
 }
 

@@ -56,6 +56,8 @@ class Lanes {
       if (!is_of_mpi) tracks.push_back(i);
     }
     traced_threads_ = tracks.size();
+    constexpr double kWholeSeconds = 15;
+    is_thinned_ = excerpt.run.facts().is_trace_thinned && excerpt.run.job().wall_seconds() > kWholeSeconds;
     lanes_ = thin_lanes(std::move(tracks));
     for (size_t lane = 0; lane < lanes_.size(); ++lane) lane_of_[lanes_[lane]] = lane;
   }
@@ -148,6 +150,7 @@ class Lanes {
 
   std::string omitted() const {
     std::string words = has_mpi_threads_ ? "The timeline leaves out MPI's own threads. " : "";
+    if (is_thinned_) words += "Without prof-run -t, a long thread's timeline has only some of its samples. ";
     if (lanes_.size() < traced_threads_) {
       words += "The timeline has " + count_text(lanes_.size()) + " of " + counted(traced_threads_, "thread") +
                ", evenly spread. ";
@@ -168,6 +171,7 @@ class Lanes {
   size_t traced_threads_ = 0;
   double longest_slot_ = 0;
   bool has_mpi_threads_ = false;
+  bool is_thinned_ = false;
   bool are_calls_thinned_ = false;
   bool are_messages_thinned_ = false;
 };

@@ -29,6 +29,7 @@
  * @property {Finding[]} findings
  * @property {string} limitation
  * @property {string[]} notices
+ * @property {{label: string, depth: number, value: number | null}[]} efficiency
  * @property {{key: string, label: string, unit: Unit, share: number | null, min: number, mean: number,
  *             max: number}[]} job
  */

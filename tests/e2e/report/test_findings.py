@@ -31,7 +31,7 @@ def test_imbalance_between_ranks_blames_the_work_and_not_the_wait(tmp_path):
     assert_is(first, "imbalance", "uneven_work", 1.0 - 0.4)
     assert first["text"].startswith("Rank 1 ")
     assert not [other for other in rest if other["kind"] == "imbalance"]
-    assert text(tmp_path, "database").splitlines()[1].split()[0] == "imbalance"
+    assert text(tmp_path, "database").split("at stake\n")[1].split()[0] == "imbalance"
 
 
 @pytest.mark.parametrize("mode", ["balanced", "roles"])

@@ -7,10 +7,16 @@ const FINDING_KINDS = {
   mpi: 'MPI',
   io: 'I/O',
   'hot-loop': 'Hot loop',
+  late: 'Late',
+  lock: 'Lock',
+  system: 'System',
+  placement: 'Placement',
+  build: 'Build',
 };
 /** @type {Record<string, string>} */
 const ACTIVITY_COLOURS = {
   compute: 'work',
+  system: 'system',
   mpi: 'mpi',
   io: 'io',
   openmp_wait: 'wait',
@@ -79,12 +85,8 @@ function findingElement({kind, node, seconds, observation, advice, path, file, l
       'div',
       '',
       make('p', 'observation', marked(observation)),
-      make('p', '', advice),
-      make(
-        'p',
-        '',
-        make('code', '', marked(path), file && kind !== 'hot-loop' && `, at ${placeText(file, line)}`),
-      ),
+      advice && make('p', '', advice),
+      make('p', '', make('code', '', marked(path))),
     ),
   );
   const source = data.source.files.findIndex((each) => each.path === file);
@@ -161,6 +163,20 @@ function functionsCard() {
   );
 }
 
+function efficiencyCard() {
+  const factors = data.overview.efficiency;
+  return (
+    factors.length > 0 &&
+    card(
+      'Efficiency',
+      plainTable(factors, [
+        ['', ({label, depth}) => styled(make('span', '', label), {'padding-left': `${14 * depth}px`})],
+        ['', ({value}) => (value === null ? make('span', 'faint', 'unknown') : format.share(value))],
+      ]),
+    )
+  );
+}
+
 function jobCard() {
   const measures = data.overview.job;
   return (
@@ -200,7 +216,7 @@ function overviewView() {
       'div',
       'columns',
       make('div', '', findingsCard(), jobCard(), omissionsCard()),
-      make('div', 'summary', hotPathCard(), functionsCard()),
+      make('div', 'summary', efficiencyCard(), hotPathCard(), functionsCard()),
     ),
   ]);
 }

@@ -1,16 +1,13 @@
-// Time in MPI and in I/O.
-#include <algorithm>
+#pragma once
 
 #include "hpcprof/findings/search.hpp"
 #include "hpcprof/query/metrics.hpp"
 #include "hpcprof/query/mpi.hpp"
 #include "hpcprof/query/names.hpp"
-#include "hpcprof/query/source_lines.hpp"
 #include "libcommon/support/user_text.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
-namespace {
 
 // The calls of one activity, and the wall time that each costs a rank on average.
 class Calls {
@@ -75,7 +72,7 @@ class Calls {
         std::move(advice));
     if (!is_main_part) return;
     result.path = search_.tree.path(call.node);
-    if (const Place site = site_of(call); site.line != 0) result.place = site;
+    if (const Place site = search_.users_line(call.node, clock_); site.line != 0) result.place = site;
   }
 
   std::string name_of(const Call& call) const {
@@ -89,80 +86,10 @@ class Calls {
  private:
   static constexpr double kLeastSeconds = 0.01;
 
-  // In the user's code, also when a header's inline function makes the call.
-  Place site_of(const Call& call) const {
-    const CallTree& tree = search_.tree;
-    NodeId node = call.node;
-    while (tree.parent(node).is_programs && !tree.parent(node).is_users) node = tree[node].parent;
-    const ByContext& costs = search_.run.values().by_context(clock_);
-    return call_site(search_.run.contexts(),
-                     std::ranges::max(tree.contexts_of(node), {}, [&](ContextIndex i) { return costs[i]; }));
-  }
-
   Search& search_;
   const Metric& clock_;
   const Costs& costs_;
   double least_ = 0;
 };
-
-// A late rank waits for nobody, so its own time in a call is what the call costs without the delay. If
-// several ranks are late by turns, they all wait, so the sum of the delays is taken off instead.
-void leave_out_waiting(std::vector<Calls::Call>& calls, const std::vector<Delay>& delays) {
-  double total = 0;
-  double delay = 0;
-  for (const Calls::Call& call : calls) total += call.seconds;
-  for (const Delay& each : delays) delay += each.seconds;
-  double remaining = 0;
-  for (Calls::Call& call : calls) {
-    for (const Delay& each : delays) {
-      if (!call.by_rank.empty()) call.seconds = std::min(call.seconds, call.by_rank[each.rank]);
-    }
-    remaining += call.seconds;
-  }
-  if (remaining <= 0) return;
-  const double kept = std::clamp((total - delay) / remaining, 0.0, 1.0);
-  for (Calls::Call& call : calls) call.seconds *= kept;
-}
-
-std::string mpi_advice(ContextRole call) {
-  switch (call) {
-    case ContextRole::kMpiFile: return "Write less often, in larger collective calls.";
-    case ContextRole::kMpiBarrier:
-      return "See whether the barrier is needed, and whether ranks take turns at being late.";
-    case ContextRole::kMpiCollective:
-    case ContextRole::kMpiStartCollective:
-      return "Combine collectives into fewer, or overlap them with work (MPI_Iallreduce).";
-    default: return "Send fewer, larger messages, or post them early and compute meanwhile.";
-  }
-}
-
-}  // namespace
-
-void find_io(Search& search) {
-  const Calls calls(search, Activity::kIo);
-  for (const Cause& cause : calls.causes()) {
-    const Statistics spread = calls.over_ranks(cause);
-    std::string remark;
-    std::string advice = "Read and write less, less often and in larger blocks.";
-    if (spread.max >= 1.5 * spread.mean) {
-      search.delays.push_back({spread.max_holder, spread.excess()});
-      remark = " Rank " + search.job.ranks[spread.max_holder].number_text() + " needs " +
-               seconds_text(spread.max) + ", and keeps the others waiting.";
-      advice = "Read and write less often, or let all ranks share it, as with MPI-IO.";
-    }
-    calls.report(Finding::Kind::kIo, cause, remark, advice);
-  }
-}
-
-void find_mpi(Search& search) {
-  Calls calls(search, Activity::kMpi);
-  leave_out_waiting(calls.list, search.delays);
-  for (const Cause& cause : calls.causes()) {
-    const bool has_waiting = calls.over_ranks(cause).mean > 1.1 * cause.seconds && !search.delays.empty();
-    calls.report(Finding::Kind::kMpi, cause,
-                 has_waiting ? " That is without the waiting for late ranks." : "",
-                 mpi_advice(search.tree.construct(calls.costliest(cause).node).role));
-  }
-}
 
 }  // namespace plumbline::report
