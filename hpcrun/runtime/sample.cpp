@@ -173,7 +173,7 @@ void record(Thread& thread, const NodeRef& node, MetricId metric, const Weight& 
   if (!profile.charge(node, metric, weight.amount, weight.samples))
     return drop(profile, metric, weight.amount);
   if (weight.is_scaled) process.metrics.in_file(metric).flags |= measurement::kMultiplexed;
-  if (weight.is_system_time && metric == process.cpu_time_metric)
+  if (weight.is_system_time && metric == process.cpu_time_metric && process.system_time_metric != kNoMetric)
     profile.charge(node, process.system_time_metric, weight.amount, weight.samples);
   if (metric == process.metrics.traced() && weight.samples > 0) trace(profile, node, weight, time);
   profile.thread().last_time = time;
