@@ -15,36 +15,34 @@ using namespace plumbline::run;
 
 #define UNSET(name) RELEASE(lock, name, REAL(name, void, (void*)), lock)
 
-#define SIMPLE_LOCK(set, test, unset)                                                             \
-  PLUMBLINE_OPENMP_ENTRY(set, kWait)                                                              \
-  PLUMBLINE_OPENMP_ENTRY(test, kRuntime)                                                          \
-  PLUMBLINE_OPENMP_ENTRY(unset, kRuntime)                                                         \
-  PLUMBLINE_EXPORT void set(void* lock){SET(set, test)} PLUMBLINE_EXPORT void unset(void* lock) { \
-    UNSET(unset)                                                                                  \
-  }
+PLUMBLINE_OPENMP_ENTRY(omp_set_lock, kWait)
+PLUMBLINE_OPENMP_ENTRY(omp_test_lock, kRuntime)
+PLUMBLINE_OPENMP_ENTRY(omp_unset_lock, kRuntime)
 
-SIMPLE_LOCK(omp_set_lock, omp_test_lock, omp_unset_lock)
-SIMPLE_LOCK(omp_set_lock_, omp_test_lock_, omp_unset_lock_)
+PLUMBLINE_EXPORT void omp_set_lock(void* lock) { SET(omp_set_lock, omp_test_lock); }
+PLUMBLINE_EXPORT void omp_unset_lock(void* lock) { UNSET(omp_unset_lock); }
 
-// A nested lock had another layout in GNU's first version, whose callers are passed through. VERSION is
+// The other locks had another layout in GNU's first version, whose callers are passed through. VERSION is
 // LLVM's.
+// clang-format off
 #define VERSIONS(name, body)                                                                 \
   PLUMBLINE_VERSION_OF(name, old, "@", "OMP_1.0", "OMP_3.0", void, (void* lock), real(lock)) \
   PLUMBLINE_EXPORT_AS(versioned_gnu_##name, #name "@@OMP_3.0")                               \
-  void versioned_gnu_##name(void* lock){body} PLUMBLINE_EXPORT_AS(                           \
-      versioned_llvm_##name, #name "@VERSION") void versioned_llvm_##name(void* lock) {      \
-    body                                                                                     \
-  }
+  void versioned_gnu_##name(void* lock) { body }                                             \
+  PLUMBLINE_EXPORT_AS(versioned_llvm_##name, #name "@VERSION")                               \
+  void versioned_llvm_##name(void* lock) { body }
+// clang-format on
 
-#define NESTED_LOCK(set, test, unset)     \
+#define VERSIONED_LOCK(set, test, unset)  \
   PLUMBLINE_OPENMP_ENTRY(set, kWait)      \
   PLUMBLINE_OPENMP_ENTRY(test, kRuntime)  \
   PLUMBLINE_OPENMP_ENTRY(unset, kRuntime) \
   VERSIONS(set, SET(set, test))           \
   VERSIONS(unset, UNSET(unset))
 
-NESTED_LOCK(omp_set_nest_lock, omp_test_nest_lock, omp_unset_nest_lock)
-NESTED_LOCK(omp_set_nest_lock_, omp_test_nest_lock_, omp_unset_nest_lock_)
+VERSIONED_LOCK(omp_set_lock_, omp_test_lock_, omp_unset_lock_)
+VERSIONED_LOCK(omp_set_nest_lock, omp_test_nest_lock, omp_unset_nest_lock)
+VERSIONED_LOCK(omp_set_nest_lock_, omp_test_nest_lock_, omp_unset_nest_lock_)
 
 namespace {
 

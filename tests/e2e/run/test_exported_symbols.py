@@ -48,7 +48,8 @@ def test_a_function_with_several_versions_has_a_wrapper_for_each():
 def test_aarch64_has_no_other_such_function():
     if not Path("/usr/aarch64-linux-gnu/lib/libc.so.6").exists():
         pytest.skip("needs g++-aarch64-linux-gnu")
-    assert set(changed_functions("aarch64-linux-gnu-g++")) & set(exports(*PRELOADED)) == {"quick_exit"}
+    locks = {f"omp_{verb}_{kind}" for verb in ["set", "unset"] for kind in ["lock_", "nest_lock", "nest_lock_"]}
+    assert set(changed_functions("aarch64-linux-gnu-g++")) & set(exports(*PRELOADED)) == {"quick_exit", *locks}
 
 
 @on_x86
