@@ -50,7 +50,7 @@ def test_prof_struct_stores_which_function_is_an_openmp_body(tmp_path):
     run([BIN / "prof-struct", program], tmp_path)
     data = (tmp_path / "program.struct").read_bytes()
     (count,) = struct.unpack_from("<I", data, 16)
-    scopes = struct.iter_unpack("<QxB46x", data[88:88 + 56 * count])
+    scopes = struct.iter_unpack("<QxB54x", data[88:88 + 64 * count])
     bodies = {address for name, address in symbols(program).items() if "._omp_fn." in name}
     assert {address for address, role in scopes if role == OPENMP_BODY} == bodies != set()
 
