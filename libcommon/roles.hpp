@@ -18,6 +18,7 @@ enum class ContextRole : uint8_t {
   kMain = 5,
   kSystemTime = 6,  // Below kUnplaced: the part that is known to have been spent in the kernel.
 
+  kRegion = 7,        // Not a function: a region that the program named. It lies right under an entry.
   kUnknownEntry = 8,  // Above the stacks that could not be walked to their root.
   kMainEntry = 9,
   kThreadEntry = 10,
@@ -34,6 +35,7 @@ enum class ContextRole : uint8_t {
   kStreamIo = 33,        // Such as fprintf, whose stream may be a file or memory.
   kMemoryStream = 34,    // It shows that the stream of the call around it is memory.
   kTextConversion = 35,  // Such as snprintf and strtod.
+  kFileName = 36,        // Of a label that is no frame: a file that was read or written.
 
   kMemoryRelease = 40,  // It gives memory back to the kernel, as munmap does.
   kBlas = 41,           // One of the BLAS's routines for matrices, such as dgemm.
@@ -85,6 +87,10 @@ enum class MetricRole : uint8_t {
   kIoTime = 7,
   kLockWait = 8,
   kLockBlame = 9,
+  kIoCalls = 10,
+  kBytesRead = 11,
+  kBytesWritten = 12,
+  kBytesAtPeak = 13,
 
   // These are parts of other metrics, or worked out from them.
   kSystemTime = 16,  // The part of kCpuTime that was spent in the kernel.

@@ -21,8 +21,8 @@ inline constexpr BuiltInEvent kBuiltInEvents[] = {
     {"CPUTIME", "user and system time of each thread", nullptr, Event::Kind::kCpuTime},
     {"REALTIME", "wall time of each thread, blocked or not", nullptr, Event::Kind::kRealTime},
     {"MPI", "exact MPI calls, time and bytes sent", "mpi"},
-    {"IO", "exact bytes read and written, and I/O time", "io"},
-    {"MEMORY", "bytes allocated and leaked, and the peak", "memory"},
+    {"IO", "exact calls, bytes and time of I/O, by file", "io"},
+    {"MEMORY", "allocations, leaks, and who holds the heap at its peak", "memory"},
     {"LOCKS", "time spent waiting for locks, on the waiter and on the holder", "locks"},
     {"MEMLEAK", nullptr, "memory"},
 };

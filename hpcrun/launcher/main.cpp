@@ -17,10 +17,12 @@ Runs PROGRAM, and samples the call paths of all its threads and children.
 
   -e, --event EVENT[@PERIOD|@fHZ]  what to measure; repeatable. The default is CPUTIME.
                                    PERIOD is in microseconds for a time, and otherwise a count.
-  -t, --trace                      also keep each sample's time, for timelines
+  -t, --trace                      keep every sample's time, and with -e MPI every call and message
   -o, --output DIR                 the measurement folder (default: measurements)
   -f, --process-fraction F         measure only this share of processes: 0.1 or 1/10
   -ds, --delay-sampling            start paused, until the program calls prof_start()
+      --start-after SECONDS        measure only from this long after the start,
+      --duration SECONDS           and only for this long
       --unwinder NAME              own (the default), libunwind, or check to compare the two
   -L, --list-events                show the events that work here, and why others do not
   -h, --help                       show this help
@@ -64,6 +66,17 @@ double parse_fraction(const char* text) {
   return fraction;
 }
 
+// In nanoseconds.
+uint64_t parse_seconds(const char* flag, const char* text, double least) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text, &end);
+  if (end == text || (*end != '\0' && std::string_view(end) != "s") || !(seconds >= least && seconds < 1e9)) {
+    throw Failure(std::string(flag) + " cannot be \"" + text + "\".",
+                  "Give it a number of seconds, such as 2.5.");
+  }
+  return std::llround(seconds * 1e9);
+}
+
 void read_variables(Settings& settings) {
   if (const char* store = std::getenv("PROF_STORE"); store && *store) {
     settings.store = choose<StoreMode>(
@@ -76,13 +89,19 @@ void read_variables(Settings& settings) {
 }
 
 void obey_command_line(int argc, char** argv) {
-  constexpr int kUnwinder = 256, kDelay = 257;
-  static const option kLong[] = {
-      {"event", required_argument, nullptr, 'e'},       {"trace", no_argument, nullptr, 't'},
-      {"output", required_argument, nullptr, 'o'},      {"process-fraction", required_argument, nullptr, 'f'},
-      {"delay-sampling", no_argument, nullptr, kDelay}, {"unwinder", required_argument, nullptr, kUnwinder},
-      {"list-events", no_argument, nullptr, 'L'},       {"help", no_argument, nullptr, 'h'},
-      {"version", no_argument, nullptr, 'V'},           {}};
+  constexpr int kUnwinder = 256, kDelay = 257, kStartAfter = 258, kDuration = 259;
+  static const option kLong[] = {{"event", required_argument, nullptr, 'e'},
+                                 {"trace", no_argument, nullptr, 't'},
+                                 {"output", required_argument, nullptr, 'o'},
+                                 {"process-fraction", required_argument, nullptr, 'f'},
+                                 {"delay-sampling", no_argument, nullptr, kDelay},
+                                 {"unwinder", required_argument, nullptr, kUnwinder},
+                                 {"list-events", no_argument, nullptr, 'L'},
+                                 {"help", no_argument, nullptr, 'h'},
+                                 {"start-after", required_argument, nullptr, kStartAfter},
+                                 {"duration", required_argument, nullptr, kDuration},
+                                 {"version", no_argument, nullptr, 'V'},
+                                 {}};
   Options options;
   bool lists_events = false;
   Settings& settings = options.settings;
@@ -99,6 +118,8 @@ void obey_command_line(int argc, char** argv) {
         settings.chosen_per_billion = std::ceil(settings.process_fraction * Settings::kBillion);
         break;
       case kDelay: settings.starts_paused = true; break;
+      case kStartAfter: settings.start_after = parse_seconds("--start-after", optarg, 0); break;
+      case kDuration: settings.duration = parse_seconds("--duration", optarg, 1e-9); break;
       case kUnwinder:
         settings.unwinder = choose<UnwinderChoice>("--unwinder", optarg,
                                                    {{"own", UnwinderChoice::kOwn},

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -41,6 +42,18 @@ Range main_stack() {
   // The program's name is the first thing that the kernel puts on the stack.
   const uintptr_t end = round_up(getauxval(AT_EXECFN), kSmallPage);
   return {end + 2 * kSmallPage - std::min(resource_limit(RLIMIT_STACK), kLargest), end};
+}
+
+void set_pauses(const Settings& settings) {
+  if (settings.start_after != 0 || settings.duration != 0) {
+    // The launch may have been on another host, so it is known by the wall clock.
+    const uint64_t time = now();
+    const uint64_t age = std::max(read_clock(CLOCK_REALTIME), settings.launch_time) - settings.launch_time;
+    const auto at = [&](uint64_t offset) { return time + offset - std::min(offset, age); };
+    process.pauses.limit_to(at(settings.start_after),
+                            settings.duration ? at(settings.start_after + settings.duration) : INT64_MAX);
+  }
+  process.pauses.set_paused(settings.starts_paused);
 }
 
 void on_death(int signal, const ucontext_t& registers) {
@@ -89,7 +102,9 @@ void before_thread_finishes(Thread& thread) {
   }
   lost_threads::account();
   Thread::for_each([](Thread& each) {
-    if (each.tid) each.ledger.close();
+    if (!each.tid) return;
+    each.ledger.close();
+    each.note_name();
   });
   process.complete_header();
   measurement::Header& header = process.header();
@@ -143,7 +158,8 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
 
   process.folder << folder;
   process.placement = find_placement(environment, process.settings.shell_job);
-  process.pauses.set_paused(process.settings.starts_paused);
+  set_pauses(process.settings);
+  sys(SYS_prctl, PR_GET_NAME, process.name.data());
   remember_command(argc, argv);
   remember_openmp_settings(environment);
   notice::remember_standard_error();

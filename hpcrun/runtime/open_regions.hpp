@@ -28,6 +28,9 @@ struct OpenRegions {
     return true;
   }
 
+  // Whether `innermost` is the last region that this thread began.
+  bool is_in_own() const { return depth > 0 && unnamed == 0; }
+
   // An OpenMP worker takes the region of its team's opener, unless it has begun one itself.
   void inherit(RegionId region) {
     if (depth == 0) innermost = region;

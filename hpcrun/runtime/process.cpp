@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "hpcrun/base/small_file.hpp"
+#include "hpcrun/store/heap_history.hpp"
 
 namespace plumbline::run {
 namespace {
@@ -92,6 +93,7 @@ int Process::open_file(bool is_forked) {
   const measurement::Header first = describe(*this, is_forked);
   inherited_peak_memory = peak_memory(own_usage());
   file.before_growth = nullptr;
+  heap_history = nullptr;
   // A pid comes again after exec, and in later runs.
   int error = EEXIST;
   for (uint64_t number = 0; error == EEXIST; ++number) {
@@ -124,6 +126,16 @@ void Process::update_memory_use() {
   header().minor_faults = usage.ru_minflt;
   header().major_faults = usage.ru_majflt;
   if (peak_memory(usage) > inherited_peak_memory) raise_peak_memory(*this, peak_memory(usage));
+}
+
+void Process::note_heap(uint64_t bytes) {
+  header().peak_heap_bytes = std::max(header().peak_heap_bytes, bytes);
+  if (!heap_history) {
+    measurement::Chunk* chunk = file.add(ChunkType::kHeap, 1, 0, {}, {}, sizeof *heap_history);
+    if (!chunk) return;
+    heap_history = reinterpret_cast<measurement::HeapHistory*>(chunk + 1);
+  }
+  add_to_history(*heap_history, now() - header().start_time, bytes);
 }
 
 void Process::note_mpi_library() {

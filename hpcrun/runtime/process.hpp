@@ -33,6 +33,8 @@ struct Process : Store {
   // At the end only, since it takes a descriptor.
   void complete_header();
   void note_mpi_library();
+  // The heap now holds so much. One thread at a time may call this.
+  void note_heap(uint64_t bytes);
 
   Settings settings;
   Path folder;
@@ -46,6 +48,8 @@ struct Process : Store {
   long pid = 0;
   bool* measured_flag = nullptr;  // In a page that fork wipes.
   PauseClock pauses;
+  measurement::HeapHistory* heap_history = nullptr;  // In the file, once something is allocated.
+  ThreadName name{};  // What its threads are called until the program names them.
   std::atomic<OtherUnwinder> other_unwinder = nullptr;
 
   std::atomic<bool> has_mpi = false;

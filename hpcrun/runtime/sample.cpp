@@ -148,6 +148,7 @@ void let_sources_slow_down(Thread& thread) {
   const uint32_t count = thread.samples.signal_count++;
   if (count % kSignalsBetweenUpdates == 0) {
     thread.ledger.update();
+    thread.note_name();
     if (thread.profile.is_open()) let_sources_slow_down(thread);
   }
   if (count % kSignalsBetweenLooksAtCores == 0 && thread.profile.is_open()) note_cores(thread.profile);

@@ -29,6 +29,8 @@ constinit thread_local MpiActivity plumbline_mpi_activity;
 constinit const Services plumbline_services = {
     .is_counting = [] { return process.is_counting(); },
     .label = [](const char* name, ContextRole role) { return process.dictionary.label(name, role); },
+    .known_label = [](const char* name,
+                      ContextRole role) { return process.dictionary.known_label(name, role); },
     .note =
         [](const char* text) {
           if (process.is_measured()) notice::note(text);
@@ -52,6 +54,11 @@ constinit const Services plumbline_services = {
           });
           return node;
         },
+    .classify =
+        [](const NodeRef& call, const Frame& kind) {
+          const InProfiler thread;
+          return thread && call ? thread->profile.insert(call, kind) : NodeRef{};
+        },
     .charge =
         [](const NodeRef& node, MetricId metric, uint64_t amount) {
           if (metric == kNoMetric) return SharedCost();
@@ -69,11 +76,9 @@ constinit const Services plumbline_services = {
         [] {
           if (const InProfiler thread; thread) end_wait(*thread);
         },
-    .raise_peak_heap =
+    .note_heap =
         [](uint64_t bytes) {
-          if (!process.is_measured()) return;
-          std::atomic_ref peak(process.header().peak_heap_bytes);
-          for (uint64_t known = peak; known < bytes && !peak.compare_exchange_weak(known, bytes);) continue;
+          if (process.is_measured()) process.note_heap(bytes);
         },
     .set_other_unwinder = [](OtherUnwinder unwinder) { process.other_unwinder = unwinder; },
     .find_mapping = loadmap::find,

@@ -24,6 +24,8 @@ struct Services {
   // False while measuring is paused.
   bool (*is_counting)();
   LabelId (*label)(const char* name, ContextRole role);
+  // The same, but none if it would be a new one.
+  LabelId (*known_label)(const char* name, ContextRole role);
   // Adds a sentence to the summary.
   void (*note)(const char* text);
 
@@ -35,6 +37,8 @@ struct Services {
   // The same, for a function that ended by jumping to the call, and so has no frame. It has the code at
   // `site`.
   NodeRef (*locate_tail_call)(const Cursor& caller, uintptr_t site, LabelId label);
+  // The node under a call's for a class of its cost, such as its file.
+  NodeRef (*classify)(const NodeRef& call, const Frame& kind);
   SharedCost (*charge)(const NodeRef& node, MetricId metric, uint64_t amount);
 
   // Around a call that is then charged in `time`. See unfinished_calls.hpp.
@@ -43,7 +47,8 @@ struct Services {
   void (*begin_wait)(const Cursor& caller, LabelId label);
   void (*end_wait)();
 
-  void (*raise_peak_heap)(uint64_t bytes);
+  // The heap now holds so much. One thread at a time may call this.
+  void (*note_heap)(uint64_t bytes);
   void (*set_other_unwinder)(OtherUnwinder unwinder);
   const Mapping* (*find_mapping)(uintptr_t address, CheckedMemory& memory);
 };

@@ -2,10 +2,12 @@
 
 #include <link.h>
 #include <pthread.h>
+#include <sys/prctl.h>
 
 #include <climits>
 #include <memory>
 
+#include "hpcrun/base/small_file.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 
 namespace plumbline::run {
@@ -118,6 +120,17 @@ void Thread::become_worker() {
   if (profile.is_open()) profile.thread().role = role_;
 }
 
+void Thread::note_name() {
+  ThreadName name{};
+  if (this == current_) {
+    sys(SYS_prctl, PR_GET_NAME, name.data());
+  } else {
+    const auto text = start_of_file<32>(Text<64>("/proc/self/task/", tid, "/comm").c_str());
+    std::copy_n(text.c_str(), std::clamp<size_t>(text.size(), 1, name.size()) - 1, name.data());
+  }
+  if (name[0] != '\0' && name != process.name) profile.name_thread(name);
+}
+
 void Thread::start_sources() {
   for (size_t index = 0; index < process.settings.event_count; ++index) {
     const Event& event = process.settings.events[index];
@@ -146,6 +159,7 @@ void Thread::on_exit(void* opaque) {
 void Thread::finish() {
   const SignalsBlocked blocked;
   before_finish(*this);
+  note_name();
   stop_sources();
   if (has_own_storage_) current_ = nullptr;
   signal_stack.remove();

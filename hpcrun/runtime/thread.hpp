@@ -55,6 +55,8 @@ struct Thread {
   void start_pthread(size_t stack_size);
 
   void become_worker();
+  // Stores the name that the program has given the thread, if any. Any thread may call this.
+  void note_name();
 
   // Returns the call that was open in the calling thread.
   static OpenCall exchange_open_call(OpenCall call) {

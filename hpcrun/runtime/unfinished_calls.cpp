@@ -17,6 +17,15 @@ Call* timed_call_in(Thread& thread, MetricId time) {
   return nullptr;
 }
 
+// Takes whole samples off a wait's weight, for the time that measuring was paused meanwhile.
+Weight without(Weight weight, uint64_t paused) {
+  if (paused == 0 || weight.amount < weight.samples || weight.samples == 0) return weight;
+  const uint64_t each = weight.amount / weight.samples;
+  weight.samples -= std::min<uint64_t>((paused + each / 2) / each, weight.samples);
+  weight.amount = weight.samples * each;
+  return weight;
+}
+
 void close_call(Thread& thread, Call& call) {
   if (std::exchange(call.caller.sp, 0) == 0) return;
   std::atomic_signal_fence(std::memory_order_seq_cst);
@@ -55,11 +64,15 @@ void begin_wait(Thread& thread, const Cursor& caller, LabelId label) {
   // A handler that interrupts a blocking call may block too.
   end_wait(thread);
   thread.for_each_source([](Source& source, MetricId) { source.hold(); });
-  const NodeRef node = process.pauses.is_paused() ? NodeRef{} : locate_call(thread, caller, label);
+  // The stretch that is to be measured may begin during the call.
+  const bool is_paused = process.pauses.is_paused();
+  const NodeRef node =
+      is_paused && !process.pauses.is_limited() ? NodeRef{} : locate_call(thread, caller, label);
+  thread.unfinished.paused_before_wait = process.pauses.total();
   thread.unfinished.wait = {caller};
   thread.unfinished.wait_node = node;
   thread.for_each_source([&](const Source& source, MetricId metric) {
-    if (!node || source.charged_until() == 0) return;
+    if (!node || is_paused || source.charged_until() == 0) return;
     thread.unfinished.wait.metric = metric;
     replace(thread.profile.open_call(metric),
             {Snapshot::Reason::kOpenCall, node.id, source.charged_until(), metric});
@@ -70,12 +83,14 @@ void end_wait(Thread& thread) {
   if (thread.unfinished.wait.caller.sp == 0) return;
   close_call(thread, thread.unfinished.wait);
   const NodeRef node = thread.unfinished.wait_node;
+  const uint64_t paused = process.pauses.total() - thread.unfinished.paused_before_wait;
   thread.for_each_source([&](Source& source, MetricId metric) {
-    const Weight weight = source.release();
+    const Weight weight = without(source.release(), paused);
     if (weight.loss != Weight::Loss::kNone)
       with_room_on_stack(thread, [&] { notice::source_fell_short(metric, weight.loss); });
     if (weight.amount != 0 && node)
-      with_room_on_stack(thread, [&] { record(thread, node, metric, weight, now()); });
+      with_room_on_stack(thread,
+                         [&] { record(thread, node, metric, weight, process.pauses.within_limits(now())); });
   });
 }
 

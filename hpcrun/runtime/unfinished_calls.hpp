@@ -19,6 +19,7 @@ struct UnfinishedCalls {
   Call timed[3];  // One for each of MPI, I/O and locks, since one such call can make another.
   Call wait;
   NodeRef wait_node{};
+  uint64_t paused_before_wait = 0;
 };
 
 // Around a call that its wrapper times. If `node` is false, the first sample within the call finds one.

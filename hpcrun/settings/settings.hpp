@@ -72,8 +72,10 @@ struct Settings {
   uint64_t job = 0;
   uint64_t launch = 0;
   uint64_t launch_time = 0;
-  uint64_t shell_job = 0;  // The job whose variables prof-run only inherited from an interactive shell.
-  uint64_t spawn = 0;      // As in the header.
+  uint64_t shell_job = 0;    // The job whose variables prof-run only inherited from an interactive shell.
+  uint64_t spawn = 0;        // As in the header.
+  uint64_t start_after = 0;  // These two are in nanoseconds, and 0 if they were not given.
+  uint64_t duration = 0;
   double process_fraction = 1;
   uint64_t chosen_per_billion = kBillion;  // The same, for the sampler, which uses no floating point.
   measurement::Host host{};

@@ -27,20 +27,28 @@ RegionId Dictionary::enclosing_region(RegionId region) const {
 
 std::string_view Dictionary::text(uint32_t id) const { return id ? by_id_[id].load()->text() : ""; }
 
-uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view head, std::string_view text) {
-  auto& bucket = by_hash_[hash_combine(content_hash(text.data(), text.size()), extra) % std::size(by_hash_)];
-  Definition* first = bucket;
-  for (const Definition* known = first; known; known = known->next) {
+std::atomic<Dictionary::Definition*>& Dictionary::bucket_of(uint32_t extra, std::string_view text) {
+  return by_hash_[hash_combine(content_hash(text.data(), text.size()), extra) % std::size(by_hash_)];
+}
+
+uint32_t Dictionary::find(ChunkType type, uint32_t extra, std::string_view head, std::string_view text) {
+  for (const Definition* known = bucket_of(extra, text); known; known = known->next) {
     if (known->type == type && known->extra == extra && known->text() == text && known->head() == head) {
       return known->id;
     }
   }
+  return 0;
+}
+
+uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view head, std::string_view text) {
+  if (const uint32_t id = find(type, extra, head, text)) return id;
   if (count_ >= kCapacity - 1) return 0;
+  auto& bucket = bucket_of(extra, text);
   void* memory = allocate_forever(sizeof(Definition) + head.size() + text.size());
   const uint32_t id = ++count_;
   if (!memory || id >= kCapacity) return 0;
 
-  auto* fresh = new (memory) Definition{first, type, id, extra, head.size(), text.size(), false};
+  auto* fresh = new (memory) Definition{bucket, type, id, extra, head.size(), text.size(), false};
   std::ranges::copy(text, std::ranges::copy(head, reinterpret_cast<char*>(fresh + 1)).out);
   by_id_[id] = fresh;
   // Two threads may define one thing together. It then has two ids, which the analysis unifies.
@@ -49,10 +57,11 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
 }
 
 bool Dictionary::write_for(const Frame& frame, MeasurementFile& file) {
-  const bool is_named = frame.kind == Frame::Kind::kLabel || frame.kind == Frame::Kind::kRegion;
+  const bool is_named = frame.kind == Frame::Kind::kLabel || frame.kind == Frame::Kind::kRegion ||
+                        frame.kind == Frame::Kind::kFile;
   for (uint32_t id = is_named ? frame.value : index_of(frame.module); id != 0;) {
     Definition& definition = *by_id_[id];
-    if (!definition.is_written.exchange(true) &&
+    if (!definition.is_written.load(std::memory_order_relaxed) && !definition.is_written.exchange(true) &&
         !file.add(definition.type, id, definition.extra, definition.head(), definition.text(), 1)) {
       definition.is_written = false;
       return false;

@@ -28,6 +28,10 @@ class Dictionary {
     return RegionId{define(ChunkType::kRegion, index_of(enclosing), {}, name)};
   }
 
+  // None if it is not there yet.
+  LabelId known_label(std::string_view name, ContextRole role) {
+    return LabelId{find(ChunkType::kLabel, index_of(role), {}, name)};
+  }
   RegionId enclosing_region(RegionId region) const;
   std::string_view name(RegionId region) const { return text(index_of(region)); }
   std::string_view path(ModuleId module) const { return text(index_of(module)); }
@@ -42,10 +46,12 @@ class Dictionary {
   struct Definition;
 
   std::string_view text(uint32_t id) const;
+  std::atomic<Definition*>& bucket_of(uint32_t extra, std::string_view text);
+  uint32_t find(ChunkType type, uint32_t extra, std::string_view head, std::string_view text);
   uint32_t define(ChunkType type, uint32_t extra, std::string_view head, std::string_view text);
 
   std::atomic<uint32_t> count_ = 0;
-  std::atomic<Definition*> by_hash_[256] = {};
+  std::atomic<Definition*> by_hash_[512] = {};
   std::atomic<Definition*> by_id_[kCapacity] = {};
 };
 

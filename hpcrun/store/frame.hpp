@@ -24,6 +24,7 @@ struct Frame {
   static constexpr Frame code(ModuleId module, uint64_t address) { return {address, module, Kind::kCode}; }
   static constexpr Frame label(LabelId label) { return {index_of(label), {}, Kind::kLabel}; }
   static constexpr Frame region(RegionId region) { return {index_of(region), {}, Kind::kRegion}; }
+  static constexpr Frame file(LabelId name) { return {index_of(name), {}, Kind::kFile}; }
   static constexpr Frame size_class(uint32_t bits) { return {bits, {}, Kind::kSizeClass}; }
 
   // The hash of the path that continues `path` with this frame.

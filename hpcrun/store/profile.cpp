@@ -6,10 +6,11 @@
 namespace plumbline::run {
 namespace {
 
-// Paths, costs and peers share one index. Different seeds keep their hashes apart.
+// Paths, costs, peers and visits share one index. Different seeds keep their hashes apart.
 constexpr uint64_t kPathSeed = 0x243F6A8885A308D3;
 constexpr uint64_t kCostSeed = 0x13198A2E03707344;
 constexpr uint64_t kPeerSeed = 0xA4093822299F31D0;
+constexpr uint64_t kVisitsSeed = 0x082EFA98EC4E6C89;
 
 // For records that are published by a field that is not their first.
 template <typename Record, typename Mark>
@@ -140,6 +141,17 @@ bool Profile::log(const measurement::Request& request) {
 bool Profile::log(const measurement::Collective& collective) {
   return publish_by(&measurement::Collective::operation, collectives_.next(store_->file, number_),
                     collective);
+}
+
+measurement::Visits* Profile::visits(RegionId region) {
+  if (!store_->dictionary.write_for(Frame::region(region), store_->file)) return nullptr;
+  return find_or_add(visits_, hash_combine(kVisitsSeed, index_of(region)), {.region = region});
+}
+
+void Profile::name_thread(const ThreadName& name) {
+  Store* store = store_;
+  if (!name_ && store) name_ = store->file.add(ChunkType::kName, number_, 0, {}, {}, sizeof name);
+  if (name_) std::ranges::copy(name, reinterpret_cast<char*>(name_ + 1));
 }
 
 bool Profile::note_cores(std::span<const uint64_t> allowed, unsigned core) {

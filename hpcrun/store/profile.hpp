@@ -9,6 +9,7 @@
 namespace plumbline::run {
 
 using measurement::Snapshot;
+using ThreadName = std::array<char, 16>;  // As the kernel keeps it, with zeros at the end.
 
 // What all the profiles of a process image share.
 struct Store {
@@ -36,8 +37,9 @@ class SharedCost {
   explicit operator bool() const { return cost_ != nullptr; }
   uint64_t amount() const { return std::atomic_ref(cost_->amount).load(std::memory_order_relaxed); }
   // Never raise it by more than it was lowered: the thread's total stays as it is.
-  void lower(uint64_t by) const { std::atomic_ref(cost_->amount) -= by; }
-  void raise(uint64_t by) const { std::atomic_ref(cost_->amount) += by; }
+  void change(int64_t by) const { std::atomic_ref(cost_->amount) += by; }
+  bool operator==(const SharedCost&) const = default;
+  uint64_t hash() const { return reinterpret_cast<uintptr_t>(cost_) / sizeof *cost_; }
 
  private:
   measurement::Cost* cost_ = nullptr;
@@ -85,6 +87,10 @@ class Profile {
   bool log(const measurement::Message& message);
   bool log(const measurement::Request& request);
   bool log(const measurement::Collective& collective);
+  // Null when there is no room.
+  measurement::Visits* visits(RegionId region);
+  // Any thread may call this.
+  void name_thread(const ThreadName& name);
   // The thread has the cores in the mask `allowed`, and is on `core`.
   bool note_cores(std::span<const uint64_t> allowed, unsigned core);
 
@@ -107,7 +113,7 @@ class Profile {
   uint32_t number_ = 0;
   uint32_t node_count_ = 0;
   uint64_t trace_start_ = 0;
-  HashIndex index_;  // Gives a path's node, and the address of a cost or a peer.
+  HashIndex index_;  // Gives a path's node, and the address of a cost, a peer or a region's visits.
   RecordLog<measurement::Node, ChunkType::kNodes> nodes_;
   RecordLog<measurement::Cost, ChunkType::kCosts> costs_;
   RecordLog<measurement::TraceSample, ChunkType::kTrace> trace_;
@@ -116,8 +122,10 @@ class Profile {
   RecordLog<measurement::Message, ChunkType::kMessages> messages_;
   RecordLog<measurement::Request, ChunkType::kRequests> requests_;
   RecordLog<measurement::Collective, ChunkType::kCollectives> collectives_;
+  RecordLog<measurement::Visits, ChunkType::kVisits> visits_;
   ThinnedTrace thinned_trace_;
   measurement::Chunk* cores_ = nullptr;
+  measurement::Chunk* name_ = nullptr;
 };
 
 }  // namespace plumbline::run

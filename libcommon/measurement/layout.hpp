@@ -113,6 +113,7 @@ enum class ChunkType : uint16_t {
   kRegion = 5,   // A text. `extra` is the enclosing region, which has a lower id, or 0.
   kNote = 6,     // A sentence for the summary.
   kHost = 7,     // A Host, then `extra` texts such as "OMP_NUM_THREADS=4".
+  kHeap = 8,     // A HeapHistory.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
   kThread = 16,        // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
   kNodes = 17,         // Nodes, numbered from `extra` on.
@@ -125,6 +126,8 @@ enum class ChunkType : uint16_t {
   kCores = 24,         // Two masks of `extra` 64-bit words: the cores it may use, and those it was seen on.
   kRequests = 25,      // Requests.
   kCollectives = 26,   // Collectives.
+  kVisits = 27,        // Visits.
+  kName = 28,          // A text: the name that the program gave the thread.
 };
 
 // In a chunk of records, the first record that is not published ends the chunk.
@@ -152,6 +155,16 @@ struct Host {
   char processor[53];  // Its model.
 };
 static_assert(sizeof(Host) == 64);
+
+// With -e MEMORY: the most that the heap held in each of some equal steps, from the start of the process.
+struct HeapHistory {
+  static constexpr uint32_t kSteps = 252;
+
+  uint32_t shift;  // A step is 2^shift ns.
+  uint32_t steps;  // Those that have begun.
+  uint64_t bytes;  // Now, and so after the last step.
+  uint64_t most[kSteps];
+};
 
 enum class Unit : uint32_t { kCount = 0, kNanoseconds = 1, kBytes = 2 };
 
@@ -258,6 +271,7 @@ enum class NodeKind : uint8_t {
   // below them.
   kRegion = 4,     // The cost arose with `value` as the innermost open region.
   kSizeClass = 5,  // The cost is of MPI calls whose bytes sent need `value` bits.
+  kFile = 6,       // The cost is of I/O on the file that the label `value` names.
 };
 
 // A parent's id is lower than its child's.
@@ -277,6 +291,16 @@ struct Cost {
   NodeId node;
   MetricId metric;  // The eight bytes up to here are published last.
   uint64_t amount;
+};
+
+// How often a thread began a region, and how long it stayed, without pauses.
+struct Visits {
+  RegionId region;  // The eight bytes up to `count` are published last.
+  uint32_t open;    // How many have not ended.
+  uint64_t count;
+  uint64_t time;    // Of those that have.
+  uint64_t since;   // When the first of the others began,
+  uint64_t paused;  // and how long measuring had been paused by then.
 };
 
 // With -t: one sample of the traced metric.

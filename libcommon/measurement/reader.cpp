@@ -54,7 +54,7 @@ void Reader::scan(uint64_t begin, uint64_t end) {
     is_in_torn_chunk = false;
 
     const bool is_ours = begin <= offset && offset < end;
-    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kCollectives) {
+    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kName) {
       if (!add_process_chunk(chunk, payload_of(place)) && is_ours) ++unknown_records_;
     } else if (chunk.type == ChunkType::kThread) {
       thread_indices[chunk.id] = is_ours ? threads_.size() : kNotOurs;
@@ -103,6 +103,10 @@ bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
       std::end(process_.host.processor)[-1] = '\0';
       for (uint32_t i = 0; i < chunk.extra && !payload.empty(); ++i)
         process_.settings.push_back(take_text(payload));
+      break;
+    case ChunkType::kHeap:
+      if (HeapHistory heap{}; take(payload, heap) && heap.steps <= heap.kSteps && heap.shift < 48)
+        process_.heap = heap;
       break;
     case ChunkType::kNote: process_.notes.push_back(take_text(payload)); break;
     default: return false;

@@ -49,6 +49,7 @@ struct ProcessData {
   std::vector<std::string> notes;
   Host host{};
   std::vector<std::string> settings;  // Of OpenMP.
+  std::optional<HeapHistory> heap;
 };
 
 struct TimedSample {
@@ -71,6 +72,8 @@ struct ThreadData {
   std::vector<Request> requests;
   std::vector<Collective> collectives;
   std::vector<uint64_t> cores;  // The two masks.
+  std::vector<Visits> visits;
+  std::string name;
 };
 
 // Bits of Reader::damage().

@@ -30,6 +30,7 @@ bool is_wild_time(uint64_t time, const Header& header) {
 bool has_valid_reference(const Node& node, const ProcessData& process) {
   switch (node.kind) {
     case NodeKind::kCode: return node.module == kNoModule || process.modules.contains(node.module);
+    case NodeKind::kFile:
     case NodeKind::kLabel: return node.value <= UINT32_MAX && process.labels.contains(node.label());
     case NodeKind::kRegion: return node.value <= UINT32_MAX && process.regions.contains(node.region());
     case NodeKind::kSizeClass: return node.value <= 64;
@@ -49,6 +50,8 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   data.requests.clear();
   data.collectives.clear();
   data.cores.clear();
+  data.visits.clear();
+  data.name.clear();
 
   const std::vector<ChunkAt>& places = threads_[index];
   for (const ChunkAt& place : places) {
@@ -67,6 +70,12 @@ void Reader::read_thread(size_t index, ThreadData& data) {
       case ChunkType::kCollectives:
         append_published(payload_of(place), &Collective::operation, data.collectives);
         break;
+      case ChunkType::kVisits: append_published(payload_of(place), &Visits::region, data.visits); break;
+      case ChunkType::kName: {
+        Bytes payload = payload_of(place);
+        data.name = take_text(payload);
+        break;
+      }
       default: break;
     }
   }
@@ -133,7 +142,7 @@ void Reader::read_cores(const ChunkAt& place, ThreadData& data) {
 void Reader::check_nodes(ThreadData& data) {
   for (const NodeId id : data.nodes.ids(1)) {
     Node& node = data.nodes[id];
-    unknown_records_ += node.kind > NodeKind::kSizeClass;
+    unknown_records_ += node.kind > NodeKind::kFile;
     const bool is_entry = node.kind == NodeKind::kEntry;
     if (!has_valid_reference(node, process_)) {
       if (is_settled_) damage_ |= kBadRecords;
@@ -198,6 +207,10 @@ void Reader::check_events(ThreadData& data) {
   });
   removed += std::erase_if(data.peers, [&](const Peer& peer) {
     return peer.rank_plus_one > kMaxRanks || std::max(peer.bytes, peer.messages) >= kImplausible;
+  });
+  removed += std::erase_if(data.visits, [&](const Visits& visits) {
+    return !process_.regions.contains(visits.region) || std::max(visits.count, visits.time) >= kImplausible ||
+           (visits.open > 0 && is_wild(visits.since));
   });
   ThreadRecord& thread = data.thread;
   for (uint64_t* time : {&thread.start_time, &thread.last_time, &thread.end_time}) {

@@ -1,1 +1,1 @@
-plumbline_plugin(io measure.cpp posix.cpp stdio.cpp stream.cpp)
+plumbline_plugin(io files.cpp measure.cpp posix.cpp stdio.cpp stream.cpp)

@@ -1,5 +1,9 @@
 // Calls on descriptors. Fortran's run-time libraries and C++ file streams end up here.
 #include <aio.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
 
 #include "hpcrun/intercept/io/measure.hpp"
 
@@ -20,7 +24,8 @@ long queued(long result, long address) {
 // `descriptor` and `moved` are expressions of the arguments, and the second of `result` too.
 #define POSIX_AS(name, shown, descriptor, moved)                                                          \
   PLUMBLINE_WRAP_ANY(name) {                                                                              \
-    COUNT_IF(io::is_counted(static_cast<int>(descriptor)), shown, real_##name()(a, b, c, d, e, f), moved) \
+    COUNT_IF(io::is_counted(static_cast<int>(descriptor)), shown, real_##name()(a, b, c, d, e, f), moved, \
+             descriptor)                                                                                  \
   }
 #define POSIX(name, descriptor, moved) POSIX_AS(name, name, descriptor, moved)
 // With the variant for 64-bit offsets.
@@ -46,21 +51,43 @@ POSIX(pwritev2, a, io::written(result))
 POSIX_AS(pwritev64v2, pwritev2, a, io::written(result))
 POSIX_64(aio_write, request(a).aio_fildes, io::written(queued(result, a)))
 
-POSIX_64(sendfile, a, copied(result))
-POSIX(copy_file_range, a, copied(result))
-POSIX(splice, a, copied(result))
+#define COPY(name, shown, from, to)                                                                \
+  PLUMBLINE_WRAP_ANY(name) {                                                                       \
+    COUNT_IF(io::is_counted(to), shown, real_##name()(a, b, c, d, e, f), copied(result), to, from) \
+  }
+COPY(sendfile, sendfile, b, a)
+COPY(sendfile64, sendfile, b, a)
+COPY(copy_file_range, copy_file_range, a, c)
+COPY(splice, splice, a, c)
 
 // These only take time.
-POSIX_64(open, io::kNoDescriptor, {})
-POSIX_AS(__open_2, open, io::kNoDescriptor, {})
-POSIX_AS(__open64_2, open, io::kNoDescriptor, {})
-POSIX_64(openat, io::kNoDescriptor, {})
-POSIX_AS(__openat_2, openat, io::kNoDescriptor, {})
-POSIX_AS(__openat64_2, openat, io::kNoDescriptor, {})
-POSIX_64(creat, io::kNoDescriptor, {})
-POSIX_64(fopen, io::kNoDescriptor, {})
-POSIX(close, a, {})
+POSIX_64(open, io::kNoDescriptor, io::opened(result))
+POSIX_AS(__open_2, open, io::kNoDescriptor, io::opened(result))
+POSIX_AS(__open64_2, open, io::kNoDescriptor, io::opened(result))
+POSIX_64(openat, io::kNoDescriptor, io::opened(result))
+POSIX_AS(__openat_2, openat, io::kNoDescriptor, io::opened(result))
+POSIX_AS(__openat64_2, openat, io::kNoDescriptor, io::opened(result))
+POSIX_64(creat, io::kNoDescriptor, io::opened(result))
+POSIX_64(fopen, io::kNoDescriptor, io::opened(result ? reinterpret_cast<FILE*>(result)->_fileno : -1))
 POSIX_64(lseek, a, {})
 POSIX_64(ftruncate, a, {})
 POSIX(fsync, a, {})
 POSIX(fdatasync, a, {})
+
+PLUMBLINE_WRAP_ANY(close){
+    COUNT_IF(io::is_counted(a), close, (io::forget_descriptor(a), real_close()(a, b, c, d, e, f)), {}, a)}
+
+// These are not counted, but they too put other files on descriptors.
+#define REPLACING(name, first, last)                     \
+  PLUMBLINE_WRAP_ANY(name) {                             \
+    const unsigned from = (first), to = (last);          \
+    const long result = real_##name()(a, b, c, d, e, f); \
+    io::forget_descriptors(from, to);                    \
+    return result;                                       \
+  }
+REPLACING(dup2, b, b) REPLACING(dup3, b, b) REPLACING(freopen, 0, UINT_MAX) REPLACING(freopen64, 0, UINT_MAX)
+    REPLACING(pclose, 0, UINT_MAX) REPLACING(closedir, 0, UINT_MAX) REPLACING(daemon, 0, STDERR_FILENO)
+// Programs look for these two, and must not find ours where libc has none.
+#if __GLIBC_PREREQ(2, 34)
+        REPLACING(close_range, a, b) REPLACING(closefrom, a, UINT_MAX)
+#endif

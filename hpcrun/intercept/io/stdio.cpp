@@ -34,7 +34,7 @@ io::Moved watching(const Stream& stream, const io::Moved& moved) {
 // The body of a wrapper that returns what `call` does. `moved` is an expression of `result` and `stream`.
 #define MEASURE(shown, its_file, call, moved) \
   const Stream stream(its_file);              \
-  COUNT_IF(stream.is_counted(), shown, call, stream.settle(moved))
+  COUNT_IF(stream.is_counted(), shown, call, stream.settle(moved), stream.descriptor())
 
 #define STDIO_AS(name, shown, its_file, moved) \
   PLUMBLINE_WRAP_ANY(name) { MEASURE(shown, its_file, real_##name()(a, b, c, d, e, f), moved) }
@@ -81,7 +81,8 @@ PLUMBLINE_WRAP_ANY(fclose) {
   Stream stream(file(a));
   const bool is_counted = stream.is_counted();
   stream.forget();
-  COUNT_IF(is_counted, fclose, real_fclose()(a, b, c, d, e, f), stream.settle({}))
+  COUNT_IF(is_counted, fclose, (io::forget_descriptor(stream.descriptor()), real_fclose()(a, b, c, d, e, f)),
+           stream.settle({}), stream.descriptor())
 }
 
 // A variadic function and its twin with a va_list, which every ABI of ours passes as an address. These have
@@ -106,8 +107,8 @@ FORMATTED(, printf, , a, stdout, io::written(integer(result)))
 FORMATTED(__, printf, _chk, b, stdout, io::written(integer(result)))
 FORMATTED(, fprintf, , b, file(a), io::written(integer(result)))
 FORMATTED(__, fprintf, _chk, c, file(a), io::written(integer(result)))
-FORMATTED(, dprintf, , b, nullptr, io::written(integer(result)))
-FORMATTED(__, dprintf, _chk, c, nullptr, io::written(integer(result)))
+FORMATTED(, dprintf, , b, static_cast<int>(a), io::written(integer(result)))
+FORMATTED(__, dprintf, _chk, c, static_cast<int>(a), io::written(integer(result)))
 FORMATTED(, scanf, , a, stdin, io::read(stream.consumed()))
 FORMATTED(, fscanf, , b, file(a), io::read(stream.consumed()))
 FORMATTED(__isoc99_, scanf, , a, stdin, io::read(stream.consumed()))

@@ -5,6 +5,8 @@
 namespace plumbline::run::io {
 namespace {
 
+constexpr int kIsFileBuffer = 0x2000;  // In a FILE's flags.
+
 // Where a watched stream's pointers were after the latest call.
 struct Marks {
   std::atomic<const FILE*> file;
@@ -28,6 +30,7 @@ uint64_t moved_since(const char* mark, const char* start, const char* position) 
 
 Stream::Stream(FILE* file) : file_(file) {
   if (!file) return;
+  if (file->_flags & kIsFileBuffer) descriptor_ = file->_fileno;
   read_from_ = file->_IO_read_ptr;
   read_end_ = file->_IO_read_end;
   if (Marks* marks = marks_of(file)) {
@@ -36,11 +39,7 @@ Stream::Stream(FILE* file) : file_(file) {
   }
 }
 
-bool Stream::is_counted() const {
-  constexpr int kIsFileBuffer = 0x2000;
-  if (!file_) return io::is_counted(kNoDescriptor);
-  return (file_->_flags & kIsFileBuffer) && file_->_fileno >= 0 && io::is_counted(file_->_fileno);
-}
+bool Stream::is_counted() const { return (!file_ || descriptor_ >= 0) && io::is_counted(descriptor_); }
 
 void Stream::watch() const { place_of(file_).file = file_; }
 

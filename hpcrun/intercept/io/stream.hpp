@@ -12,6 +12,10 @@ class Stream {
  public:
   // Null stands for all streams, as it does for fflush.
   explicit Stream(FILE* file);
+  // The one that dprintf makes for itself.
+  explicit Stream(int descriptor) : file_(nullptr), descriptor_(descriptor) {}
+
+  int descriptor() const { return descriptor_; }
 
   // Not if it reads or writes memory, or is the program's own making: that is no I/O, or is seen elsewhere.
   bool is_counted() const;
@@ -33,6 +37,7 @@ class Stream {
 
  private:
   FILE* file_;
+  int descriptor_ = kNoDescriptor;
   const char* read_from_ = nullptr;
   const char* read_end_ = nullptr;
   Moved unseen_;

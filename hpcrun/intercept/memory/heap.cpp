@@ -8,38 +8,47 @@
 namespace plumbline::run::heap {
 namespace {
 
-MetricId bytes_allocated, bytes_leaked;
+MetricId bytes_allocated, bytes_leaked, bytes_at_peak, allocations;
 
 // Keeps out a signal handler that allocates, which would wait for ever for a lock that its thread holds.
 template <typename Use>
-auto use_table(const Use& use) {
-  decltype(use(of_process.blocks)) result{};
+auto use_tables(const Use& use) {
+  decltype(use()) result{};
   if (std::exchange(of_thread.is_in_table, true)) return result;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  result = use(of_process.blocks);
+  result = use();
   std::atomic_signal_fence(std::memory_order_seq_cst);
   of_thread.is_in_table = false;
   return result;
 }
 
-void lower(const Block& block) {
-  block.leaked.lower(block.weight);
-  of_process.live_bytes -= block.weight;
+// Within use_tables.
+bool keep(const void* address, const Block& block) {
+  if (!of_process.blocks.add(address, block)) return false;
+  of_process.holdings.change(*block.holding, block.weight);
+  return true;
 }
 
-void keep(const void* address, const Block& block) {
-  plumbline_services.raise_peak_heap(of_process.live_bytes += block.weight);
-  if (!use_table([&](LiveBlocks& blocks) { return blocks.add(address, block); })) lower(block);
+// A cost that may later rise by `weight`.
+SharedCost reserve(const NodeRef& node, MetricId metric, uint64_t weight) {
+  const SharedCost cost = plumbline_services.charge(node, metric, weight);
+  if (cost) cost.change(-weight);
+  return cost;
 }
 
 // Returns what the call path has not freed.
-uint64_t charge(const void* address, uint64_t weight, Label& label, const Cursor& caller) {
+uint64_t charge(const void* address, uint64_t count, uint64_t weight, Label& label, const Cursor& caller) {
   const NodeRef node = plumbline_services.locate(caller, label.id());
   if (!node) return 0;
+  plumbline_services.charge(node, allocations, count);
   plumbline_services.charge(node, bytes_allocated, weight);
-  const SharedCost leaked = plumbline_services.charge(node, bytes_leaked, weight);
-  if (!leaked) return 0;
-  keep(address, {weight, leaked});
+  const SharedCost leaked = reserve(node, bytes_leaked, weight);
+  const SharedCost at_peak = reserve(node, bytes_at_peak, weight);
+  if (!leaked || !at_peak) return 0;
+  use_tables([&] {
+    Holding* holding = of_process.holdings.find(leaked, at_peak);
+    return holding && keep(address, {weight, holding});
+  });
   return leaked.amount();
 }
 
@@ -61,25 +70,28 @@ PLUMBLINE_EXPORT void plumbline_define_metrics(DefineMetric define) {
   using measurement::Unit;
   bytes_allocated = define({"Bytes allocated", MetricRole::kPlain, {Unit::kBytes}});
   bytes_leaked = define({"Bytes leaked", MetricRole::kPlain, {Unit::kBytes, measurement::kCanFall}});
+  bytes_at_peak = define({"Bytes at peak", MetricRole::kBytesAtPeak, {Unit::kBytes, measurement::kCanFall}});
+  allocations = define({"Allocations", MetricRole::kPlain, {Unit::kCount}});
 }
 
 void record(const void* address, size_t size, CallSite& site, uint32_t chance, Label& label,
             const Cursor& caller) {
-  const uint64_t weight = of_thread.sampler.weigh(chance, size);
-  const bool is_counted = weight > 0 && !of_thread.is_in_profiler && plumbline_services.is_counting() &&
+  const uint64_t count = of_thread.sampler.weigh(chance);
+  const bool is_counted = count > 0 && !of_thread.is_in_profiler && plumbline_services.is_counting() &&
                           !plumbline_mpi_activity.is_at_work();
-  site.adapt(size, is_counted ? charge(address, weight, label, caller) : 0);
+  site.adapt(size, is_counted ? charge(address, count, count * size, label, caller) : 0);
 }
 
 std::optional<Block> release(const void* address) {
-  const std::optional<Block> block = use_table([&](LiveBlocks& blocks) { return blocks.take(address); });
-  if (block) lower(*block);
-  return block;
+  return use_tables([&] {
+    const std::optional<Block> block = of_process.blocks.take(address);
+    if (block) of_process.holdings.change(*block->holding, -block->weight);
+    return block;
+  });
 }
 
 void retain(const void* address, const Block& block) {
-  block.leaked.raise(block.weight);
-  keep(address, block);
+  use_tables([&] { return keep(address, block); });
 }
 
 }  // namespace plumbline::run::heap

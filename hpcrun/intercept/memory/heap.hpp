@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "hpcrun/intercept/memory/holdings.hpp"
 #include "hpcrun/intercept/memory/live_blocks.hpp"
 #include "hpcrun/intercept/memory/sampling.hpp"
 #include "hpcrun/runtime/label.hpp"
@@ -14,7 +15,7 @@ namespace plumbline::run::heap {
 struct alignas(1 << 16) ProcessState {
   LiveBlocks blocks;
   CallSite sites[CallSite::kCount] = {};
-  std::atomic<uint64_t> live_bytes = 0;
+  Holdings holdings;
 };
 
 struct ThreadState {

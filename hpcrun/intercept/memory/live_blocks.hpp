@@ -4,15 +4,16 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
+#include <utility>
 
+#include "hpcrun/base/memory.hpp"
 #include "hpcrun/intercept/spin_lock.hpp"
-#include "hpcrun/store/profile.hpp"
 
 namespace plumbline::run::heap {
 
 struct Block {
   uint64_t weight;
-  SharedCost leaked;  // Of the call path that allocated it.
+  struct Holding* holding;  // Of the call path that allocated it.
 };
 
 // Zeros are an empty table. A thread must not use it from two places at once.

@@ -33,8 +33,8 @@ void CallSite::adapt(size_t size, uint64_t live_bytes) {
   std::atomic_ref(passed_over_).store(kUnit - kUnit / stride, kRelaxed);
 }
 
-uint64_t Sampler::weigh(uint32_t chance, size_t size) {
-  if (chance == CallSite::kUnit) return size;
+uint64_t Sampler::weigh(uint32_t chance) {
+  if (chance == CallSite::kUnit) return 1;
   if (random_ == 0) {
     random_ = hash_combine(now(), reinterpret_cast<uintptr_t>(this));
     place_in_unit_ = random_place();
@@ -47,7 +47,7 @@ uint64_t Sampler::weigh(uint32_t chance, size_t size) {
     place_in_unit_ = random_place();
     to_next_point_ += place_in_unit_;
   }
-  return (points * size * CallSite::kUnit + chance / 2) / chance;
+  return (points * CallSite::kUnit + chance / 2) / chance;
 }
 
 uint32_t Sampler::random_place() {

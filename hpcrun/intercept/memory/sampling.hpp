@@ -48,8 +48,8 @@ class Sampler {
   // False if the allocation is passed over. Otherwise `weigh` must follow.
   bool hits(uint32_t chance) { return chance == CallSite::kUnit || (to_next_point_ -= chance) < 0; }
 
-  // The bytes that it stands for. They can be 0 for a thread's first.
-  uint64_t weigh(uint32_t chance, size_t size);
+  // How many allocations it stands for. That can be 0 for a thread's first.
+  uint64_t weigh(uint32_t chance);
 
  private:
   uint32_t random_place();

@@ -83,14 +83,9 @@ void forget_what_is_freed(const Arguments& call) {
   }
 }
 
-NodeRef size_class(const NodeRef& call, uint64_t bytes) {
-  const InProfiler thread;
-  return thread && call ? thread->profile.insert(call, Frame::size_class(std::bit_width(bytes))) : NodeRef{};
-}
-
 NodeRef count_call(NodeRef node, uint64_t bytes) {
   if (bytes > 0) {
-    node = size_class(node, bytes);
+    node = plumbline_services.classify(node, Frame::size_class(std::bit_width(bytes)));
     plumbline_services.charge(node, bytes_sent_metric, bytes);
   }
   plumbline_services.charge(node, call_count, 1);

@@ -12,7 +12,7 @@ uint64_t estimate(Sampler& sampler, CallSite& site, size_t size) {
   const uint32_t chance = site.chance(size);
   if (!sampler.hits(chance)) return 0;
   site.adapt(size, 0);
-  return sampler.weigh(chance, size);
+  return sampler.weigh(chance) * size;
 }
 
 void make_busy(CallSite& site, size_t size) {
