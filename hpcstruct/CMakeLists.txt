@@ -36,6 +36,7 @@ add_library(hpcstruct STATIC
   source/directives.cpp
   source/fortran_statements.cpp
   locate.cpp
+  machine_code.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw
                       PRIVATE dep::capstone dep::zlib ${CMAKE_DL_LIBS})

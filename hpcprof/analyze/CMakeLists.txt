@@ -3,6 +3,7 @@ add_library(analysis STATIC
   workers/workers.cpp
   select/launches.cpp select/ranks.cpp select/select_run.cpp
   read/catalog.cpp read/measurements.cpp read/profile_reader.cpp
+  unify/code.cpp
   unify/program.cpp unify/structures.cpp unify/unify.cpp
   alignment/clocks.cpp alignment/corrections.cpp alignment/messages.cpp
   processes/helpers.cpp processes/processes.cpp processes/profiles.cpp

@@ -65,6 +65,8 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, list_by_context(unified, program.loops));
   database::write_table(database, list_by_context(unified, program.instructions));
   database::write_table(database, program.builds);
+  database::write_table(database, program.code.records);
+  database::write_table(database, measured.file_paths, program.code.bytes, program.code.names);
   database::write_table(database, processes.usage);
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);

@@ -74,6 +74,8 @@ class Decoder {
   virtual Instruction decode(Address address, Bytes code) = 0;
   virtual Effect describe(Address address, Bytes code) = 0;
   virtual size_t direct_call_size() const = 0;
+  // The first instruction as GNU's tools write it. Empty if it is unknown.
+  virtual std::string text(Address address, Bytes code) = 0;
 };
 
 // `machine` is ELF's e_machine. Null if there is no decoder for it.

@@ -42,6 +42,11 @@ class ProfileSource : public Results {
         record.context = unified.context_of_path[PathId(record.context)];
       if constexpr (requires { record.metric; }) record.metric = numbers.metrics[record.metric];
       if constexpr (requires { record.region; }) record.region = numbers.regions[record.region];
+      if constexpr (requires { record.file; }) {
+        // Only in a damaged file is it some other label.
+        const auto place = measured.file_places.find(LabelKey{record.file});
+        record.file = place == measured.file_places.end() ? UINT64_MAX : place->second;
+      }
       if constexpr (requires { record.time; }) record.time = aligned(record.time);
       if constexpr (requires { record.start_time; }) record.start_time = aligned(record.start_time);
       if constexpr (requires { record.end_time; }) record.end_time = aligned(record.end_time);
@@ -52,6 +57,18 @@ class ProfileSource : public Results {
       if constexpr (std::is_same_v<Record, ContextCost>) records.push_back(cost);
       if constexpr (std::is_same_v<Record, database::TotalRecord>) {
         for (Record& total : added) total.amount += total.metric == cost.metric ? cost.amount : 0;
+      }
+    }
+  }
+
+  // Appends the part of a profile's costs that lies in the machine code that is kept.
+  void read(size_t profile, std::vector<database::CodeCostRecord>& records) const {
+    const ScratchEntry& entry = own(profile).scratch;
+    std::vector<ContextCost> costs;
+    for (const auto [path, metric, amount] : entry.load(files_[entry.thread], costs)) {
+      if (const uint32_t code = unified.code_of_path[PathId{path}]; code != kNoCode) {
+        records.push_back({unified.context_of_path[PathId{path}], code,
+                           measured.renumberings[entry.thread].metrics[metric], amount});
       }
     }
   }

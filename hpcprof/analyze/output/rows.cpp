@@ -49,6 +49,33 @@ void copy_table(const std::filesystem::path& database, const ProfileSource& sour
   writer.close();
 }
 
+// The rows' lengths are known only by making them, so each is made twice.
+void write_code_costs(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
+  using Rows = std::vector<database::CodeCostRecord>;
+  const Share share = source.share();
+  const std::vector<Share> batches =
+      cut(share, 64 << 10, [&](size_t profile) { return source.length<ContextCost>(profile) + 1; });
+  std::vector<uint32_t> lengths(share.size());
+  const auto for_each_batch = [&](const auto& use) {
+    workers.for_each("Writing instructions", batches.size(), [&](size_t batch, unsigned) {
+      Rows rows;
+      for (size_t profile = batches[batch].first; profile < batches[batch].last; ++profile) {
+        const size_t before = rows.size();
+        source.read(profile, rows);
+        lengths[profile - share.first] = rows.size() - before;
+      }
+      use(batches[batch].first, rows);
+    });
+  };
+  for_each_batch([](size_t, const Rows&) {});
+  std::vector<uint32_t> all_lengths = lengths;
+  workers.gather_to_all(all_lengths);
+  auto writer = database::TableWriter::of<database::CodeCostRecord>(database, all_lengths);
+  for_each_batch([&](size_t first, const Rows& rows) { writer.write(first, rows); });
+  if (workers.is_root()) writer.write_index();
+  writer.close();
+}
+
 struct Interval {
   uint64_t first = UINT64_MAX;
   uint64_t last = 0;
@@ -63,12 +90,16 @@ void widen(Interval& interval, const Interval& other) {
 void write_profile_tables(const std::filesystem::path& database, const ProfileSource& source,
                           Workers& workers) {
   copy_table<database::TotalRecord>(database, source, workers);
-  copy_table<database::RegionRecord>(database, source, workers);
+  copy_table<database::VisitRecord>(database, source, workers);
   copy_table<database::SizeRecord>(database, source, workers);
   copy_table<database::PeerRecord>(database, source, workers);
   copy_table<database::CallRecord>(database, source, workers);
   copy_table<database::WeightRecord>(database, source, workers);
   copy_table<database::CoreRecord>(database, source, workers);
+  copy_table<database::FileRecord>(database, source, workers);
+  copy_table<database::HeapRecord>(database, source, workers);
+  copy_table<database::ThreadNameRecord>(database, source, workers);
+  if (!source.unified.program.expansions.code.empty()) write_code_costs(database, source, workers);
 }
 
 void write_traces(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {

@@ -65,8 +65,9 @@ Processes describe_images(const Measurements& measured, const Clocks& clocks) {
   return processes;
 }
 
-// The run's command is the first rank's, or without ranks what the user typed. Only it and the ranks keep
-// their arguments, since those of other processes may hold what the user never saw.
+// The run's command is the first rank's, or without ranks what the user typed. Only it, the ranks and the
+// processes that do a real part of the work keep their arguments. Those of a script's small tools may hold
+// what the user never saw.
 void name_commands(std::span<const ImageFacts> images, Processes& processes) {
   const auto image_of = [&](const ProcessRecord& process) -> const ImageFacts& {
     return images[&process - processes.records.data()];
@@ -76,9 +77,11 @@ void name_commands(std::span<const ImageFacts> images, Processes& processes) {
     return std::tuple(process.role, static_cast<uint32_t>(process.rank), ~cost, process.start_time);
   };
   const ProcessRecord& first = *std::ranges::min_element(processes.records, {}, order);
+  const uint64_t busiest = std::ranges::max(images, {}, &ImageFacts::cost).cost;
   Numbering<TextKey> commands;
   for (ProcessRecord& process : processes.records) {
-    const bool keeps_arguments = &process == &first || process.is_rank();
+    const bool works = process.role == ProcessRole::kProgram && image_of(process).cost > busiest / 20;
+    const bool keeps_arguments = &process == &first || process.is_rank() || works;
     process.command =
         commands.number(keeps_arguments ? image_of(process).command : image_of(process).program);
   }

@@ -66,6 +66,13 @@ void number_metrics_and_regions(const std::deque<ProfileReader>& readers, Measur
   }
 }
 
+void list_files(Measurements& all) {
+  for (const auto& [key, label] : all.catalog.labels) {
+    if (label.role == ContextRole::kFileName)
+      all.file_places[key] = database::add_text(all.file_paths, label.name);
+  }
+}
+
 }  // namespace
 
 void Sums::add(const Sums& other) {
@@ -120,6 +127,7 @@ Measurements read_measurements(const Input& input, const std::filesystem::path& 
   all.share.last = all.share.first + all.profiles.size();
   join_parts(all.images);
   number_metrics_and_regions(readers, all);
+  list_files(all);
   return all;
 }
 

@@ -81,6 +81,8 @@ struct Measurements {
   std::vector<database::MetricFacts> metrics;  // These three are in the database's order.
   std::vector<MetricRole> metric_roles;
   std::vector<database::RegionFacts> regions;
+  std::vector<database::TextRecord> file_paths;
+  std::map<LabelKey, uint64_t> file_places;  // Where each path starts among those.
 
   // Of this worker.
   Share share;  // Of the run's profiles.

@@ -16,6 +16,7 @@ struct FrameKey {
     kGenerated,  // Code of no file. Its address means nothing once the process is gone.
     kEntry,      // `value` is a measurement::Entry.
     kLabel,      // `value` is a LabelKey.
+    kRegion,     // `value` is a RegionKey.
     kCode,       // `value` is an address in a module. It must stay last: unify/ relies on that order.
   };
 

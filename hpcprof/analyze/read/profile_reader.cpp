@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/join.hpp>
 
-#include "hpcprof/analyze/base/add_up.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {
@@ -16,6 +15,10 @@ using measurement::ProcessData;
 
 // Zeros must not hash to zero, which is the root.
 constexpr uint64_t kHashSeed = 0x243F6A8885A308D3;
+
+uint64_t hash_within(uint64_t path, RegionKey region) {
+  return region == RegionKey::kNone ? path : hash_combine(path, index_of(region));
+}
 
 bool is_generated(const measurement::Node& node) {
   return node.kind == NodeKind::kCode && node.module == measurement::kNoModule;
@@ -83,6 +86,11 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     list_cores();
     list_trace(process);
     const measurement::ThreadRecord& record = data_.thread;
+    list_visits(record.end_time ? record.end_time
+                                : std::max({header.end_time, record.last_time, record.ledger.until}));
+    if (process.heap && part.begin == 0 && thread == 0) list_heap(process);
+    if (!data_.name.empty())
+      data_.name.copy(list<database::ThreadNameRecord>().emplace_back().name.data(), 15);
     profiles.push_back({record, {}, scratch_.add(lists_), part.file});
     image.cost += data_.totals[process.traced_metric].amount;
     image.last_time = std::max({image.last_time, record.last_time, record.end_time, record.ledger.until});
@@ -108,17 +116,16 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
 void ProfileReader::learn_names(const ProcessData& process) {
   module_keys_.clear();
   label_keys_.clear();
-  region_numbers_.clear();
+  region_keys_.clear();
   for (const auto& [id, module] : process.modules) module_keys_[id] = catalog_.add_module(module);
   for (const auto& [id, label] : process.labels) label_keys_[id] = catalog_.add_label(label);
   metric_numbers_.resize(measurement::kMaxMetrics + 1);
   for (const auto& [id, metric] : process.metrics)
     metric_numbers_[id] = metrics_.number(catalog_.add_metric(id, metric));
   for (const auto& [id, region] : process.regions) {
-    const RegionKey parent = region.parent == measurement::kNoRegion
-                                 ? RegionKey::kNone
-                                 : regions()[region_numbers_[region.parent]];
-    region_numbers_[id] = regions_.number(catalog_.add_region(parent, region.name));
+    const RegionKey parent =
+        region.parent == measurement::kNoRegion ? RegionKey::kNone : region_keys_.at(region.parent);
+    region_keys_[id] = catalog_.add_region(parent, region.name);
   }
 }
 
@@ -130,7 +137,8 @@ void ProfileReader::find_node_paths() {
     const measurement::Node& node = nodes[id];
     NodePath place = node_paths_[node.parent];
     switch (node.kind) {
-      case NodeKind::kRegion: place.region = region_numbers_[node.region()]; break;
+      case NodeKind::kRegion: place.region = node.region(); break;
+      case NodeKind::kFile: place.file = node.label(); break;
       case NodeKind::kSizeClass: place.size_bits = node.value; break;
       case NodeKind::kEntry:
       case NodeKind::kLabel:
@@ -152,42 +160,82 @@ FrameKey ProfileReader::frame_of(const measurement::Node& node) const {
   return {FrameKey::Kind::kCode, node.value, module_keys_.at(node.module)};
 }
 
-// Only the nodes that something refers to become paths.
+PathId ProfileReader::add_path(PathId parent, const FrameKey& frame, uint64_t hash) {
+  const auto [known, is_new] = paths_by_hash_.try_emplace(hash);
+  return is_new ? known->second = paths_.child(parent, frame, hash) : known->second;
+}
+
+PathId ProfileReader::add_regions(PathId entry, uint64_t entry_hash, RegionKey region) {
+  std::vector<RegionKey> chain;
+  for (; region != RegionKey::kNone; region = catalog_.regions.at(region).parent) chain.push_back(region);
+  for (auto key = chain.rbegin(); key != chain.rend(); ++key)
+    entry = add_path(entry, {FrameKey::Kind::kRegion, index_of(*key)}, hash_within(entry_hash, *key));
+  return entry;
+}
+
+// Only the nodes that something refers to become paths. The sampler has a region below the frames, and here
+// it goes above them, so that a region is one subtree.
 PathId ProfileReader::path_of(NodeId node) {
+  const measurement::RegionId named = node_paths_[node].region;
+  const RegionKey region = named == measurement::kNoRegion ? RegionKey::kNone : region_keys_.at(named);
+  const auto hash_of = [&](NodeId frame) { return hash_within(node_paths_[frame].hash, region); };
   new_frames_.clear();
-  NodeId frame = node_paths_[node].frame;
-  auto known = paths_by_hash_.find(node_paths_[frame].hash);
-  for (; known == paths_by_hash_.end(); known = paths_by_hash_.find(node_paths_[frame].hash)) {
+  PathId path = PathId::kRoot;
+  for (NodeId frame = node_paths_[node].frame; frame != measurement::kNoNode;
+       frame = node_paths_[data_.nodes[frame].parent].frame) {
+    if (const auto known = paths_by_hash_.find(hash_of(frame)); known != paths_by_hash_.end()) {
+      path = known->second;
+      break;
+    }
     new_frames_.push_back(frame);
-    frame = node_paths_[data_.nodes[frame].parent].frame;
   }
-  PathId path = known->second;
   for (auto added = new_frames_.rbegin(); added != new_frames_.rend(); ++added) {
-    path = paths_.child(path, frame_of(data_.nodes[*added]), node_paths_[*added].hash);
-    paths_by_hash_.emplace(node_paths_[*added].hash, path);
+    const FrameKey frame = frame_of(data_.nodes[*added]);
+    const uint64_t hash = node_paths_[*added].hash;
+    path = path == PathId::kRoot ? add_regions(add_path(path, frame, hash), hash, region)
+                                 : add_path(path, frame, hash_of(*added));
   }
   if (path >= costs_.next_id()) costs_.resize(index_of(path) + 1);
   return path;
 }
 
+void ProfileReader::list_visits(uint64_t end_time) {
+  for (const measurement::Visits& visits : data_.visits) {
+    // What was paused during a visit that never ended is in the ledger.
+    const uint64_t until =
+        end_time - (data_.thread.ledger.paused - std::min(data_.thread.ledger.paused, visits.paused));
+    const uint64_t unfinished = visits.open > 0 ? until - std::min(until, visits.since) : 0;
+    list<database::VisitRecord>().push_back(
+        {regions_.number(region_keys_.at(visits.region)), visits.count, visits.time + unfinished});
+  }
+}
+
+void ProfileReader::list_heap(const ProcessData& process) {
+  const measurement::HeapHistory& heap = *process.heap;
+  auto& steps = list<database::HeapRecord>();
+  for (uint64_t step = 0; step <= heap.steps; ++step) {
+    const uint64_t bytes = step < heap.steps ? heap.most[step] : heap.bytes;
+    if (steps.empty() || steps.back().bytes != bytes)
+      steps.push_back({process.header.start_time + (step << heap.shift), bytes});
+  }
+}
+
 void ProfileReader::list_costs(const ProcessData& process) {
-  auto& regions = list<database::RegionRecord>();
   for (const measurement::Cost& cost : data_.costs) {
     const NodePath& place = node_paths_[cost.node];
     const PathId path = path_of(cost.node);
     const uint32_t metric = metric_numbers_[cost.metric];
     list<ContextCost>().push_back({index_of(path), metric, cost.amount});
     if (cost.metric == process.traced_metric) costs_[path] += cost.amount;
-    if (place.region != NodePath::kNone) regions.push_back({place.region, metric, cost.amount});
+    if (place.file != measurement::kNoLabel) {
+      list<database::FileRecord>().push_back(
+          {index_of(path), metric, index_of(label_keys_.at(place.file)), cost.amount});
+    }
     if (place.size_bits != NodePath::kNone) {
       list<database::SizeRecord>().push_back({index_of(path), static_cast<uint16_t>(place.size_bits),
                                               static_cast<uint16_t>(metric), cost.amount});
     }
   }
-  // Sorted by key, since our numbers depend on which files this thread happened to read.
-  add_up(regions, [&](const database::RegionRecord& record) {
-    return std::pair(regions_.items()[record.region], metrics_.items()[record.metric]);
-  });
 
   for (const auto& [id, metric] : process.metrics) {
     const measurement::Total& total = data_.totals[id];

@@ -26,14 +26,15 @@ class alignas(64) ProfileReader {
   const std::vector<RegionKey>& regions() const { return regions_.items(); }
 
  private:
-  // A node's call path, region and size class.
+  // A node's call path, and the classes of its cost.
   struct NodePath {
     static constexpr uint32_t kNone = UINT32_MAX;
 
     measurement::NodeId frame{};  // The node at which the path ends.
-    uint32_t region = kNone;
+    measurement::RegionId region{};
+    measurement::LabelId file{};
     uint32_t size_bits = kNone;
-    uint64_t hash = 0;  // Of that path.
+    uint64_t hash = 0;  // Of that path, without the region.
   };
 
   template <class Record>
@@ -45,6 +46,10 @@ class alignas(64) ProfileReader {
   void find_node_paths();
   FrameKey frame_of(const measurement::Node& node) const;
   PathId path_of(measurement::NodeId node);
+  PathId add_path(PathId parent, const FrameKey& frame, uint64_t hash);
+  PathId add_regions(PathId entry, uint64_t entry_hash, RegionKey region);
+  void list_visits(uint64_t end_time);
+  void list_heap(const measurement::ProcessData& process);
   void list_costs(const measurement::ProcessData& process);
   void list_mpi_events(uint32_t first_rank);
   void list_cores();
@@ -56,14 +61,14 @@ class alignas(64) ProfileReader {
   PathTable& paths_;
   IdVector<PathId, uint64_t> costs_;  // In the traced metric.
   // A known path costs one look-up, not one for each frame.
-  boost::unordered_flat_map<uint64_t, PathId> paths_by_hash_{{0, PathId::kRoot}};
+  boost::unordered_flat_map<uint64_t, PathId> paths_by_hash_;
   Numbering<MetricKey> metrics_;
   Numbering<RegionKey> regions_;
 
   // Our keys and numbers for the ids of the file being read.
   measurement::ById<measurement::ModuleId, ModuleKey> module_keys_;
   measurement::ById<measurement::LabelId, LabelKey> label_keys_;
-  measurement::ById<measurement::RegionId, uint32_t> region_numbers_;
+  measurement::ById<measurement::RegionId, RegionKey> region_keys_;
   IdVector<measurement::MetricId, uint32_t> metric_numbers_;
 
   // Of the measured thread being read.

@@ -26,6 +26,8 @@ class ProgramBuilder {
         return expand_to(elements_.number({.entry = static_cast<uint16_t>(frame.value)}));
       case FrameKey::Kind::kGenerated:
         return expand_to(add_call({"<generated code>", ContextRole::kRuntime}));
+      case FrameKey::Kind::kRegion:
+        return expand_to(add_call({catalog_.regions.at(RegionKey{frame.value}).name, ContextRole::kRegion}));
       case FrameKey::Kind::kLabel:
         const auto& [role, name] = catalog_.labels.at(LabelKey{frame.value});
         expand_to(add_call({name, role}));
@@ -106,7 +108,8 @@ class ProgramBuilder {
   ElementId add_call(database::Symbols::Function function, ElementId parent = kNo<ElementId>) {
     auto& functions = program_.symbols.functions;
     const auto [known, is_new] = functions_.try_emplace(
-        {function.name, function.module, function.file, function.line}, functions.next_id());
+        {function.name, function.module, function.file, function.line, function.role == ContextRole::kRegion},
+        functions.next_id());
     if (is_new) {
       function.name = to_utf8(function.name);
       functions.add(std::move(function));
@@ -184,7 +187,7 @@ class ProgramBuilder {
   Program program_;
   Numbering<Element, ElementId> elements_;
   Numbering<std::string_view, FileId, std::hash<std::string_view>> files_;
-  boost::unordered_flat_map<std::tuple<std::string, ModuleId, FileId, uint32_t>, FunctionId> functions_;
+  boost::unordered_flat_map<std::tuple<std::string, ModuleId, FileId, uint32_t, bool>, FunctionId> functions_;
   std::map<std::string_view, std::vector<ElementId>> labels_;  // By their plain name.
   boost::unordered_flat_map<ElementId, uint64_t> loop_addresses_;
   boost::unordered_flat_map<ElementId, std::array<double, 5>> mixes_;
@@ -208,7 +211,10 @@ Program build_program(std::span<const FrameCost> frames, std::span<const ModuleS
   for (const FrameCost& cost : frames) builder.add_frame(cost.frame);
   for (const ModuleStructure& part : structures)
     builder.add_module(part, frames.subspan(part.frames.first, part.frames.size()));
-  return builder.finish();
+  Program program = builder.finish();
+  program.code = keep_code(frames, structures, catalog);
+  program.expansions.code = std::move(program.code.places);
+  return program;
 }
 
 }  // namespace plumbline::analyze

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "hpcprof/analyze/unify/structures.hpp"
+#include "hpcprof/analyze/unify/code.hpp"
 #include "hpcprof/database/write/tree.hpp"
 
 namespace plumbline::analyze {
@@ -16,7 +16,8 @@ using database::ElementId;
 // frames, so their numbers do not depend on how the work was shared.
 struct Expansions {
   database::Elements elements;
-  std::vector<ElementId> innermost;  // For each frame.
+  std::vector<ElementId> innermost;  // For each frame,
+  std::vector<uint32_t> code;        // as is this: see KeptCode::places.
   // For a function that is a measured call under another name, such as PMPI_Send, the labels of that call.
   std::map<ElementId, std::vector<ElementId>> labels;
 };
@@ -31,6 +32,7 @@ struct CompiledFile {
 struct Program {
   Expansions expansions;
   database::Symbols symbols;
+  KeptCode code;
   IdVector<database::FileId, CompiledFile> sources;
   std::map<ElementId, database::LoopRecord> loops;
   std::map<ElementId, database::InstructionRecord> instructions;  // Of loops.

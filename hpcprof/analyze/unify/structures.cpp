@@ -21,7 +21,8 @@ class StructureFinder {
  public:
   StructureFinder(const Catalog& catalog, const Input& input, const Options& options, bool may_warn)
       : search_{input.folders, options.rewrites, options.search_folders},
-        measured_(structure::modification_time(input.files.back().path)) {
+        measured_(structure::modification_time(input.files.back().path)),
+        keeps_code_(!options.no_source) {
     for (const fs::path& file : options.structure_files) {
       const structure::Identity identity = structure::read_identity(file);
       named_.emplace(identity.bytes, file);
@@ -38,9 +39,14 @@ class StructureFinder {
 
   void find(const Catalog::ModuleEntry& module, std::span<const FrameCost> frames, unsigned threads,
             ModuleStructure& result) const {
-    if (read_stored(module.identity, result.structure)) return date_sources(module, result.structure);
-
     const Located located = locate(module);
+    const std::string binary = keeps_code_ && located.status == Located::Status::kFound ? located.path : "";
+    if (read_stored(module.identity, result.structure)) {
+      result.binary = binary;
+      date_sources(located.path, result.structure);
+      if (!binary.empty()) result.structure.inputs.push_back(binary);
+      return;
+    }
     if (located.status != Located::Status::kFound) {
       result.problem = module.name() + explain(module, located.status);
       return;
@@ -51,6 +57,7 @@ class StructureFinder {
       result.structure = hpcstruct::recover_sampled(
           located.path, addresses,
           {.threads = threads, .debug_folders = search_.folders, .measured = measured_});
+      result.binary = binary;
     } catch (const Error& error) {
       const std::string_view text = error.what();
       result.problem = to_utf8(text.substr(0, text.find('\n'))) + " Its frames are shown as addresses.";
@@ -70,10 +77,10 @@ class StructureFinder {
 
   // A source that was written after the run is not the one that was compiled. A file of version 1 lists no
   // sources, so they get its own time, or the binary's if that is earlier.
-  void date_sources(const Catalog::ModuleEntry& module, structure::Structure& stored) const {
+  void date_sources(const fs::path& binary, structure::Structure& stored) const {
     if (stored.sources.empty()) {
-      const structure::FileTime built = std::min(structure::modification_time(stored.inputs.front()),
-                                                 structure::modification_time(locate(module).path));
+      const structure::FileTime built =
+          std::min(structure::modification_time(stored.inputs.front()), structure::modification_time(binary));
       std::set<structure::TextId> files;
       for (const structure::Scope& scope : stored.scopes) files.insert({scope.source.file, scope.call.file});
       for (const structure::Span& span : stored.spans) files.insert(span.source.file);
@@ -126,6 +133,7 @@ class StructureFinder {
 
   hpcstruct::SearchPaths search_;
   structure::FileTime measured_;
+  bool keeps_code_;
   std::map<std::string, fs::path> named_;  // By the bytes of their identity.
   std::multimap<std::string, fs::path> found_;
 };

@@ -16,6 +16,7 @@ struct FrameCost {
 struct ModuleStructure {
   Share frames;
   structure::Structure structure;  // Empty if there is a problem.
+  std::string binary;              // Where it is now. Empty if it is gone, or its code is not to be kept.
   std::string problem;             // Whole sentences.
 };
 

@@ -38,22 +38,24 @@ std::vector<FrameCost> collect_frames(const Paths& paths, const SortedFrames& ou
   return frames;
 }
 
-// Adds the paths to `tree`, and returns the node of each.
-IdVector<PathId, uint32_t> expand_paths(const Paths& paths, const SortedFrames& ours,
-                                        std::span<const FrameCost> all, const Expansions& expansions,
-                                        ContextTree& tree) {
-  IdVector<FrameId, ElementId> innermost(ours.size());
+// Adds the paths to `tree`. Each gets its node there as its context.
+void expand_paths(const Paths& paths, const SortedFrames& ours, std::span<const FrameCost> all,
+                  ContextTree& tree, Unified& unified) {
+  IdVector<FrameId, uint32_t> places(ours.size());  // In `all`.
   auto place = all.begin();
   for (const auto& [frame, id] : ours) {
     place = std::ranges::find(place, all.end(), frame, &FrameCost::frame);
-    innermost[id] = expansions.innermost[place - all.begin()];
+    places[id] = place - all.begin();
   }
-  IdVector<PathId, uint32_t> nodes(paths.nodes.size());
+  const Expansions& expansions = unified.program.expansions;
+  IdVector<PathId, uint32_t>& nodes = unified.context_of_path;
+  nodes.resize(paths.nodes.size());
+  if (!expansions.code.empty()) unified.code_of_path.assign(nodes.size(), kNoCode);
   for (const PathId path : nodes.ids(1)) {
     const auto [parent, frame] = paths.nodes[path];
-    nodes[path] = tree.add_frame(nodes[parent], innermost[frame], expansions);
+    nodes[path] = tree.add_frame(nodes[parent], expansions.innermost[places[frame]], expansions);
+    if (!expansions.code.empty()) unified.code_of_path[path] = expansions.code[places[frame]];
   }
-  return nodes;
 }
 
 // Returns the database's id for each node that `tree` had.
@@ -96,7 +98,7 @@ Unified unify(Paths paths, const Catalog& catalog, const Input& input, const Opt
   workers.broadcast(unified.program.expansions);
 
   ContextTree tree;
-  unified.context_of_path = expand_paths(paths, our_frames, frames, unified.program.expansions, tree);
+  expand_paths(paths, our_frames, frames, tree, unified);
   const std::vector<uint32_t> ids = agree_on_contexts(tree, unified.contexts, workers);
   for (uint32_t& node : unified.context_of_path) node = ids[node];
   return unified;

@@ -7,7 +7,8 @@ namespace plumbline::analyze {
 
 struct Unified {
   std::vector<database::ContextLink> contexts;
-  IdVector<PathId, uint32_t> context_of_path;  // For this worker's paths.
+  IdVector<PathId, uint32_t> context_of_path;  // For this worker's paths,
+  IdVector<PathId, uint32_t> code_of_path;     // as is this, if any code is kept: see KeptCode::places.
   Program program;                             // Only the root has more than its expansions.
 };
 

@@ -6,8 +6,10 @@
 // may lack a table that is optional.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "libcommon/roles.hpp"
 
@@ -162,12 +164,98 @@ struct LoopRecord {
   float scalable = 0;
 };
 
-// A row for each profile: the cost that arose with `region` as the innermost open one.
+// A row for each profile: the cost that arose with `region` as the innermost open one. Only a database whose
+// regions are no contexts has this table.
 struct RegionRecord {
   static constexpr std::string_view kTable = "regions";
+  static constexpr bool kIsOptional = true;
 
   uint32_t region = 0;
   uint32_t metric = 0;
+  uint64_t amount = 0;
+};
+
+// A row for each profile: how often it began a region, and how long it stayed, without pauses.
+struct VisitRecord {
+  static constexpr std::string_view kTable = "visits";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t region = 0;
+  uint64_t count = 0;
+  uint64_t duration = 0;
+};
+
+// A row for each profile, with a record if the program named the thread.
+struct ThreadNameRecord {
+  static constexpr std::string_view kTable = "thread-names";
+  static constexpr bool kIsOptional = true;
+
+  std::array<char, 16> name{};  // With zeros at the end.
+};
+
+// With -e MEMORY, a row for each profile. That of a process's first has the history of its heap: from `time`
+// on, it held at most `bytes`.
+struct HeapRecord {
+  static constexpr std::string_view kTable = "heap";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t time = 0;
+  uint64_t bytes = 0;
+};
+
+// With -e IO, a row for each profile: the cost of the call `context` on one file.
+struct FileRecord {
+  static constexpr std::string_view kTable = "files";
+  static constexpr bool kIsOptional = true;
+
+  uint32_t context = 0;
+  uint32_t metric = 0;
+  uint64_t file = 0;  // Where its path starts in the row kFiles of the texts.
+  uint64_t amount = 0;
+};
+
+// Each row is bytes that other tables point into. A text ends with a zero.
+struct TextRecord {
+  static constexpr std::string_view kTable = "texts";
+  static constexpr bool kIsOptional = true;
+  enum Row : uint8_t { kFiles, kCode, kCodeNames };
+
+  char byte = 0;
+};
+
+// Returns where it starts.
+inline uint64_t add_text(std::vector<TextRecord>& row, std::string_view text) {
+  for (const char byte : text) row.push_back({byte});
+  row.emplace_back();
+  return row.size() - text.size() - 1;
+}
+
+// One row, by `code`: the machine code of the costliest functions, in runs that have one line and one loop.
+struct CodeRecord {
+  static constexpr std::string_view kTable = "code";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t address = 0;
+  uint32_t code = 0;  // Where its bytes start in the row kCode of the texts.
+  uint32_t size = 0;
+  uint32_t function = 0;  // These three are places in the row kCodeNames. Each clone has its own name there.
+  uint32_t module = 0;
+  uint32_t file = 0;
+  uint32_t line = 0;
+  uint32_t loop = 0;  // The innermost. The machine loops of a function count from 1.
+  uint32_t loop_file = 0;
+  uint32_t loop_line = 0;
+  uint32_t machine = 0;  // ELF's e_machine.
+};
+
+// A row for each profile: the part of a context's own cost that was sampled at one byte of that code.
+struct CodeCostRecord {
+  static constexpr std::string_view kTable = "code-costs";
+  static constexpr bool kIsOptional = true;
+
+  uint32_t context = 0;
+  uint32_t code : 24 = 0;
+  uint32_t metric : 8 = 0;
   uint64_t amount = 0;
 };
 

@@ -104,6 +104,12 @@ void Facts::assign_roles(Contexts& contexts) const {
   }
 }
 
+std::string Facts::read_texts(TextRecord::Row row) const {
+  if (!has_table(TextRecord::kTable)) return {};
+  const std::vector<TextRecord> bytes = Table<TextRecord>(folder).row(row);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 void Facts::require(bool is_sound, std::string_view table) const {
   if (is_sound) return;
   throw Error(table_path(folder, table).string() + " does not fit the rest of the database.",

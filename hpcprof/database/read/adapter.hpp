@@ -55,6 +55,8 @@ class Facts : public RunFacts {
   std::vector<Record> read_optional() const {
     return has_table(Record::kTable) ? Table<Record>(folder).row() : std::vector<Record>();
   }
+  // Empty if there is no such table.
+  std::string read_texts(TextRecord::Row row) const;
   // Throws the Error for a table that refers to something that does not exist.
   void require(bool is_sound, std::string_view table) const;
 
@@ -90,8 +92,9 @@ class Rows {
     if (kMayBeAbsent ? facts.has_table(Record::kTable) : facts.is_stored_) table_.emplace(facts.folder);
   }
 
+  bool is_empty() const { return !table_ || table_->records() == 0; }
   std::vector<Record> operator[](ProfileId row) const {
-    return table_ && table_->records() > 0 ? table_->row(index_of(row)) : std::vector<Record>();
+    return is_empty() ? std::vector<Record>() : table_->row(index_of(row));
   }
 
  private:

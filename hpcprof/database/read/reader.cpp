@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "libcommon/support/error.hpp"
+#include "libcommon/support/user_text.hpp"
 
 namespace plumbline::database {
 namespace {
@@ -120,7 +121,13 @@ std::string Reader::profile_name(ProfileId profile) const {
     if (kind == "NODE" || kind == "CORE") return;
     name += (name.empty() ? "" : " ") + boost::to_lower_copy(std::string(kind)) + " " + std::to_string(id);
   });
-  return name;
+  const std::string given = thread_name(profile);
+  return given.empty() ? name : name + " (" + given + ")";
+}
+
+std::string Reader::thread_name(ProfileId profile) const {
+  const auto row = thread_names_.get([&] { return Rows<ThreadNameRecord>(facts_); })[profile];
+  return row.empty() ? "" : valid_utf8({row[0].name.data(), strnlen(row[0].name.data(), row[0].name.size())});
 }
 
 ByContext Reader::inclusive(const Meta::MetricRecord& metric) const {
@@ -151,16 +158,29 @@ void Reader::add_by_profile(uint32_t id, const Meta::MetricRecord& metric, doubl
   }
 }
 
-void Reader::add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const {
+template <class Visit>
+void Reader::for_each_value(uint32_t index, uint16_t metric_id, Visit visit) const {
   const Contexts& all = contexts();
   const ProfileBlock block(profile_file_, profile_records_[index].block);
   for (uint64_t row = 0; row < block.row_count(); ++row) {
     const std::optional<ContextIndex> context = all.find(block.row_key(row));
     if (!context) continue;
     block.for_each_in_row(row, [&](uint16_t id, double value) {
-      if (id == metric_id) sums[*context] += value;
+      if (id == metric_id) visit(*context, value);
     });
   }
+}
+
+void Reader::add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const {
+  for_each_value(index, metric_id, [&](ContextIndex context, double value) { sums[context] += value; });
+}
+
+SparseCosts Reader::inclusive(const Meta::MetricRecord& metric, ProfileId profile) const {
+  SparseCosts costs;
+  for_each_value(profiles_[profile].index, metric.inclusive_id,
+                 [&](ContextIndex context, double value) { costs.emplace_back(context, value); });
+  if (!std::ranges::is_sorted(costs)) std::ranges::sort(costs);
+  return costs;
 }
 
 Traces Reader::traces() const {

@@ -14,6 +14,8 @@ namespace plumbline::database {
 using ByContext = IdVector<ContextIndex, double>;
 using ByProfile = IdVector<ProfileId, double>;
 
+using SparseCosts = std::vector<std::pair<ContextIndex, double>>;
+
 struct Traces {
   struct Trace {
     ProfileId profile;
@@ -35,11 +37,14 @@ class Reader {
   const Profiles& profiles() const { return profiles_; }
 
   std::string profile_name(ProfileId profile) const;
+  std::string thread_name(ProfileId profile) const;  // The program's own for it, if any.
 
   // The inclusive cost of each context, summed over all profiles or over some.
   ByContext inclusive(const Meta::MetricRecord& metric) const;
   ByContext inclusive(const Meta::MetricRecord& metric, std::span<const ProfileId> profiles) const;
 
+  // Those of one profile, by context. A context that is absent has none.
+  SparseCosts inclusive(const Meta::MetricRecord& metric, ProfileId profile) const;
   // Adds `weight` times the inclusive cost in each profile of the context with this id. The root's is 0.
   void add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight, ByProfile& sums) const;
 
@@ -57,6 +62,8 @@ class Reader {
   }
 
   Profiles list_profiles();
+  template <class Visit>
+  void for_each_value(uint32_t index, uint16_t metric_id, Visit visit) const;
   void add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const;
   ByContext checked(ByContext costs) const;
 
@@ -70,6 +77,7 @@ class Reader {
   Profiles profiles_;
   Facts facts_;
   Lazy<Contexts> contexts_;
+  Lazy<Rows<ThreadNameRecord>> thread_names_;
 };
 
 }  // namespace plumbline::database

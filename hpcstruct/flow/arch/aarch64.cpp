@@ -190,6 +190,8 @@ class Aarch64Decoder final : public Decoder {
     return effect;
   }
 
+  std::string text(Address address, Bytes code) override { return capstone_.text(address, code); }
+
   size_t direct_call_size() const override { return kWordSize; }
 
  private:

@@ -12,7 +12,7 @@ namespace plumbline::hpcstruct {
 // A handle, for use by one thread.
 class Capstone {
  public:
-  Capstone(cs_arch architecture, cs_mode mode) {
+  Capstone(cs_arch architecture, cs_mode mode, cs_opt_value syntax = CS_OPT_SYNTAX_INTEL) {
     static std::mutex opening;  // Capstone sets up global tables without a lock.
     const std::lock_guard lock(opening);
     if (cs_open(architecture, mode, &handle_) != CS_ERR_OK) {
@@ -20,6 +20,7 @@ class Capstone {
                   "Install one that was built with it.");
     }
     cs_option(handle_, CS_OPT_DETAIL, CS_OPT_ON);
+    if (architecture == CS_ARCH_X86) cs_option(handle_, CS_OPT_SYNTAX, syntax);
     decoded_ = cs_malloc(handle_);
   }
 
@@ -35,6 +36,13 @@ class Capstone {
     const uint8_t* start = code.data();
     size_t size = code.size();
     return cs_disasm_iter(handle_, &start, &size, &address, decoded_) ? decoded_ : nullptr;
+  }
+
+  std::string text(Address address, Bytes code) {
+    const cs_insn* known = disassemble(address, code);
+    return !known             ? ""
+           : known->op_str[0] ? std::string(known->mnemonic) + " " + known->op_str
+                              : known->mnemonic;
   }
 
  private:

@@ -127,10 +127,17 @@ class CapstoneX86Decoder final : public Decoder {
     return effect;
   }
 
+  std::string text(Address address, Bytes code) override {
+    // That syntax also turns the operands round, so it needs a handle of its own.
+    if (!for_text_) for_text_.emplace(CS_ARCH_X86, CS_MODE_64, CS_OPT_SYNTAX_ATT);
+    return for_text_->text(address, code);
+  }
+
   size_t direct_call_size() const override { return kX86DirectCallSize; }
 
  private:
   Capstone capstone_{CS_ARCH_X86, CS_MODE_64};
+  std::optional<Capstone> for_text_;
 };
 
 }  // namespace

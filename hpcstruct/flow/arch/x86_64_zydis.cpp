@@ -132,6 +132,22 @@ class ZydisX86Decoder final : public Decoder {
     return effect;
   }
 
+  std::string text(Address address, Bytes code) override {
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&full_, code.data(), code.size(), &decoded, operands)))
+      return {};
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_ATT);
+    for (const auto off : {ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+                           ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_FORMATTER_PROP_IMM_PADDING})
+      ZydisFormatterSetProperty(&formatter, off, 0);
+    char text[256] = {};
+    ZydisFormatterFormatInstruction(&formatter, &decoded, operands, decoded.operand_count_visible, text,
+                                    sizeof text, address, nullptr);
+    return text;
+  }
+
   size_t direct_call_size() const override { return kX86DirectCallSize; }
 
  private:
