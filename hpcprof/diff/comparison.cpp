@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/query/source_lines.hpp"
@@ -9,9 +10,56 @@
 namespace plumbline::report {
 namespace {
 
-Side side_of(const Run& run, const Metric& metric) {
-  return {run.tree(), run.costs(metric), [&run](std::string_view file) { return source_text(run, file); }};
+// A run's exclusive costs on the tree of a like one. What that has no node for goes to the nearest caller.
+ByNode<double> project(const CallTree& from, const ByNode<double>& costs, const CallTree& onto) {
+  using Key = std::tuple<NodeId, Construct::Kind, std::string_view, uint32_t>;
+  const auto key_of = [](NodeId parent, const Construct& construct) {
+    return Key{parent, construct.kind, construct.name, construct.place.line};
+  };
+  std::map<Key, NodeId> children;
+  for (const NodeId node : onto.ids(1))
+    children.emplace(key_of(onto[node].parent, onto.construct(node)), node);
+  ByNode<NodeId> twins(from.size());
+  ByNode<double> projected(onto.size());
+  projected[kRoot] = costs[kRoot];
+  for (const NodeId node : from.ids(1)) {
+    const NodeId parent = twins[from[node].parent];
+    Key key = key_of(parent, from.construct(node));
+    auto twin = children.find(key);
+    // An edit may have moved it.
+    std::get<3>(key) = 0;
+    if (twin == children.end()) twin = children.lower_bound(key);
+    const bool is_twin = twin != children.end() && onto[twin->second].parent == parent &&
+                         onto.construct(twin->second).name == from.construct(node).name;
+    twins[node] = is_twin ? twin->second : parent;
+    projected[twins[node]] += costs[node];
+  }
+  return projected;
 }
+
+// The runs of one side, on the tree of the first.
+struct Group {
+  Group(const Runs& all, std::string_view metric_name)
+      : first(*all.front()), metric(first.choose_metric(metric_name)), mean(first.costs(metric)) {
+    if (all.size() == 1) return;
+    std::ranges::fill(mean.exclusive, 0);
+    for (const Run* run : all) {
+      runs.push_back(
+          project(run->tree(), run->costs(run->choose_metric(metric_name)).exclusive, first.tree()));
+      for (const NodeId node : first.tree().ids()) mean.exclusive[node] += runs.back()[node] / all.size();
+    }
+    mean.inclusive = first.tree().accumulate(mean.exclusive);
+  }
+
+  Side side() const {
+    return {first.tree(), mean, [this](std::string_view file) { return source_text(first, file); }, runs};
+  }
+
+  const Run& first;
+  const Metric& metric;
+  Costs mean;
+  std::vector<ByNode<double>> runs;
+};
 
 double growth_between(const Run& before, const Metric& old_metric, const Run& after,
                       const Metric& new_metric) {
@@ -34,18 +82,19 @@ void put_in_order(std::vector<Change>& changes, Scaling scaling) {
 
 }  // namespace
 
-Comparison compare(const Run& before, const Run& after, const Metric& metric, Scaling scaling,
+Comparison compare(const Runs& before, const Runs& after, const Metric& metric, Scaling scaling,
                    bool is_brief) {
-  const Metric& new_metric = after.choose_metric(metric.name);
-  Comparison result{.growth = growth_between(before, metric, after, new_metric)};
+  const Group earlier(before, metric.name), later(after, metric.name);
+  Comparison result{.growth = growth_between(earlier.first, metric, later.first, later.metric)};
   const double factor = scaling == Scaling::kWeak ? result.growth : 1;
-  const double old_total = before.costs(metric).total();
-  result.total = {old_total, after.costs(new_metric).total(), old_total * factor};
-  result.changes = match_paths({side_of(before, metric), side_of(after, new_metric)}, factor,
-                               is_brief || scaling != Scaling::kNone);
-  result.verdict = judge(result.changes, {before.values().sample_weight(metric) * factor,
-                                          after.values().sample_weight(new_metric),
+  result.total = {earlier.mean.total(), later.mean.total(), earlier.mean.total() * factor};
+  result.changes = match_paths({earlier.side(), later.side()}, factor, is_brief || scaling != Scaling::kNone);
+  result.verdict = judge(result.changes, {earlier.first.values().sample_weight(metric) * factor,
+                                          later.first.values().sample_weight(later.metric),
                                           !metric.is_sampled && metric.unit != Metric::Unit::kSeconds});
+  std::ranges::copy_if(result.changes, std::back_inserter(result.increases), [](const Change& change) {
+    return change.has_inclusive_changed && change.inclusive.difference() > 0;
+  });
   std::erase_if(result.changes,
                 [](const Change& change) { return change.exclusive.larger() == 0 && !change.is_spread; });
   put_in_order(result.changes, scaling);

@@ -1,4 +1,4 @@
-// Two runs, matched call path by call path. A rebuild or an edit does no harm.
+// Two runs, or two groups of like runs, matched call path by call path. A rebuild or an edit does no harm.
 #pragma once
 
 #include "hpcprof/diff/significance.hpp"
@@ -19,11 +19,15 @@ struct Comparison {
   // other significant one.
   std::vector<Change> changes;
   Verdict verdict;
+  // The paths whose inclusive cost grew by more than noise, each after its callers. The root is the total.
+  std::vector<Change> increases;
 };
 
-// Throws an Error if `after` lacks the metric, which is one of `before`. With scaling or `is_brief`,
-// each MPI call, I/O or wait is one change, with its insides.
-Comparison compare(const Run& before, const Run& after, const Metric& metric, Scaling scaling,
+using Runs = std::vector<const Run*>;
+
+// Each side counts with the mean of its runs. Throws an Error if one lacks the metric, which is the first's.
+// With scaling or `is_brief`, each MPI call, I/O or wait is one change, with its insides.
+Comparison compare(const Runs& before, const Runs& after, const Metric& metric, Scaling scaling,
                    bool is_brief = false);
 
 }  // namespace plumbline::report

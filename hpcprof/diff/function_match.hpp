@@ -8,12 +8,13 @@
 
 namespace plumbline::report {
 
-// One of two runs that are compared.
+// One side of a comparison.
 struct Side {
   const CallTree& tree;
-  const Costs& costs;
+  const Costs& costs;  // The mean, if there are several runs.
   // The lines of a source file; none if they are unknown.
   std::function<std::vector<std::string>(std::string_view file)> source;
+  std::vector<ByNode<double>> runs;  // The exclusive costs of each.
 };
 
 using Sides = std::array<Side, 2>;     // Before and after.

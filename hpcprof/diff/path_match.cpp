@@ -16,6 +16,7 @@ struct Calls {
 // What a call path consists of.
 struct Parts {
   std::array<double, 2> exclusive{};
+  std::array<std::vector<NodeId>, 2> nodes;  // Whose costs those are.
   std::map<FunctionKey, Calls> callees;
 };
 
@@ -42,6 +43,12 @@ class PathMatcher {
       }
       for (const size_t side : {0, 1}) undo_tail_calls(side, parts);
       changes[path].exclusive = {parts.exclusive[0], parts.exclusive[1], parts.exclusive[0] * growth};
+      for (const size_t side : {0, 1}) {
+        for (const ByNode<double>& costs : sides_[side].runs) {
+          double& sum = changes[path].exclusive.runs[side].emplace_back();
+          for (const NodeId node : parts.nodes[side]) sum += costs[node];
+        }
+      }
       for (auto& [function, callee] : parts.callees) {
         changes.push_back({.parent = path, .function = function});
         waiting.push_back(std::move(callee));
@@ -68,11 +75,12 @@ class PathMatcher {
     const CallTree& tree = sides_[side].tree;
     for (NodeId node = top; node < tree[top].end;) {
       const bool is_hidden = whole_calls_ && !tree.parent(node).is_work();
-      if (node != top && tree.construct(node).is_frame() && !is_hidden) {
+      if (node != top && tree.is_frame(node) && !is_hidden) {
         add_callee(side, node, parts);
         node = tree[node].end;
       } else {
         parts.exclusive[side] += sides_[side].costs.exclusive[node];
+        parts.nodes[side].push_back(node);
         node = after(node);
       }
     }
@@ -101,6 +109,7 @@ class PathMatcher {
       add_parts(side, waiting.back(), own);
       waiting.pop_back();
       parts.exclusive[side] += own.exclusive[side];
+      std::ranges::copy(own.nodes[side], std::back_inserter(parts.nodes[side]));
       for (const auto& [function, callee] : own.callees) {
         std::vector<NodeId>& list =
             is_only_on(side, function) ? waiting : parts.callees[function].nodes[side];

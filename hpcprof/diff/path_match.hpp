@@ -8,7 +8,8 @@ namespace plumbline::report {
 struct CostPair {
   double before = 0;
   double after = 0;
-  double expected = 0;  // What `after` would be without a change.
+  double expected = 0;                      // What `after` would be without a change.
+  std::array<std::vector<double>, 2> runs;  // What `before` and `after` are the means of, if of several.
 
   double difference() const { return after - expected; }
   double larger() const { return std::max(expected, after); }
@@ -16,6 +17,10 @@ struct CostPair {
     before += other.before;
     after += other.after;
     expected += other.expected;
+    for (const size_t side : {0, 1}) {
+      runs[side].resize(std::max(runs[side].size(), other.runs[side].size()));
+      for (size_t run = 0; run < other.runs[side].size(); ++run) runs[side][run] += other.runs[side][run];
+    }
     return *this;
   }
 };
@@ -28,6 +33,7 @@ struct Change {
   CostPair exclusive;  // With the function's loops.
   CostPair inclusive;
   bool is_significant = false;
+  bool has_inclusive_changed = false;
   bool is_spread = false;  // What is significant is the inclusive change, and no one callee explains it.
 };
 

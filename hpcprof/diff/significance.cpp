@@ -1,6 +1,7 @@
 #include "hpcprof/diff/significance.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <map>
 
@@ -20,14 +21,16 @@ class Noise {
     }
     // The more paths are tested, the further one of them strays by chance (Bonferroni).
     constexpr double kFalseAlarms = 0.005;
-    while (std::erfc(deviations_ / std::sqrt(2.0)) * tests > kFalseAlarms) deviations_ += 0.05;
+    for (const size_t side : {0, 1}) runs_[side] = std::max<size_t>(total_.runs[side].size(), 1);
+    for_paths_ = test_for(kFalseAlarms / tests, 0.2);
+    for_total_ = test_for(2 * kFalseAlarms, 0.05);
   }
 
   bool is_exceeded_by_own(const Change& change) const {
-    return is_exceeded(change.exclusive, is_work(change) ? CostPair() : change.exclusive);
+    return is_exceeded(change.exclusive, is_work(change) ? CostPair() : change.exclusive, for_paths_);
   }
   bool is_exceeded_by_all(const Change& change, size_t path) const {
-    return is_exceeded(change.inclusive, waiting_[path]);
+    return is_exceeded(change.inclusive, waiting_[path], path == 0 ? for_total_ : for_paths_);
   }
 
  private:
@@ -35,28 +38,64 @@ class Noise {
 
   double least() const { return 0.01 * total_.larger(); }
 
-  // A run's total is known, and samples only divide it. But short runs also differ more than long ones.
-  static double variance(double cost, double total, double weight) {
-    return cost > 0 ? cost * weight * std::max(1 - cost / total, 0.2) : 0;
+  // How many standard errors a change must have.
+  struct Test {
+    double of_sampling = 3;
+    double of_runs = 0;  // More, since few runs show their spread badly. 0 with one run a side.
+    double least_variance = 0;
+  };
+
+  Test test_for(double chance, double least_variance) const {
+    Test test{.least_variance = least_variance};
+    while (std::erfc(test.of_sampling / std::sqrt(2.0)) > chance) test.of_sampling += 0.05;
+    if (const double freedom = runs_[0] + runs_[1] - 2; freedom > 0)
+      test.of_runs = quantile(complement(boost::math::students_t(freedom), chance / 2));
+    return test;
   }
 
-  bool is_exceeded(const CostPair& cost, const CostPair& waiting) const {
-    if (sampling_.is_repeatable) return cost.difference() != 0;
+  // What two runs can differ by, as far as one of each can tell.
+  double assumed_noise(const CostPair& cost, const CostPair& waiting, const Test& test) const {
+    // A run's total is known, and samples only divide it. But short runs also differ more than long ones.
+    const auto variance = [&](double part, double total, double weight) {
+      return part > 0 ? part * weight * std::max(1 - part / total, test.least_variance) : 0;
+    };
     const double sampling =
-        deviations_ * std::sqrt(variance(cost.expected, total_.expected, sampling_.expected_weight) +
-                                variance(cost.after, total_.after, sampling_.later_weight));
+        std::sqrt(variance(cost.expected, total_.expected, sampling_.expected_weight) / runs_[0] +
+                  variance(cost.after, total_.after, sampling_.later_weight) / runs_[1]);
     // No two runs take the same time. Waiting varies most, and by what the others' work varies.
     const double all_work = total_.larger() - waiting_.front().larger();
     const double of_work = 0.1 * (cost.larger() - waiting.larger());
     const double of_waiting =
         std::min(0.5 * waiting.larger(), std::hypot(0.25 * waiting.larger(), 0.05 * all_work));
-    return std::abs(cost.difference()) > std::max(least(), std::hypot(sampling, of_work, of_waiting));
+    return std::hypot(test.of_sampling * sampling, of_work, of_waiting);
+  }
+
+  // Of the difference between the sides' means, from the spread of their runs.
+  double standard_error(const CostPair& cost) const {
+    const double growth = total_.before > 0 ? total_.expected / total_.before : 1;
+    double squares = 0;
+    for (const double run : cost.runs[0]) squares += std::pow((run - cost.before) * growth, 2);
+    for (const double run : cost.runs[1]) squares += std::pow(run - cost.after, 2);
+    return std::sqrt(squares / (runs_[0] + runs_[1] - 2) * (1 / runs_[0] + 1 / runs_[1]));
+  }
+
+  bool is_exceeded(const CostPair& cost, const CostPair& waiting, const Test& test) const {
+    const bool has_runs = test.of_runs > 0;
+    if (sampling_.is_repeatable && !has_runs) return cost.difference() != 0;
+    double noise = assumed_noise(cost, waiting, test);
+    // So few runs that they prove nothing are no worse than one, unless they differ widely.
+    if (has_runs)
+      noise = std::clamp(noise, 3 * standard_error(cost), std::max(test.of_runs, 3.0) * standard_error(cost));
+    return std::abs(cost.difference()) >
+           std::max(sampling_.is_repeatable ? 1e-9 * cost.larger() : least(), noise);
   }
 
   Sampling sampling_;
   CostPair total_;
   std::vector<CostPair> waiting_;  // The part of each path's inclusive cost that is MPI, I/O or waiting.
-  double deviations_ = 3;
+  std::array<double, 2> runs_{};
+  Test for_paths_;
+  Test for_total_;
 };
 
 // The significant changes within a larger one.
@@ -86,7 +125,8 @@ void find_spread_changes(std::vector<Change>& changes, const Noise& noise) {
     const Change& change = changes[path];
     const double difference = change.inclusive.difference();
     if (change.is_significant) below[path].add(change.exclusive.difference());
-    if (noise.is_exceeded_by_all(change, path) &&
+    changes[path].has_inclusive_changed = noise.is_exceeded_by_all(change, path);
+    if (change.has_inclusive_changed &&
         !(below[path].makes_up(difference) && below[path].has_main_part_of(difference))) {
       size_t innermost = path;
       while (main_callee[innermost] != 0) innermost = main_callee[innermost];

@@ -1,8 +1,10 @@
 // What a view has to say, apart from how it is printed. Text, JSON and CSV are all made from this.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <variant>
 
 #include "hpcprof/query/names.hpp"
@@ -14,7 +16,7 @@ using Numbers = std::vector<std::pair<std::string, std::optional<double>>>;  // 
 
 // The first alternative means "unknown".
 using Cell = std::variant<std::monostate, bool, int64_t, double, std::string, std::vector<std::string>,
-                          std::vector<int64_t>, std::shared_ptr<const Table>, Numbers>;
+                          std::vector<int64_t>, std::vector<double>, std::shared_ptr<const Table>, Numbers>;
 
 template <class T>
 Cell to_cell(const T& value) {
@@ -82,11 +84,21 @@ class TableBuilder {
         .data("line", [&](const Item& item) { return std::invoke(place_of, item).line; });
   }
 
+  bool has(std::string_view key) const { return std::ranges::count(table_.columns, key, &Column::key) > 0; }
+
   Table take() { return std::move(table_); }
 
  private:
   const std::vector<Item>& items_;
   Table table_;
+};
+
+// A table too large to hold. Its columns have no cells, and `produce` hands over its rows one by one.
+struct Stream {
+  using Take = std::function<void(std::span<const Cell> row)>;
+
+  Table head;
+  std::function<void(const Take&)> produce;
 };
 
 enum class Tone { kPlain, kFaint, kStrong, kWarning, kAlarm };
@@ -108,6 +120,7 @@ struct Prose {
 struct Document {
   std::vector<std::pair<std::string, Cell>> fields;  // Only JSON shows these.
   std::vector<std::variant<Table, Prose>> parts;
+  std::optional<Stream> stream;     // It comes last, and needs its run until it is printed.
   std::string main_table = "rows";  // The key of the one that CSV shows.
 
   template <class T>

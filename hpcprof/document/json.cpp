@@ -44,6 +44,28 @@ struct ToJson {
   }
 };
 
+void print_stream(const Stream& stream) {
+  std::vector<std::string> keys;
+  for (const Column& column : stream.head.columns)
+    keys.push_back((keys.empty() ? "{" : ",") + json::serialize(ToJson()(column.key)) + ":");
+  std::cout << json::string(stream.head.key) << ":[";
+  std::string line;
+  json::serializer serializer;
+  stream.produce([&](std::span<const Cell> row) {
+    line = line.empty() ? "\n" : ",\n";
+    for (size_t i = 0; i < row.size(); ++i) {
+      line += keys[i];
+      const json::value value = std::visit(ToJson(), row[i]);
+      for (serializer.reset(&value); !serializer.done();) {
+        char piece[256];
+        line += serializer.read(piece);
+      }
+    }
+    std::cout << (line += '}');
+  });
+  std::cout << ']';
+}
+
 }  // namespace
 
 void print_json(const Document& document) {
@@ -54,7 +76,14 @@ void print_json(const Document& document) {
     const Table* table = std::get_if<Table>(&part);
     if (table && !table->key.empty()) object[table->key] = ToJson()(*table);
   }
-  std::cout << object << '\n';
+  std::string text = json::serialize(object);
+  if (document.stream) {
+    text.back() = ',';
+    std::cout << text;
+    print_stream(*document.stream);
+    text = "}";
+  }
+  std::cout << text << '\n';
 }
 
 }  // namespace plumbline::report

@@ -186,6 +186,14 @@ std::string number_text(double value, Style style) {
 void print_text(const Document& document) {
   TextPrinter printer;
   for (const auto& part : document.parts) std::visit(printer, part);
+  if (!document.stream) return;
+  // A column is as wide as its widest cell.
+  Table table = document.stream->head;
+  document.stream->produce([&](std::span<const Cell> row) {
+    ++table.row_count;
+    for (size_t i = 0; i < row.size(); ++i) table.columns[i].cells.push_back(row[i]);
+  });
+  printer(table);
 }
 
 }  // namespace plumbline::report

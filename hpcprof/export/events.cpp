@@ -26,7 +26,7 @@ Events::Events(const Run& run)
 std::vector<Change> Events::changes(uint32_t track) const {
   std::vector<Change> samples(tracks()[track].points.count);
   for (size_t i = 0; i < samples.size(); ++i) {
-    const auto [time, node] = sample(track, i);
+    const auto [time, node, context] = sample(track, i);
     samples[i] = {since_origin(time), stack_of(node)};
   }
   finish(track);

@@ -10,6 +10,11 @@ struct Request {
   const Run& run;
   const Metric& metric;
   std::filesystem::path path;  // A file to make, or a folder that is there and empty.
+
+  std::string title() const {
+    const std::string selection = run.selection_text();
+    return run.facts().command + (selection.empty() ? "" : ". " + selection);
+  }
 };
 
 struct Format {

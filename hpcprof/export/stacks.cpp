@@ -15,7 +15,7 @@ Stacks::Stacks(const CallTree& tree)
     const Construct& construct = tree.construct(node);
     const StackId caller = caller_below[node] = caller_below[tree[node].parent];
     stack_of_[node] = stack_of_[tree[node].parent];
-    if (construct.is_loop()) continue;
+    if (construct.is_loop() || tree[node].is_hidden) continue;
     const auto [function, is_new_function] =
         function_ids.try_emplace(tree[node].construct, functions_.next_id());
     if (is_new_function) functions_.push_back({&construct, construct.name, Activity::kWork});
@@ -25,7 +25,7 @@ Stacks::Stacks(const CallTree& tree)
     if (is_new_stack)
       stacks_.push_back({caller, function->second, stacks_[caller].depth + 1, tree[node].activity});
     stack_of_[node] = stack->second;
-    if (construct.is_frame()) caller_below[node] = stack->second;
+    if (construct.is_frame() || construct.is_region()) caller_below[node] = stack->second;
   }
 }
 

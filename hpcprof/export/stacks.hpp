@@ -1,4 +1,5 @@
-// Call stacks as other tools know them: functions only, inlined ones too, with no loops and no entry point.
+// Call stacks as other tools know them: regions and functions, inlined ones too, with no loops and no entry
+// point.
 #pragma once
 
 #include "hpcprof/query/run.hpp"

@@ -44,8 +44,8 @@ class Balance {
   double sample_seconds_;
 };
 
-// An observation and the advice. `who` has the most of `work` in the function `where`. `noun` is "rank" or
-// "thread".
+// An observation and the advice. `who` has the most of `work` in the function `where`. `noun` is "rank",
+// "thread" or "worker".
 inline std::pair<std::string, std::string> describe_excess(const std::string& who, const Statistics& work,
                                                            const std::string& where, const std::string& noun,
                                                            const std::string& advice) {

@@ -125,8 +125,8 @@ Place Search::users_line(NodeId node, const Metric& metric) const {
   if (node == kRoot) node = start;
   if (tree.construct(node).is_loop()) return tree.construct(tree[node].parent).place;
   const ByContext& by_context = run.values().by_context(metric);
-  return call_site(run.contexts(), std::ranges::max(tree.contexts_of(node), {},
-                                                    [&](ContextIndex i) { return by_context[i]; }));
+  return call_site(
+      run, std::ranges::max(tree.contexts_of(node), {}, [&](ContextIndex i) { return by_context[i]; }));
 }
 
 std::string Search::name_of(NodeId node) const {

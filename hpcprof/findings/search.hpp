@@ -95,6 +95,7 @@ class Search {
 
 void find_rank_imbalance(Search& search);
 void find_thread_imbalance(Search& search);
+void find_process_imbalance(Search& search);
 void find_serial_time(Search& search);
 void find_io(Search& search);
 void find_locks(Search& search);

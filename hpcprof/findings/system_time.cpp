@@ -41,7 +41,9 @@ class SystemTime {
       const auto call = NodeId(std::ranges::max_element(part.seconds) - part.seconds.begin());
       return add(part, " The costliest call is " + brief_name(tree_.function(call).name) + ".", "");
     }
-    const std::string counted_faults = " There are " + count_text(faults.count) + " page faults, for ";
+    const std::string counted_faults =
+        (search_.run.selection().cuts_profiles() ? " The whole run has " : " There are ") +
+        count_text(faults.count) + " page faults, for ";
     const double releasing = of_role(ContextRole::kMemoryRelease).total;
     if (faults.bytes > 3 * faults.peak_bytes || releasing > part.total / 50) {
       add(part,

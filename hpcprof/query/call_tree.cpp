@@ -18,6 +18,12 @@ bool is_node(const Context& context) {
   return !is_place || !context.is_lexical();
 }
 
+Construct::Kind kind_of(const Context& context, ContextRole role) {
+  if (context.kind == Context::Kind::kLoop) return Construct::Kind::kLoop;
+  if (context.kind == Context::Kind::kEntry) return Construct::Kind::kEntry;
+  return role == ContextRole::kRegion ? Construct::Kind::kRegion : Construct::Kind::kFunction;
+}
+
 // Numbers the distinct constructs.
 class ConstructTable {
  public:
@@ -25,7 +31,7 @@ class ConstructTable {
       : contexts_(contexts), constructs_(constructs) {}
 
   ConstructId intern(const Context& context, ConstructId enclosing) {
-    const std::string_view name = contexts_.functions[context.function].name;
+    const auto [name, role] = contexts_.functions[context.function];
     const std::string_view file = contexts_.files[context.file].path;
     const std::string_view module = contexts_.modules[context.module].path;
     // The lambdas of one function may all have one name.
@@ -35,21 +41,18 @@ class ConstructTable {
                            : !module.empty() ? context.offset
                                              : context.id;
     // A function is the same whether inlined or not, and static functions differ by their file.
-    const auto [entry, is_new] = ids_.try_emplace({number_of(name), number_of(file.empty() ? module : file),
-                                                   place, context.kind == Context::Kind::kLoop},
-                                                  constructs_.next_id());
+    const auto [entry, is_new] = ids_.try_emplace(
+        {number_of(name), number_of(file.empty() ? module : file), place, kind_of(context, role)},
+        constructs_.next_id());
     if (is_new) constructs_.add(describe(context, constructs_[enclosing]));
     return entry->second;
   }
 
  private:
   Construct describe(const Context& context, const Construct& enclosing) const {
-    using enum Construct::Kind;
     const auto& [name, role] = contexts_.functions[context.function];
     const auto& [module, module_role] = contexts_.modules[context.module];
-    Construct construct{.kind = context.kind == Context::Kind::kLoop    ? kLoop
-                                : context.kind == Context::Kind::kEntry ? kEntry
-                                                                        : kFunction,
+    Construct construct{.kind = kind_of(context, role),
                         .role = role,
                         .module_role = module_role,
                         .file_role = contexts_.files[context.file].role,
@@ -84,18 +87,18 @@ class ConstructTable {
   ByConstruct<Construct>& constructs_;
   boost::unordered_flat_map<const char*, uint32_t> texts_by_address_;
   boost::unordered_flat_map<std::string_view, uint32_t> texts_;
-  boost::unordered_flat_map<std::tuple<uint32_t, uint32_t, uint64_t, bool>, ConstructId> ids_;
+  boost::unordered_flat_map<std::tuple<uint32_t, uint32_t, uint64_t, Construct::Kind>, ConstructId> ids_;
 };
 
 }  // namespace
 
 const char* Construct::kind_name() const {
-  static constexpr const char* kNames[] = {"root", "entry", "function", "loop"};
+  static constexpr const char* kNames[] = {"root", "entry", "function", "loop", "region"};
   return kNames[index_of(kind)];
 }
 
-CallTree::CallTree(const Contexts& contexts, bool may_write_text)
-    : constructs_(1), nodes_(1), node_of_(contexts.size()) {
+CallTree::CallTree(const Contexts& contexts, bool may_write_text, const IdVector<ContextIndex, bool>& hidden)
+    : constructs_(1), nodes_(1), node_of_(contexts.size()), is_hidden_(hidden) {
   fold(contexts);
   arrange_in_preorder();
   classify(may_write_text);
@@ -109,12 +112,17 @@ void CallTree::fold(const Contexts& contexts) {
   nodes_.reserve(most);
   for (const ContextIndex i : contexts.ids(1)) {
     const NodeId parent = node_of_[i] = node_of_[contexts[i].parent];
-    if (!is_node(contexts[i])) continue;
+    const bool is_in_hidden = contexts[i].is_lexical() && !shows(contexts[i].parent);
+    if (is_in_hidden) is_hidden_[i] = true;
+    if (is_in_hidden || !is_node(contexts[i])) continue;
     const ConstructId id = table.intern(contexts[i], nodes_[parent].construct);
     // The machine copies of a loop may nest.
     if (id == nodes_[parent].construct && constructs_[id].is_loop()) continue;
+    if (!shows(i) && !bears_on_activity(constructs_[id], construct(parent))) continue;
     const auto [child, is_new] = child_of.try_emplace({parent, id}, end());
-    if (is_new) nodes_.add({.construct = id, .parent = parent, .inlined = contexts[i].is_inlined()});
+    if (is_new)
+      nodes_.add(
+          {.construct = id, .parent = parent, .inlined = contexts[i].is_inlined(), .is_hidden = !shows(i)});
     node_of_[i] = child->second;
   }
 }
@@ -158,6 +166,27 @@ std::vector<NodeId> CallTree::children(NodeId node) const {
   return found;
 }
 
+NodeId CallTree::shown_node(NodeId node) const {
+  while (nodes_[node].is_hidden) node = nodes_[node].parent;
+  return node;
+}
+
+std::vector<NodeId> CallTree::shown_children(NodeId node) const {
+  std::vector<NodeId> found;
+  for (NodeId next = after(node); next < nodes_[node].end;
+       next = nodes_[next].is_hidden ? after(next) : nodes_[next].end) {
+    if (!nodes_[next].is_hidden) found.push_back(next);
+  }
+  return found;
+}
+
+ByNode<double> CallTree::shown_costs(ByNode<double> exclusive) const {
+  for (NodeId node = end(); --node > kRoot;) {
+    if (nodes_[node].is_hidden) exclusive[nodes_[node].parent] += std::exchange(exclusive[node], 0);
+  }
+  return exclusive;
+}
+
 std::span<const ContextIndex> CallTree::contexts_of(NodeId node) const {
   return {contexts_.data() + first_context_[node], contexts_.data() + first_context_[after(node)]};
 }
@@ -175,10 +204,15 @@ std::span<const NodeId> CallTree::within(NodeId top, std::span<const NodeId> nod
 std::vector<std::string> CallTree::path(NodeId node) const {
   std::vector<std::string> names;
   for (; node != kRoot; node = nodes_[node].parent) {
-    if (construct(node).is_frame()) names.push_back(construct(node).name);
+    if (is_frame(node)) names.push_back(construct(node).name);
   }
   std::ranges::reverse(names);
   return names;
+}
+
+NodeId CallTree::users_function(NodeId node) const {
+  while (node != kRoot && !(nodes_[node].is_users && is_frame(node))) node = nodes_[node].parent;
+  return node;
 }
 
 ByNode<double> CallTree::accumulate(ByNode<double> values) const {

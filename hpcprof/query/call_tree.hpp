@@ -1,4 +1,4 @@
-// The tree that reports show: entry points, functions and loops. Lines are folded into what encloses
+// The tree that reports show: entry points, regions, functions and loops. Lines are folded into what encloses
 // them, so that several calls of one function from one place, or several machine copies of one source
 // loop, are a single node.
 #pragma once
@@ -31,9 +31,9 @@ using ByNode = IdVector<NodeId, T>;
 template <class T>
 using ByConstruct = IdVector<ConstructId, T>;
 
-// A function, loop or entry point, wherever it is called from.
+// A function, loop, region or entry point, wherever it is called from.
 struct Construct {
-  enum class Kind : uint8_t { kWholeRun, kEntry, kFunction, kLoop };
+  enum class Kind : uint8_t { kWholeRun, kEntry, kFunction, kLoop, kRegion };
 
   Kind kind = Kind::kWholeRun;
   ContextRole role = ContextRole::kPlain;
@@ -44,6 +44,7 @@ struct Construct {
   std::string_view module;
 
   bool is_loop() const { return kind == Kind::kLoop; }
+  bool is_region() const { return kind == Kind::kRegion; }
   bool is_function() const { return kind == Kind::kFunction; }
   // Whether it shows in a call path. Of the entry points only `unknown entry` does, to mark a partial stack.
   bool is_frame() const { return is_function() || role == ContextRole::kUnknownEntry; }
@@ -65,9 +66,11 @@ enum class Activity : uint8_t {
 struct Node {
   ConstructId construct{};
   NodeId parent{};
-  NodeId function{};  // Around a loop; otherwise the node itself.
+  NodeId function{};  // Around a loop, a region or a hidden node; otherwise the node itself.
   NodeId end{};       // Its descendants follow it, up to here.
   bool inlined = false;
+  // A hidden function keeps a node only if that tells the activity, as MPI_Send's does. Views leave it out.
+  bool is_hidden = false;
   bool is_programs = false;             // Work in the program's own binaries, not in a runtime library.
   bool is_users = false;                // The same, and not from the system's headers either.
   bool is_parallel = false;             // Within an OpenMP parallel region.
@@ -90,7 +93,8 @@ using Costs = CostsBy<NodeId>;
 class CallTree {
  public:
   // A stream may be a file or a string. Where no sample shows which, it is a file if `may_write_text`.
-  CallTree(const Contexts& contexts, bool may_write_text);
+  // `hidden` marks the calls whose own costs are to be their callers'.
+  CallTree(const Contexts& contexts, bool may_write_text, const IdVector<ContextIndex, bool>& hidden = {});
 
   size_t size() const { return nodes_.size(); }
   NodeId end() const { return nodes_.next_id(); }
@@ -98,6 +102,14 @@ class CallTree {
   const Node& operator[](NodeId node) const { return nodes_[node]; }
   const Node& parent(NodeId node) const { return nodes_[nodes_[node].parent]; }
   std::vector<NodeId> children(NodeId node) const;
+  bool is_frame(NodeId node) const { return construct(node).is_frame() && !nodes_[node].is_hidden; }
+
+  // The tree without its hidden nodes.
+  NodeId shown_node(NodeId node) const;
+  std::vector<NodeId> shown_children(NodeId node) const;
+  ByNode<double> shown_costs(ByNode<double> exclusive) const;
+  // False for a hidden function, and for its loops and lines.
+  bool shows(ContextIndex context) const { return is_hidden_.empty() || !is_hidden_[context]; }
 
   const ByConstruct<Construct>& constructs() const { return constructs_; }
   const Construct& construct(ConstructId id) const { return constructs_[id]; }
@@ -136,6 +148,8 @@ class CallTree {
 
   std::vector<std::string> path(NodeId node) const;  // Its frames, the outermost first.
 
+  NodeId users_function(NodeId node) const;  // The innermost on its path, or the root.
+
   Costs costs(const ByContext& inclusive) const;
 
   // Adds each node's value to those of its ancestors.
@@ -150,9 +164,13 @@ class CallTree {
   ByConstruct<Construct> constructs_;
   ByNode<Node> nodes_;
   IdVector<ContextIndex, NodeId> node_of_;
-  std::vector<ContextIndex> contexts_;  // Grouped by node.
-  ByNode<uint32_t> first_context_;      // Where each group starts.
+  IdVector<ContextIndex, bool> is_hidden_;  // Empty if nothing is.
+  std::vector<ContextIndex> contexts_;      // Grouped by node.
+  ByNode<uint32_t> first_context_;          // Where each group starts.
 };
+
+// Whether a node's activity, or that of the nodes below it, depends on its being this function.
+bool bears_on_activity(const Construct& function, const Construct& caller);
 
 // Exclusive costs from inclusive ones, of nodes or of contexts. What rounding leaves over is dropped.
 template <class Tree, class Id>

@@ -30,7 +30,7 @@ bool is_programs(const Construct& construct) {
   const bool is_runtime = construct.module_role == ModuleRole::kRuntime || is_in_fortran_runtime(construct) ||
                           role == kRuntime || role == kOpenMpRegion || role == kOpenMpWait ||
                           role == kUnplaced;
-  return construct.kind >= Construct::Kind::kFunction && !is_runtime;
+  return (construct.is_function() || construct.is_loop()) && !is_runtime;
 }
 
 bool is_users(const Construct& construct) {
@@ -101,6 +101,15 @@ class Streams {
 
 }  // namespace
 
+bool bears_on_activity(const Construct& function, const Construct& caller) {
+  using enum ContextRole;
+  const ContextRole role = function.role;
+  const bool is_plain =
+      role == kUntold || role == kPlain || role == kUnnamed || role == kRuntime || role == kMain;
+  return !is_plain ||
+         (activity_of(function) != Activity::kWork && activity_of(function) != activity_of(caller));
+}
+
 void CallTree::classify(bool may_write_text) {
   const ByConstruct<Activity> activities = activities_by_construct(*this);
   const Streams streams(*this, activities);
@@ -108,7 +117,7 @@ void CallTree::classify(bool may_write_text) {
   for (const NodeId id : ids(1)) {
     Node& node = nodes_[id];
     const Construct& own = construct(id);
-    node.function = own.is_loop() ? parent(id).function : id;
+    node.function = own.is_loop() || own.is_region() || node.is_hidden ? parent(id).function : id;
     node.activity = parent(id).activity;
     if (node.is_work()) {
       node.activity = activities[node.construct];

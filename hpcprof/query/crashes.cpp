@@ -33,6 +33,7 @@ std::vector<Crash::Frame> stack_at(const Run& run, ContextIndex innermost) {
   Place place;
   for (ContextIndex at = innermost; at != database::kRootContext; at = contexts[at].parent) {
     const Context& context = contexts[at];
+    if (!tree.shows(at) || tree.construct(tree.node_of(at)).is_region()) continue;
     if (context.kind == Context::Kind::kLine && place.line == 0) place = contexts.place(context);
     if (context.kind != Context::Kind::kFunction) continue;
     const NodeId node = tree.node_of(at);

@@ -52,11 +52,14 @@ class UsefulTimes {
   };
 
   Window window_of(ProfileId profile) const {
-    if (!run_.facts().is_timed) return {};
+    if (!run_.facts().is_timed || run_.selection().is_by_path()) return {};
     const uint32_t process = job_.profiles[profile].process;
     const database::UsageRecord& usage = run_.facts().usage[process];
-    return {usage.mpi_start_time,
-            usage.mpi_end_time ? usage.mpi_end_time : run_.facts().processes[process].end_time};
+    if (usage.mpi_start_time == 0) return {};
+    const CostFilter& filter = run_.values().filter();
+    const auto selected = [&](uint64_t time) { return std::clamp(time, filter.from(), filter.until()); };
+    return {selected(usage.mpi_start_time),
+            selected(usage.mpi_end_time ? usage.mpi_end_time : run_.facts().processes[process].end_time)};
   }
 
   void add(const Rank& rank) {
@@ -71,6 +74,8 @@ class UsefulTimes {
       // CPU time does not see a thread wait for a core, in MPI or out of it. That is of no use either way.
       const double queued = mpi_clock_.role == MetricRole::kCpuTime ? job_.profiles[master].ledger.queued : 0;
       outside_mpi = std::max(length - in_mpi_[master] - queued, 0.0);
+    } else if (run_.selection().is_by_path()) {
+      length = std::max(outside_mpi + in_mpi_[master], rank.wall_seconds.value_or(0));
     } else if (sampled_in_mpi_[master] == 0) {
       length = rank.wall_seconds.value_or(length);
     }
@@ -103,7 +108,8 @@ class UsefulTimes {
     if (!timeline_) timeline_.emplace(run_);
     for (const ProfileId id : members) {
       for (const Window outside : {Window{0, window.start}, Window{window.end, UINT64_MAX}}) {
-        for (const auto [time, weight, node] : timeline_->weighed_samples(id, outside.start, outside.end))
+        for (const auto [time, weight, node, context] :
+             timeline_->weighed_samples(id, outside.start, outside.end))
           useful_[id] = std::max(useful_[id] - (is_useful(run_.tree()[node]) ? weight : 0), 0.0);
       }
     }
@@ -123,8 +129,9 @@ class UsefulTimes {
 std::string doubt_about(const Run& run, const Metric& clock, double span, bool rests_on_samples) {
   constexpr double kFewestSamples = 25;
   const Job& job = run.job();
-  const auto was_paused = [&](ProfileId id) { return job.profiles[id].ledger.paused > span / 100; };
+  const auto was_paused = [&](ProfileId id) { return job.whole_profiles[id].ledger.paused > span / 100; };
   if (std::ranges::any_of(job.selected, was_paused)) return "measuring was paused";
+  if (span <= 0) return "no time between MPI_Init and MPI_Finalize is selected";
   if (!rests_on_samples) return {};
   if (span < kFewestSamples * run.values().sample_weight(clock)) return "there are too few samples";
   const double unplaced =
@@ -143,9 +150,11 @@ Efficiency find_efficiency(const Run& run) {
     return result;
   }
   const UsefulTimes times(run, *clock);
+  result.width = times.by_thread.size();
   result.has_threads = times.by_thread.size() > times.by_rank.size();
   if (!result.has_ranks && !result.has_threads) return result;
-  const bool rests_on_samples = result.has_threads || clock_for(run, Activity::kMpi)->is_sampled;
+  const bool rests_on_samples =
+      result.has_threads || run.selection().is_by_path() || clock_for(run, Activity::kMpi)->is_sampled;
   if (const std::string doubt = doubt_about(run, *clock, times.span, rests_on_samples); !doubt.empty()) {
     result.limitation = "It is unknown, since " + doubt + ".";
     return result;
@@ -154,11 +163,11 @@ Efficiency find_efficiency(const Run& run) {
   result.whole = factors_of(times.by_thread, times.span);
   result.of_ranks = factors_of(times.by_rank, times.span);
   if (const auto transfer = run.facts().transfer_efficiency;
-      transfer && run.job().leaves_out_only_helpers()) {
+      transfer && run.job().leaves_out_only_helpers() && !run.selection().cuts_profiles()) {
     split_communication(result.whole, *transfer);
     split_communication(result.of_ranks, *transfer);
   } else if (result.has_ranks) {
-    result.limitation = "Serialisation and transfer need all ranks, measured with -t -e MPI.";
+    result.limitation = "Serialisation and transfer need the whole run, measured with -t -e MPI.";
   }
   for (const Factor& factor : std::span(kFactors).first(3)) {
     const auto whole = result.whole.*factor.value, of_ranks = result.of_ranks.*factor.value;

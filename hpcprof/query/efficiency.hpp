@@ -30,6 +30,7 @@ inline constexpr Factor kFactors[] = {{"parallel", "parallel efficiency", 0, &Fa
 struct Efficiency {
   bool has_ranks = false;  // More than one.
   bool has_threads = false;
+  size_t width = 0;  // How many threads work at once, in all ranks.
   Factors whole;
   // With both, the parts that multiply to `whole`.
   Factors of_ranks;

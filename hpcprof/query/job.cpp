@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <queue>
+#include <set>
 
 #include "libcommon/support/wording.hpp"
 
@@ -13,8 +14,8 @@ bool is_helping(const Profile& profile) {
   return profile.is_in_helper || profile.role == ProfileRole::kOfMpi;
 }
 
-bool is_among(std::optional<uint32_t> rank, const RankList& ranges) {
-  return std::ranges::any_of(ranges, [number = rank.value_or(0)](auto range) {
+bool is_among(std::optional<uint32_t> id, const Ranges& ranges) {
+  return std::ranges::any_of(ranges, [number = id.value_or(0)](auto range) {
     return range.first <= number && number <= range.second;
   });
 }
@@ -32,18 +33,51 @@ std::vector<Rank> group_by_rank(const database::Profiles& all) {
   return ranks;
 }
 
-void keep_chosen(std::vector<Rank>& ranks, const RankList& chosen, const std::string& database) {
+std::string range_text(uint32_t first, uint32_t last) {
+  return std::to_string(first) + (last > first ? " to " + std::to_string(last) : "");
+}
+
+void keep_chosen(std::vector<Rank>& ranks, const Ranges& chosen, const std::string& database) {
   std::vector<int64_t> present;
   present.reserve(ranks.size());
   for (const Rank& rank : ranks) present.push_back(rank.number.value_or(0));
   for (const auto& [first, last] : chosen) {
     const auto found = std::ranges::lower_bound(present, first);
     if (found != present.end() && *found <= last) continue;
-    throw Error(database + " has no rank " + std::to_string(first) +
-                    (last > first ? " to " + std::to_string(last) : "") + ".",
+    throw Error(database + " has no rank " + range_text(first, last) + ".",
                 "It holds " + (present.empty() ? "none" : ranks_text(present)) + ".");
   }
   std::erase_if(ranks, [&](const Rank& rank) { return !is_among(rank.number, chosen); });
+}
+
+void keep_process(ProfileIds& ids, uint32_t pid, const database::Profiles& all,
+                  const database::Facts& facts) {
+  if (!facts.is_timed)
+    throw Error(facts.folder.string() + " does not tell its processes' ids.",
+                "Select with --rank and --thread.");
+  std::set<std::string> present;
+  std::erase_if(ids, [&](ProfileId id) {
+    const uint32_t own = facts.processes[all[id].process].pid;
+    present.insert(std::to_string(own));
+    return own != pid;
+  });
+  if (!ids.empty()) return;
+  throw Error(facts.folder.string() + " has no process " + std::to_string(pid) + ".",
+              "It holds " + list_of(std::vector(present.begin(), present.end())) +
+                  ". `prof-report processes` lists them.");
+}
+
+void keep_threads(ProfileIds& ids, const Ranges& chosen, const database::Profiles& all,
+                  const std::string& database) {
+  std::set<int64_t> present;
+  for (const ProfileId id : ids) present.insert(all[id].thread_id.value_or(0));
+  for (const auto& [first, last] : chosen) {
+    if (const auto found = present.lower_bound(first); found != present.end() && *found <= last) continue;
+    throw Error(
+        database + " has no thread " + range_text(first, last) + ".",
+        "Its threads have the numbers " + ranges_text(std::vector(present.begin(), present.end())) + ".");
+  }
+  std::erase_if(ids, [&](ProfileId id) { return !is_among(all[id].thread_id, chosen); });
 }
 
 void add_process_facts(Rank& rank, const database::Profiles& all, const database::Facts& facts) {
@@ -91,19 +125,59 @@ void Statistics::append(const Statistics& next) {
 }
 
 Job::Job(const database::Facts& facts, const database::Profiles& all, const Selection& selection)
-    : profiles(all), ranks(group_by_rank(all)) {
+    : whole_profiles(all),
+      cut_profiles(selection.cuts_profiles() ? std::optional(all) : std::nullopt),
+      profiles(cut_profiles ? *cut_profiles : all),
+      ranks(group_by_rank(all)) {
   if (!selection.ranks.empty()) keep_chosen(ranks, selection.ranks, facts.folder);
   for (const ProfileId id : all.ids()) {
     // A profile without a rank counts as rank 0, but only in a run without ranks.
-    const bool fits = selection.ranks.empty() ||
-                      (is_among(all[id].rank, selection.ranks) && (all[id].rank || !ranks.front().number));
-    if (fits) (is_helping(all[id]) && !selection.has_helpers ? helpers_left_out : selected).push_back(id);
+    if (selection.ranks.empty() ||
+        (is_among(all[id].rank, selection.ranks) && (all[id].rank || !ranks.front().number)))
+      selected.push_back(id);
   }
+  if (selection.process) keep_process(selected, *selection.process, all, facts);
+  if (!selection.threads.empty()) keep_threads(selected, selection.threads, all, facts.folder);
+  // To name a helper, or a thread of MPI's, is to ask for it.
+  const auto helps = [&](ProfileId id) { return is_helping(all[id]); };
+  const bool names_helpers =
+      (selection.process || !selection.threads.empty()) && std::ranges::all_of(selected, helps);
+  if (!selection.has_helpers && !names_helpers) {
+    std::ranges::copy_if(selected, std::back_inserter(helpers_left_out), helps);
+    std::erase_if(selected, helps);
+  }
+  if (selection.process || !selection.threads.empty()) {
+    for (Rank& rank : ranks)
+      std::erase_if(rank.profiles, [&](ProfileId id) { return !std::ranges::binary_search(selected, id); });
+    std::erase_if(ranks, [](const Rank& rank) { return rank.profiles.empty(); });
+  }
+
   for (uint32_t rank = 0; rank < ranks.size(); ++rank) {
     for (const ProfileIds& lane : lanes_of(ranks[rank].profiles)) {
       for (const ProfileId id : lane) entries_.push_back({id, rank, id == lane.front()});
     }
     if (facts.is_timed) add_process_facts(ranks[rank], all, facts);
+  }
+}
+
+void Job::cut_to(const IdVector<ProfileId, KeptTime>& kept) {
+  ByProfile walls(profiles.size());
+  for (const ProfileId id : profiles.ids()) {
+    const auto [wall, cpu, share] = kept[id];
+    const database::Ledger& whole = whole_profiles[id].ledger;
+    database::Ledger& ledger = (*cut_profiles)[id].ledger = {.running = cpu.value_or(0)};
+    // A thread waits for a core in proportion to its use of one. When it was blocked or paused is not known.
+    const double rest = wall ? std::max(*wall - ledger.running, 0.0) : whole.queued;
+    ledger.queued = std::min(whole.queued * share, rest);
+    ledger.unknown = wall ? rest - ledger.queued : 0;
+    walls[id] = wall.value_or(0);
+  }
+  const std::vector<double> longest = wall_by_rank(walls);
+  for (size_t i = 0; i < ranks.size(); ++i) {
+    const bool is_known =
+        std::ranges::any_of(ranks[i].profiles, [&](ProfileId id) { return kept[id].wall.has_value(); });
+    ranks[i].wall_seconds = is_known ? std::optional(longest[i]) : std::nullopt;
+    ranks[i].peak_resident_bytes = ranks[i].peak_heap_bytes = std::nullopt;
   }
 }
 
@@ -159,7 +233,7 @@ std::vector<uint32_t> Job::processes() const {
 
 Transfers Job::transfers(const database::Facts& facts) const {
   Transfers sum;
-  for (const uint32_t process : facts.is_timed ? processes() : std::vector<uint32_t>()) {
+  for (const uint32_t process : facts.is_timed && !cut_profiles ? processes() : std::vector<uint32_t>()) {
     sum.calls += facts.usage[process].transfer_calls;
     sum.bytes += facts.usage[process].bytes_transferred;
   }

@@ -44,8 +44,18 @@ struct Transfers {
 
 class Job {
  public:
-  // Throws an Error if a selected range has no rank of the run.
+  // Throws an Error if the run has no such ranks, threads or process.
   Job(const database::Facts& facts, const database::Profiles& all, const Selection& selection);
+  Job(const Job&) = delete;
+
+  // Where the selection cuts profiles, it keeps this much of a thread's time.
+  struct KeptTime {
+    std::optional<double> wall;
+    std::optional<double> cpu;
+    double share_of_cpu = 0;
+  };
+  // Cuts the ledgers and the ranks' wall times to fit. What is known only of whole processes becomes unknown.
+  void cut_to(const IdVector<ProfileId, KeptTime>& kept);
 
   // Threads that lived one after the other share a lane, so the lanes count how many ran at once.
   std::vector<ProfileIds> lanes_of(ProfileIds members) const;
@@ -59,11 +69,13 @@ class Job {
   bool leaves_out_only_helpers() const {
     return selected.size() + helpers_left_out.size() == profiles.size();
   }
-  std::vector<uint32_t> processes() const;  // Of the selected ranks.
-  Transfers transfers(const database::Facts& facts) const;
-  std::optional<double> wall_seconds() const;  // Of the longest rank.
+  std::vector<uint32_t> processes() const;                  // Of the selected ranks.
+  Transfers transfers(const database::Facts& facts) const;  // None for a part of a process.
+  std::optional<double> wall_seconds() const;               // Of the longest rank.
 
-  const database::Profiles& profiles;  // All of the run's.
+  const database::Profiles& whole_profiles;  // All of the run's.
+  std::optional<database::Profiles> cut_profiles;
+  const database::Profiles& profiles;  // The same, with ledgers of what is selected.
   std::vector<Rank> ranks;             // The selected ones, by number.
   ProfileIds selected;                 // Sorted.
   ProfileIds helpers_left_out;         // Those that Selection::has_helpers would add.

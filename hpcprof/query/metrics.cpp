@@ -7,14 +7,14 @@ using enum MetricRole;
 using enum Derived::Form;
 using Roles = std::vector<MetricRole>;
 
-struct Formula {
+struct Ratio {
   Derived derived;
   Roles numerator;
   Roles denominator;
 };
 
 // clang-format off
-const Formula kFormulas[] = {
+const Ratio kRatios[] = {
     {{"ipc", "IPC", kRatio}, {kInstructions}, {kCycles}},
     {{"cache_miss_rate", "Cache miss", kShare}, {kCacheMisses}, {kCacheAccesses}},
     {{"l1_miss_rate", "L1 miss", kShare}, {kL1DataMisses}, {kL1DataAccesses, kLoadsAndStores}},
@@ -40,7 +40,7 @@ const Metric* first_with_cost(const Run& run, const Roles& roles) {
 const Metric* find_metric(const Run& run, MetricRole role) {
   const Metric* found = nullptr;
   for (const Metric& metric : run.metrics()) {
-    if (metric.role == role && !(found && found->has_cost)) found = &metric;
+    if (metric.role == role && metric.is_known && !(found && found->has_cost)) found = &metric;
   }
   return found;
 }
@@ -73,7 +73,7 @@ const Metric* work_clock(const Run& run) {
 
 std::vector<Derived> derived_metrics(const Run& run) {
   std::vector<Derived> found;
-  for (auto [derived, above, below] : kFormulas) {
+  for (auto [derived, above, below] : kRatios) {
     derived.numerator = first_with_cost(run, above);
     derived.denominator = first_with_cost(run, below);
     if (derived.numerator && derived.denominator && (found.empty() || found.back().key != derived.key))

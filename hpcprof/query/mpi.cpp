@@ -53,7 +53,7 @@ std::vector<MpiSite> mpi_sites(const Run& run) {
       const std::string call = call_name(tree.construct(node));
       const ConstructId caller = tree[tree.parent(node).function].construct;
       for (const ContextIndex context : tree.contexts_of(node)) {
-        const Place place = call_site(run.contexts(), context);
+        const Place place = call_site(run, context);
         const MpiSite fresh{{}, call, tree.construct(caller).name, node, place};
         entry.add(by_site.try_emplace({call, caller, place}, fresh).first->second, costs[context]);
       }
@@ -66,14 +66,14 @@ std::vector<MpiSite> mpi_sites(const Run& run) {
 }
 
 std::vector<MpiSize> mpi_sizes(const Run& run) {
-  if (!counted_mpi_calls(run)) return {};
+  if (!counted_mpi_calls(run) || run.selection().is_by_time()) return {};
   const Contexts& contexts = run.contexts();
   const std::vector<MpiMetric> metrics = mpi_metrics(run);
   std::map<std::pair<std::string_view, int>, MpiSize> by_size;
   run.values().for_each<database::SizeRecord>([&](ProfileId, const database::SizeRecord& record) {
     const std::optional<ContextIndex> context = contexts.find(record.context);
     run.facts().require(context && record.bits <= 64, record.kTable);
-    if (record.bits == 0) return;
+    if (record.bits == 0 || !run.values().filter().keeps(*context)) return;
     const std::string_view call = contexts.functions[contexts[*context].function].name;
     const uint64_t least = uint64_t{1} << (record.bits - 1);
     const MpiSize fresh{{}, std::string(call), least, least - 1 + least};
@@ -87,7 +87,7 @@ std::vector<MpiSize> mpi_sizes(const Run& run) {
 }
 
 void for_each_peer(const Run& run, const std::function<void(const MpiPeer&)>& visit) {
-  if (!counted_mpi_calls(run)) return;
+  if (!counted_mpi_calls(run) || run.selection().cuts_profiles()) return;
   const auto rank_of = run.job().rank_indices();
   run.values().for_each<database::PeerRecord>([&](ProfileId profile, const auto& record) {
     if (const auto rank = rank_of[profile])

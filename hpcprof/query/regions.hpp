@@ -1,4 +1,4 @@
-// The cost of the regions that the program named through prof.h.
+// The regions that the program named through prof.h.
 #pragma once
 
 #include "hpcprof/query/run.hpp"
@@ -10,7 +10,12 @@ struct RegionCost {
   uint32_t depth = 0;
   double inclusive = 0;
   double exclusive = 0;
-  Statistics over_ranks;  // Of the inclusive cost.
+  Statistics over_ranks;      // Of the inclusive cost.
+  std::vector<NodeId> nodes;  // Sorted. None in a database that has only the regions' totals.
+  // These two are unknown in a window of time and under a focus.
+  std::optional<uint64_t> visits;  // Of all threads.
+  std::optional<Statistics> wall;  // Over the ranks.
+  std::optional<double> mpi_share;
 };
 
 struct RegionCosts {
@@ -19,5 +24,8 @@ struct RegionCosts {
 };
 
 RegionCosts region_costs(const Run& run, const Metric& metric);
+
+// How long each thread was in regions of this name that it had begun itself.
+ByProfile seconds_in_region(const Run& run, std::string_view name);
 
 }  // namespace plumbline::report

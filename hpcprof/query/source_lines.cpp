@@ -16,12 +16,13 @@ std::vector<LineCost> line_costs(const Run& run, const Metric& metric) {
   const Contexts& contexts = run.contexts();
   const ByContext& inclusive = run.values().by_context(metric);
   const ByContext exclusive = run.values().exclusive_by_context(metric);
+  const CallTree& tree = run.tree();
   std::map<Place, Tally> tallies;
   IdVector<ContextIndex, Tally*> innermost(contexts.size());
   for (const ContextIndex i : contexts.ids(1)) {
     const Context& context = contexts[i];
     Tally*& tally = innermost[i] = innermost[context.parent];
-    if (context.kind == Context::Kind::kLine && context.line != 0 && inclusive[i] > 0) {
+    if (context.kind == Context::Kind::kLine && context.line != 0 && inclusive[i] > 0 && tree.shows(i)) {
       const Place place = contexts.place(context);
       tally = &tallies.try_emplace(place, Tally{{place}}).first->second;
       if (i >= tally->open_until) {
@@ -37,8 +38,11 @@ std::vector<LineCost> line_costs(const Run& run, const Metric& metric) {
   return lines;
 }
 
-Place call_site(const Contexts& contexts, ContextIndex function) {
+Place call_site(const Run& run, ContextIndex function) {
+  const Contexts& contexts = run.contexts();
+  const CallTree& tree = run.tree();
   ContextIndex site = contexts[function].parent;
+  while (!tree.shows(site)) site = contexts[site].parent;
   if (contexts[site].kind == Context::Kind::kInstruction) site = contexts[site].parent;
 
   return contexts[site].kind == Context::Kind::kLine ? contexts.place(contexts[site]) : Place();

@@ -15,7 +15,7 @@ struct LineCost {
 std::vector<LineCost> line_costs(const Run& run, const Metric& metric);
 
 // The line from which a function's context is called.
-Place call_site(const Contexts& contexts, ContextIndex function);
+Place call_site(const Run& run, ContextIndex function);
 
 // Where the database's copy of a file is, if it has one.
 std::optional<std::filesystem::path> source_copy(const Run& run, const database::Meta::File& file);

@@ -8,6 +8,16 @@
 
 namespace plumbline::report {
 
+namespace {
+
+uint64_t first_from(const database::Records<database::v4::TracePoint>& points, uint64_t time) {
+  using Index = boost::counting_iterator<uint64_t>;
+  return *std::partition_point(Index(0), Index(points.count),
+                               [&](uint64_t i) { return points[i].time < time; });
+}
+
+}  // namespace
+
 Timeline::Timeline(const Run& run) : run_(run), track_of_(run.job().profiles.size()) {
   if (!exists(run)) {
     throw Error(run.facts().folder.string() + " has no trace, which this export is made from.",
@@ -17,6 +27,17 @@ Timeline::Timeline(const Run& run) : run_(run), track_of_(run.job().profiles.siz
   const Job& job = run.job();
   for (const database::Traces::Trace& trace : std::exchange(traces_.list, {})) {
     if (std::ranges::binary_search(job.selected, trace.profile)) tracks_.push_back({trace});
+  }
+  if (run.selection().is_by_time()) {
+    auto& [traces, first, last] = traces_.header;
+    first = std::clamp<uint64_t>(first, filter_.from(), filter_.until());
+    last = std::clamp<uint64_t>(last, filter_.from(), filter_.until());
+    for (Track& track : tracks_) {
+      track.points.count = first_from(track.points, filter_.until());
+      const uint64_t before = first_from(track.points, filter_.from());
+      track.points.first += before * track.points.stride;
+      track.points.count -= before;
+    }
   }
   // A rank is one process here, even if it went through exec.
   const auto process_of = [&](const Track& track) {
@@ -47,16 +68,17 @@ Timeline::Timeline(const Run& run) : run_(run), track_of_(run.job().profiles.siz
   }
 }
 
-NodeId Timeline::node_of(uint32_t id) const {
+Timeline::Sample Timeline::at(uint64_t time, uint32_t id) const {
   const std::optional<ContextIndex> context = contexts_.find(id);
-  return context ? tree_.node_of(*context) : kNo<NodeId>;
+  if (!filter_.keeps(context.value_or(database::kRootContext))) return {time, kRoot, database::kRootContext};
+  return {time, context ? tree_.node_of(*context) : kNo<NodeId>, context.value_or(kNo<ContextIndex>)};
 }
 
 Timeline::Sample Timeline::sample(uint32_t track, uint64_t index) const {
   const auto& points = tracks_[track].points;
   const auto point = points[index];
   if (index > 0 && point.time < points[index - 1].time) traces_.file->damaged("a trace runs backwards");
-  return {point.time, node_of(point.context)};
+  return at(point.time, point.context);
 }
 
 std::vector<Timeline::WeighedSample> Timeline::weighed_samples(ProfileId profile, uint64_t from,
@@ -65,35 +87,49 @@ std::vector<Timeline::WeighedSample> Timeline::weighed_samples(ProfileId profile
   const std::vector<database::WeightRecord> weights = weights_[profile];
   if (!track || weights.empty()) return {};
   const auto& points = tracks_[*track].points;
-  using Index = boost::counting_iterator<uint64_t>;
-  uint64_t index =
-      *std::partition_point(Index(0), Index(points.count), [&](uint64_t i) { return points[i].time < from; });
+  uint64_t index = first_from(points, from);
 
   std::vector<WeighedSample> samples;
   for (auto weight = weights.begin(); index < points.count; ++index) {
-    const auto [time, node] = sample(*track, index);
+    const auto [time, node, context] = sample(*track, index);
     if (time >= until) break;
     while (weight + 1 != weights.end() && weight[1].time <= time) ++weight;
     if (node == kRoot || node == kNo<NodeId>) continue;
     samples.push_back({database::seconds_between(run_.facts().start_time, time),
-                       static_cast<float>(std::max<uint64_t>(weight->weight, 1) / 1e9), node});
+                       static_cast<float>(std::max<uint64_t>(weight->weight, 1) / 1e9), node, context});
   }
   finish(*track);
   return samples;
 }
 
+double Timeline::weight_at(uint32_t track, uint64_t time) const {
+  const std::vector<database::WeightRecord> weights = weights_[tracks_[track].profile];
+  const auto next = std::ranges::upper_bound(weights, time, {}, &database::WeightRecord::time);
+  return weights.empty() ? 0 : (next == weights.begin() ? next : next - 1)->weight / 1e9;
+}
+
 std::vector<Timeline::Call> Timeline::calls(uint32_t track) const {
   std::vector<Call> calls;
-  for (const auto [start, end, context] : calls_[tracks_[track].profile])
-    calls.push_back({start, end, node_of(context)});
+  for (const auto [start, end, context] : calls_[tracks_[track].profile]) {
+    const NodeId node = at(start, context).node;
+    if (node != kRoot && start < filter_.until() && end >= filter_.from())
+      calls.push_back({std::max(start, filter_.from()), std::min(end, filter_.until()), node});
+  }
   return calls;
 }
 
 std::vector<Timeline::Message> Timeline::received(uint32_t track) const {
+  const std::vector<Call> kept_calls = run_.selection().is_by_path() ? calls(track) : std::vector<Call>();
+  const auto is_selected = [&](const database::MessageRecord& message) {
+    if (message.send_time < filter_.from() || message.receive_time >= filter_.until()) return false;
+    const auto next = std::ranges::upper_bound(kept_calls, message.receive_time, {}, &Call::start);
+    return !run_.selection().is_by_path() ||
+           (next != kept_calls.begin() && message.receive_time <= next[-1].end);
+  };
   std::vector<Message> messages;
   for (const database::MessageRecord& record : messages_[tracks_[track].profile]) {
     const auto sender = record.sender < track_of_.size() ? track_of_[record.sender] : std::nullopt;
-    if (sender) messages.emplace_back(Message{record, track}).sender = *sender;
+    if (sender && is_selected(record)) messages.emplace_back(Message{record, track}).sender = *sender;
   }
   return messages;
 }

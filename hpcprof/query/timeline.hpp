@@ -1,4 +1,5 @@
-// What each selected thread did when, and the messages between them. Times are nanoseconds since the epoch.
+// What each selected thread did when, as far as that is selected, and the messages between them. Times are
+// nanoseconds since the epoch.
 #pragma once
 
 #include "hpcprof/query/run.hpp"
@@ -22,7 +23,9 @@ class Timeline {
 
   struct Sample {
     uint64_t time;
-    NodeId node;  // The root while the thread does not run. kNo if the tree lacks the context.
+    NodeId
+        node;  // The root while the thread runs nothing that is selected. kNo if the tree lacks the context.
+    ContextIndex context;
   };
 
   // Of MPI, timed exactly.
@@ -53,9 +56,12 @@ class Timeline {
     double time;  // In seconds since the start of the run, as is the weight.
     float weight;
     NodeId node;
+    ContextIndex context{};
   };
   // Those between two times at which the thread ran. None if their weights are unknown.
   std::vector<WeighedSample> weighed_samples(ProfileId profile, uint64_t from, uint64_t until) const;
+
+  double weight_at(uint32_t track, uint64_t time) const;  // In seconds; 0 if it is unknown.
 
   // These are in order of time.
   Sample sample(uint32_t track, uint64_t index) const;
@@ -66,11 +72,12 @@ class Timeline {
   void finish(uint32_t track) const;
 
  private:
-  NodeId node_of(uint32_t id) const;
+  Sample at(uint64_t time, uint32_t id) const;
 
   const Run& run_;
   const Contexts& contexts_ = run_.contexts();
   const CallTree& tree_ = run_.tree();
+  const CostFilter& filter_ = run_.values().filter();
   database::Traces traces_;
   database::Rows<database::CallRecord> calls_{run_.facts()};
   database::Rows<database::MessageRecord> messages_{run_.facts()};

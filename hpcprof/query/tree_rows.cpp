@@ -11,11 +11,12 @@ namespace {
 struct Branch {
   struct Source {
     NodeId node;
-    double cost;
+    NodeId origin;  // Whose cost it is.
   };
 
   std::vector<Source> sources;
   double cost = 0;
+  std::vector<double> other_costs;
   uint32_t depth = 0;
   std::vector<size_t> shown_children;
 };
@@ -55,7 +56,8 @@ TreeRows grow_rows(Branch root, RowLimit limit, Expand expand) {
   for (std::vector<size_t> pending{0}; !pending.empty();) {
     const Branch& branch = branches[pending.back()];
     pending.pop_back();
-    if (branch.depth > 0) result.rows.push_back({branch.sources.front().node, branch.depth - 1, branch.cost});
+    if (branch.depth > 0)
+      result.rows.push_back({branch.sources.front().node, branch.depth - 1, branch.cost, branch.other_costs});
     pending.insert(pending.end(), branch.shown_children.rbegin(), branch.shown_children.rend());
   }
   return result;
@@ -65,15 +67,15 @@ TreeRows grow_rows(Branch root, RowLimit limit, Expand expand) {
 
 TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit) {
   bool is_cut = false;
-  TreeRows result = grow_rows({.sources = {{kRoot, 0}}}, limit, [&](const Branch& parent) {
+  TreeRows result = grow_rows({.sources = {{kRoot}}}, limit, [&](const Branch& parent) {
     const NodeId node = parent.sources.front().node;
     std::vector<Branch> children;
-    for (const NodeId child : tree.children(node)) {
+    for (const NodeId child : tree.shown_children(node)) {
       if (limit.ends_at_calls && !tree[node].is_work()) {
         is_cut = true;
         break;
       }
-      children.push_back({.sources = {{child, 0}}, .cost = costs.inclusive[child]});
+      children.push_back({.sources = {{child}}, .cost = costs.inclusive[child]});
     }
     return children;
   });
@@ -81,7 +83,8 @@ TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit) {
   return result;
 }
 
-TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit) {
+TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit,
+                   std::span<const Costs* const> others) {
   // The walk up is bound by the cache, so each step is looked up once, and kept small.
   struct Step {
     NodeId function = kRoot;
@@ -91,21 +94,24 @@ TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit) {
     return Step{tree[node].function, tree[tree[node].function].construct};
   };
   ByNode<Step> caller_of(tree.size());
-  Branch everything{.sources = {{kRoot, 0}}};
+  Branch everything{.sources = {{kRoot}}};
   for (const NodeId node : tree.ids(1)) {
     caller_of[node] = function_around(tree[node].parent);
-    if (costs.exclusive[node] > 0) everything.sources.push_back({node, costs.exclusive[node]});
+    const auto has_cost = [&](const Costs* in) { return in->exclusive[node] > 0; };
+    if (has_cost(&costs) || std::ranges::any_of(others, has_cost)) everything.sources.push_back({node, node});
   }
   return grow_rows(std::move(everything), limit, [&](const Branch& callee) {
     boost::unordered_flat_map<ConstructId, size_t> places;
     std::vector<Branch> callers;
-    for (const auto [node, cost] : callee.sources) {
+    for (const auto [node, origin] : callee.sources) {
       const auto [function, construct] = callee.depth > 0 ? caller_of[node] : function_around(node);
       if (function == kRoot) continue;
       const auto [place, is_new] = places.try_emplace(construct, callers.size());
       Branch& caller = is_new ? callers.emplace_back() : callers[place->second];
-      caller.sources.push_back({function, cost});
-      caller.cost += cost;
+      caller.sources.push_back({function, origin});
+      caller.cost += costs.exclusive[origin];
+      caller.other_costs.resize(others.size());
+      for (size_t i = 0; i < others.size(); ++i) caller.other_costs[i] += others[i]->exclusive[origin];
     }
     return callers;
   });
@@ -122,7 +128,8 @@ std::vector<NodeId> hot_path(const CallTree& tree, const Costs& costs) {
   for (NodeId node = kRoot; tree[node].is_work() && tree[node].end > after(node);) {
     const NodeId next = std::ranges::max(tree.children(node), {}, [&](NodeId child) { return busy[child]; });
     if (busy[next] <= 0 || busy[next] < std::max(busy[node] / 4, busy[kRoot] / 20)) break;
-    path.push_back(node = next);
+    node = next;
+    if (!tree[node].is_hidden) path.push_back(node);
   }
   return path;
 }

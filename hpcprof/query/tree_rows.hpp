@@ -16,6 +16,7 @@ struct TreeRow {
   NodeId node;
   uint32_t depth;  // From 0.
   double cost;
+  std::vector<double> other_costs;  // Going up: the same in other metrics.
 };
 
 struct TreeRows {
@@ -28,7 +29,8 @@ TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit);
 
 // From each function to its callers. A row's cost is the part of the top row's exclusive cost that arose
 // through this chain of callers, and its node is one of those that it stands for.
-TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit);
+TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit,
+                   std::span<const Costs* const> others = {});
 
 // From an entry point down, always to the costliest child while that has a quarter of its parent's cost and
 // 5% of all. It ignores idle threads and MPI's own, and ends at a call of MPI, I/O or a wait.

@@ -1,29 +1,9 @@
-// What was measured in the selected profiles. All costs in a report are read through this.
+// What was measured, as far as it is selected. All costs in a report are read through this.
 #pragma once
 
-#include "hpcprof/query/job.hpp"
+#include "hpcprof/query/cost_filter.hpp"
 
 namespace plumbline::report {
-
-struct Metric {
-  enum class Unit { kCount, kSeconds, kBytes };  // As in MetricFacts.
-
-  size_t index = 0;  // In meta.db, and in the facts.
-  std::string_view name;
-  std::string_view label;  // Without " (sec)".
-  MetricRole role = MetricRole::kPlain;
-  Unit unit = Unit::kCount;
-  bool is_sampled = true;
-  bool is_multiplexed = false;
-  bool has_cost = false;  // Anywhere in the run.
-
-  // System time has some of the samples of CPU time.
-  bool has_own_samples() const { return is_sampled && !is_derived(role); }
-};
-
-inline const char* unit_name(Metric::Unit unit) {
-  return unit == Metric::Unit::kSeconds ? "seconds" : unit == Metric::Unit::kBytes ? "bytes" : "count";
-}
 
 struct SampleCounts {
   uint64_t all = 0;
@@ -32,9 +12,12 @@ struct SampleCounts {
 
 class Values {
  public:
-  Values(const database::Reader& reader, const Job& job);
+  Values(const database::Reader& reader, const Job& job, const Selection& selection);
 
   const std::vector<Metric>& metrics() const { return metrics_; }
+  // Adds one of the selection's definitions as a metric, unless some context would cost less than nothing.
+  bool define(Metric sum);
+  const CostFilter& filter() const { return filter_; }
 
   const database::ByContext& by_context(const Metric& metric) const;  // Inclusive.
   database::ByContext exclusive_by_context(const Metric& metric) const;
@@ -43,11 +26,13 @@ class Values {
     return total(metric) > 0 ? cost / total(metric) : 0;
   }
 
+  // The exclusive costs of one profile.
+  database::SparseCosts own_costs(const Metric& metric, ProfileId profile) const;
   // Adds `weight` times the inclusive costs of the contexts.
   void add_by_profile(const Metric& metric, std::span<const database::ContextIndex> contexts, double weight,
                       ByProfile& sums) const;
 
-  // In one metric, or in all. Nothing if the database does not say.
+  // In one metric, or in all. Nothing if the database does not say, as for a part of a profile.
   std::optional<SampleCounts> samples(const Metric* metric = nullptr) const;
   // What one sample weighs on average; 0 for a metric that is exact.
   double sample_weight(const Metric& metric) const;
@@ -62,10 +47,22 @@ class Values {
   }
 
  private:
+  struct OwnCost {
+    ContextIndex context;
+    ProfileId profile;
+    double cost;
+  };
+
+  database::ByContext of_whole_profiles(const Metric& metric) const;
+  const std::vector<OwnCost>& in_window(const Metric& metric) const;
+
   const database::Reader& reader_;
   const Job& job_;
+  const Selection& selection_;
+  CostFilter filter_;
   std::vector<Metric> metrics_;
-  std::vector<database::Lazy<database::ByContext>> sums_;  // By metric.
+  std::vector<database::Lazy<database::ByContext>> sums_;      // By metric, as is the next.
+  std::vector<database::Lazy<std::vector<OwnCost>>> windows_;  // Each is sorted by context.
 };
 
 }  // namespace plumbline::report

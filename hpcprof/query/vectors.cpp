@@ -26,7 +26,7 @@ VectorMixes vector_mixes(const Run& run, const Metric& metric) {
   for (const database::LoopRecord& loop : run.facts().read_loops()) {
     const std::optional<ContextIndex> context = contexts.find(loop.context);
     run.facts().require(context.has_value(), loop.kTable);
-    const double weight = costs[*context];
+    const double weight = tree.shows(*context) ? costs[*context] : 0;
     VectorMix& mix = *mixes[tree[tree.node_of(*context)].construct];
     mix.scalar += weight * loop.scalar;
     mix.packed128 += weight * loop.packed128;

@@ -2,10 +2,9 @@
 
 #include <boost/algorithm/string.hpp>
 #include <boost/program_options.hpp>
-#include <charconv>
 #include <filesystem>
 
-#include "hpcprof/views/views.hpp"
+#include "hpcprof/report/selection_flags.hpp"
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/wording.hpp"
 
@@ -17,8 +16,11 @@ constexpr std::string_view kExamples = R"(Examples:
   prof-report loops database                       is the hot loop vectorised?
   prof-report top-down --rank 0,4-7 database
   prof-report flat --metric "MPI bytes" --format csv database
-  prof-report diff before after
-  prof-report diff --scaling strong 16-ranks 64-ranks
+  prof-report flat --focus solve --hide '^std::' --from 2 --until 5 database
+  prof-report loops --define 'cpi={cycles}/{instructions}' database
+  prof-report diff --fail-above 10% old-1 old-2 old-3 --against new-1 new-2 new-3
+  prof-report diff --rank 0 --against-rank 1 database
+  prof-report scaling 16-ranks 32-ranks 64-ranks
   prof-report export --to perfetto -o trace.json database
 )";
 
@@ -26,8 +28,10 @@ std::string usage_text() {
   std::string usage =
       "Usage: prof-report [VIEW] [OPTION...] DATABASE\n"
       "       prof-report diff [OPTION...] BEFORE AFTER\n"
+      "       prof-report diff [OPTION...] BEFORE... --against AFTER...\n"
+      "       prof-report scaling [OPTION...] DATABASE DATABASE...\n"
       "       prof-report export --to FORMAT -o PATH [OPTION...] DATABASE\n"
-      "Shows a database that prof-analyze or HPCToolkit wrote, compares two, or exports one.\n";
+      "Shows a database that prof-analyze or HPCToolkit wrote, compares several, or exports one.\n";
   const auto list = [&](const char* title, const auto& items) {
     usage += title;
     for (const auto& item : items) {
@@ -48,32 +52,10 @@ size_t choose_word(std::string_view what, const std::string& word, const std::ve
                     ". There are: " + boost::join(choices, ", ") + ".");
 }
 
-std::optional<uint32_t> parse_number(std::string text) {
-  boost::trim(text);
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-RankList parse_ranks(const std::string& list) {
-  std::vector<std::string> items;
-  RankList ranks;
-  for (const std::string& item : boost::split(items, list, boost::is_any_of(","))) {
-    const size_t dash = item.find('-');
-    const std::optional<uint32_t> first = parse_number(item.substr(0, dash));
-    const std::optional<uint32_t> last =
-        dash == std::string::npos ? first : parse_number(item.substr(dash + 1));
-    if (!first || !last || *last < *first)
-      throw usage_error("--rank takes a list such as 0,4-7, not `" + list + "`.");
-    ranks.emplace_back(*first, *last);
-  }
-  return ranks;
-}
-
-void take_words(Options& options, std::vector<std::string> words) {
+void take_words(Options& options, std::vector<std::string> words, bool has_two_selections) {
   std::vector<std::string> commands;
   for (const View& view : all_views()) commands.emplace_back(view.name);
-  commands.insert(commands.end(), {"diff", "export"});
+  commands.insert(commands.end(), {"diff", "scaling", "export"});
   options.command = commands.front();
   // A word alone is the database, unless it can only be meant as a view.
   if (words.size() > 1 ||
@@ -82,7 +64,21 @@ void take_words(Options& options, std::vector<std::string> words) {
     words.erase(words.begin());
   }
   if (options.command == "diff") {
-    if (words.size() != 2) throw usage_error("diff needs two databases, the one before and the one after.");
+    std::vector<std::string>& later = options.later_databases;
+    if (later.empty() && (words.size() == 2 || (words.size() == 1 && has_two_selections))) {
+      later = {words.back()};
+      words.resize(1);
+    }
+    if (words.empty() || later.empty())
+      throw usage_error(
+          "diff needs two databases, the one before and the one after. With more, put --against between the "
+          "sides.");
+  } else if (!options.later_databases.empty() || has_two_selections || options.fail_above) {
+    throw usage_error("--against, its kin and --fail-above are for diff only.");
+  } else if (options.command == "scaling") {
+    if (words.size() < 2)
+      throw usage_error(
+          "scaling needs two or more databases, of runs with different numbers of ranks or threads.");
   } else if (words.size() != 1) {
     throw usage_error("Name one database.");
   }
@@ -112,7 +108,7 @@ Options parse_options(int argc, const char* const* argv) {
     options.format = static_cast<Format>(choose_word("format", word, {"text", "json", "csv"}));
   };
   const auto take_top = [&](const std::string& word) {
-    const std::optional<uint32_t> rows = parse_number(word);
+    const std::optional<uint32_t> rows = parse_whole_number(word);
     if (!rows) throw usage_error("--top takes a number of rows, not `" + word + "`.");
     options.top = *rows == 0 ? SIZE_MAX : *rows;
   };
@@ -125,24 +121,59 @@ Options parse_options(int argc, const char* const* argv) {
     for (const exports::Format& format : exports::all_formats()) names.emplace_back(format.name);
     options.export_format = &exports::all_formats()[choose_word("export format", word, names)];
   };
-  po::options_description flags("Options", 100);
+  const auto take_grouping = [&](const std::string& word) {
+    if (const size_t place = choose_word("kind of row", word, {"function", "file", "module"}); place > 0)
+      options.grouping = static_cast<Grouping>(place - 1);
+  };
+  const auto take_limit = [&](const std::string& word) {
+    const std::optional<double> percent = parse_amount(word, "%");
+    if (!percent) throw usage_error("--fail-above takes a percentage such as 10%, not `" + word + "`.");
+    options.fail_above = *percent / 100;
+  };
+
+  po::options_description flags("Options", 100), unlisted;
   auto add = flags.add_options();
-  add("format", flag("FORMAT", take_format), "text (the default), json or csv");
-  add("metric", po::value(&options.metric)->value_name("NAME"),
-      "the metric to show, or the start of its name");
-  add("rank", flag("LIST", [&](const std::string& list) { options.selection.ranks = parse_ranks(list); }),
-      "only these ranks, such as 0,4-7");
+  std::vector<std::pair<const SelectionFlag*, std::string>> later_parts;
+  for (const SelectionFlag& part : selection_flags()) {
+    const std::string name = part.name;
+    add(part.name,
+        flag(part.value_name,
+             [&, name](const std::string& value) { part.apply(options.selection, "--" + name, value); }),
+        part.help);
+    unlisted.add_options()(("against-" + name).c_str(), flag(part.value_name, [&](const std::string& value) {
+                             later_parts.emplace_back(&part, value);
+                           }));
+  }
   add("helpers", po::bool_switch(&options.selection.has_helpers),
       "also show shells, daemons and MPI's own threads");
+  add("metric", po::value(&options.metrics)->value_name("NAME"),
+      "the metric to show, or the start of its name; repeat it for more columns");
+  add("define", po::value(&options.selection.definitions)->value_name("NAME=FORMULA"),
+      "a metric of your own, such as 'twice=2*{CPUTIME}'");
+  add("format", flag("FORMAT", take_format), "text (the default), json or csv");
   add("top", flag("N", take_top), "at most N rows; 0 for all");
   add("table", po::value(&options.table)->value_name("KEY"), "for csv: another of the view's tables");
-  add("scaling", flag("KIND", take_scaling), "for diff: charge lost strong or weak scaling to call paths");
+  add("by", flag("KIND", take_grouping), "for flat: a row for each function, file or module");
+  add("against", po::value(&options.later_databases)->multitoken()->value_name("AFTER..."),
+      "for diff: the runs after. --against-rank, --against-region and so on select on that side alone.");
+  add("fail-above", flag("PERCENT", take_limit),
+      "for diff: exit with 3 if a cost grew by more than this share of the total");
+  add("scaling", flag("KIND", take_scaling), "for scaling and diff: strong or weak");
   add("to", flag("FORMAT", take_export_format), "for export: one of the formats above");
   add("output,o", po::value(&options.output)->value_name("PATH"), "for export: the file or folder to write");
+
   const std::string usage = usage_text();
-  take_words(options, parse_command_line(argc, argv, {usage, kExamples}, flags));
-  if (options.scaling != Scaling::kNone && options.command != "diff")
-    throw usage_error("--scaling is for diff only.");
+  const std::vector<std::string> words = parse_command_line(argc, argv, {usage, kExamples}, flags, &unlisted);
+  take_words(options, words, !later_parts.empty());
+  options.later_selection = options.selection;
+  for (const auto& [part, value] : later_parts)
+    part->apply(options.later_selection, "--against-" + std::string(part->name), value);
+  check_selection(options.selection);
+  check_selection(options.later_selection);
+  if (options.command == "scaling" && options.scaling == Scaling::kNone) options.scaling = Scaling::kStrong;
+  if (options.scaling != Scaling::kNone && options.command != "diff" && options.command != "scaling")
+    throw usage_error("--scaling is for scaling and diff only.");
+  if (options.grouping && options.command != "flat") throw usage_error("--by is for flat only.");
   if (!options.table.empty() && options.format != Format::kCsv)
     throw usage_error("--table needs --format csv.");
   check_export(options);

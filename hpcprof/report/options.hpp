@@ -1,19 +1,23 @@
 // prof-report's command line.
 #pragma once
 
-#include "hpcprof/diff/comparison.hpp"
 #include "hpcprof/export/export.hpp"
+#include "hpcprof/views/views.hpp"
 
 namespace plumbline::report {
 
 enum class Format { kText, kJson, kCsv };
 
 struct Options {
-  std::string command;  // A view, "diff" or "export".
+  std::string command;  // A view, "diff", "scaling" or "export".
   std::vector<std::string> databases;
-  Format format = Format::kText;
-  std::string metric;
   Selection selection;
+  std::vector<std::string> later_databases;  // For diff, as are the next two.
+  Selection later_selection;
+  std::optional<double> fail_above;
+  Format format = Format::kText;
+  std::vector<std::string> metrics;
+  std::optional<Grouping> grouping;
   std::optional<size_t> top;
   std::string table;
   Scaling scaling = Scaling::kNone;

@@ -68,6 +68,8 @@ Document mpi_view(const Request& request) {
     document.remark(notice);
   } else if (sites.empty()) {
     document.remark("The run shows no time in MPI.");
+  } else if (run.selection().cuts_profiles()) {
+    document.remark("Who sends to whom is known only of whole threads, and so is left out.");
   } else if (!counted_mpi_calls(run)) {
     document.remark(
         "These times come from samples. Measure with -e MPI for exact calls, bytes, sizes and peers.");

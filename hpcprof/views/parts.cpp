@@ -4,10 +4,18 @@
 
 namespace plumbline::report {
 
+namespace {
+
+std::optional<double> total_of_first(const Request& request) {
+  return request.first().evaluate([&](const Metric& metric) { return request.run.values().total(metric); });
+}
+
+}  // namespace
+
 Document start_document(const Request& request) {
   Document document;
-  document.set("metric", request.metric.name);
-  document.set("total", request.total());
+  document.set("metric", request.first().name());
+  document.set("total", total_of_first(request));
   if (request.total() == 0)
     document.remark("Nothing was measured in " + std::string(request.metric.name) + ".");
   return document;
@@ -15,11 +23,15 @@ Document start_document(const Request& request) {
 
 std::string title_for(std::string_view subject, const Request& request) {
   const Job& job = request.run.job();
-  std::string title = std::string(subject) + ": " + std::string(request.metric.label) +
+  const std::optional<double> total = total_of_first(request);
+  std::string title = std::string(subject) + ": " +
+                      (request.shows_sums() ? std::string(request.metric.label) : request.first().name()) +
                       (request.metric.is_multiplexed ? " (scaled up from multiplexing), " : ", ") +
-                      number_text(request.total(), request.style()) + " in all";
+                      (total ? number_text(*total, style_of(request.first().unit())) : "unknown") + " in all";
   if (job.ranks.size() > 1) return title + " over " + counted(job.ranks.size(), "rank");
-  return job.leaves_out_only_helpers() ? title : title + " on rank " + job.ranks[0].number_text();
+  return job.leaves_out_only_helpers() || job.ranks.empty() || !job.ranks[0].number
+             ? title
+             : title + " on rank " + job.ranks[0].number_text();
 }
 
 RowLimit row_limit(const Request& request) {
@@ -41,6 +53,7 @@ std::string indented(uint32_t depth, const std::string& text) {
 
 std::string label_of(const CallTree& tree, NodeId node) {
   const Construct& construct = tree.construct(node);
+  if (construct.is_region()) return "region " + construct.name;
   return construct.is_loop() ? construct.name
                              : short_name(construct.name) + (tree[node].inlined ? " (inlined)" : "");
 }

@@ -46,6 +46,22 @@ void add_construct_data(TableBuilder<Item>& table, const CallTree& tree, IdOf id
       .data("module", [&](const Item& item) { return of(item).module; });
 }
 
+// "function" is the innermost of the user's own on an item's path, and "file" and "line" are where that is.
+template <class Item>
+void add_users_function(TableBuilder<Item>& table) {
+  static const Construct kNone;
+  const auto of = [](const Item& item) -> const Construct& {
+    const NodeId node = item.tree->users_function(item.node);
+    return node == kRoot ? kNone : item.tree->construct(node);
+  };
+  table.data("function", [&](const Item& item) { return &of(item) == &kNone ? Cell() : of(item).name; })
+      .place([&](const Item& item) { return of(item).place; })
+      .shown("Your code", Style::kFaint, [&](const Item& item) {
+        const std::string place = place_text(of(item).place);
+        return brief_name(of(item).name) + (place.empty() ? "" : ", " + place);
+      });
+}
+
 // A cost, and in text its share of the whole with a bar.
 template <class Item, class Cost>
 void add_cost_columns(TableBuilder<Item>& table, const Request& request, std::string key, std::string heading,
@@ -67,21 +83,6 @@ void add_statistics(TableBuilder<Item>& table, Style style, const std::string& p
   add("min", heading, &Statistics::min);
   add("mean", "Mean", &Statistics::mean);
   add("max", "Max", &Statistics::max);
-}
-
-// `costs_in(metric)` gives a vector of costs, and `id_of(item)` an item's place in it.
-template <class Item, class CostsIn, class IdOf>
-void add_derived_columns(TableBuilder<Item>& table, const Run& run, CostsIn costs_in, IdOf id_of) {
-  static constexpr Style kStyles[] = {Style::kRatio, Style::kPercent, Style::kCount};
-  for (const Derived& derived : derived_metrics(run)) {
-    const auto above = costs_in(*derived.numerator);
-    const auto below = costs_in(*derived.denominator);
-    table.column(std::string(derived.key), std::string(derived.label), kStyles[index_of(derived.form)],
-                 [&](const Item& item) {
-                   const auto i = std::invoke(id_of, item);
-                   return below[i] > 0 ? std::optional(above[i] / below[i]) : std::nullopt;
-                 });
-  }
 }
 
 // The costliest loops: by inclusive cost, or by their own. Sets `is_whole` unless some are left out.

@@ -198,7 +198,8 @@ void add_hot_path(Document& document, const Request& request) {
   std::vector<NodeId> shown = path;
   const auto last_call =
       std::find_if(path.rbegin(), path.rend(), [&](NodeId node) { return tree[node].is_users; }).base();
-  std::erase_if(shown, [&](NodeId node) { return !tree[node].is_users; });
+  std::erase_if(shown,
+                [&](NodeId node) { return !tree[node].is_users && !tree.construct(node).is_region(); });
   if (last_call != path.end()) shown.push_back(shown.empty() ? path.back() : *last_call);
   const auto is_loop = [&](NodeId node) { return tree.construct(node).is_loop(); };
   const auto last_loops = std::find_if_not(shown.rbegin(), shown.rend(), is_loop).base();

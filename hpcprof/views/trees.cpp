@@ -1,5 +1,5 @@
 // The views `top-down` and `bottom-up`.
-#include "hpcprof/views/parts.hpp"
+#include "hpcprof/views/metric_columns.hpp"
 
 namespace plumbline::report {
 namespace {
@@ -23,26 +23,66 @@ TableBuilder<TreeRow> start_tree(const Request& request, std::string_view subjec
   return table;
 }
 
+// As sort_by_first does for a list. Each row takes its subtree along.
+template <class Cost>
+void sort_siblings(std::vector<TreeRow>& rows, const Request& request, Cost cost) {
+  if (request.shows_sums()) return;
+  const size_t top = rows.size();
+  std::vector<std::vector<size_t>> children(rows.size() + 1);
+  std::vector<size_t> above{top};
+  for (size_t row = 0; row < rows.size(); above.push_back(row++)) {
+    above.resize(rows[row].depth + 1);
+    children[above.back()].push_back(row);
+  }
+  std::vector<TreeRow> sorted;
+  for (std::vector<size_t> pending{top}; !pending.empty();) {
+    const size_t next = pending.back();
+    pending.pop_back();
+    if (next != top) sorted.push_back(rows[next]);
+    sort_by_first(children[next], request,
+                  [&](const Metric& metric, size_t row) { return cost(metric, rows[row]); });
+    pending.insert(pending.end(), children[next].rbegin(), children[next].rend());
+  }
+  rows = std::move(sorted);
+}
+
 }  // namespace
 
 Document top_down_view(const Request& request) {
   const Run& run = request.run;
-  const Costs& costs = request.costs();
-  const TreeRows shown = top_down(run.tree(), costs, row_limit(request));
+  TreeRows shown = top_down(run.tree(), request.costs(), row_limit(request));
+  PerMetric own([&](const Metric& metric) { return run.tree().shown_costs(run.costs(metric).exclusive); });
+  const auto inclusive = [&](const Metric& metric, const TreeRow& row) {
+    return run.costs(metric).inclusive[row.node];
+  };
+  const auto exclusive = [&](const Metric& metric, const TreeRow& row) { return own[metric][row.node]; };
+  sort_siblings(shown.rows, request, inclusive);
   TableBuilder table = start_tree(request, "Call tree", shown);
   table.data("inlined", [&](const TreeRow& row) { return run.tree()[row.node].inlined; });
-  add_cost_columns(table, request, "inclusive", "Inclusive", &TreeRow::cost);
-  table.column("exclusive", "Exclusive", request.style(),
-               [&](const TreeRow& row) { return costs.exclusive[row.node]; });
-  add_derived_columns(
-      table, run, [&](const Metric& metric) { return run.costs(metric).inclusive; }, &TreeRow::node);
+  add_main_column(table, request, "inclusive", inclusive);
+  add_second_column(table, request, "exclusive", exclusive);
+  add_further_columns(table, request, inclusive);
+  add_derived_columns(table, run, inclusive);
   return finish_tree(request, table, "Context", shown.is_whole);
 }
 
 Document bottom_up_view(const Request& request) {
-  const TreeRows shown = bottom_up(request.run.tree(), request.costs(), row_limit(request));
+  std::map<const Metric*, size_t> places;
+  std::vector<const Costs*> others;
+  for (const Formula& formula : request.columns) {
+    for (const Metric* input : formula.inputs()) {
+      if (input != &request.metric && places.emplace(input, others.size()).second)
+        others.push_back(&request.run.costs(*input));
+    }
+  }
+  TreeRows shown = bottom_up(request.run.tree(), request.costs(), row_limit(request), others);
+  const auto cost = [&](const Metric& metric, const TreeRow& row) {
+    return &metric == &request.metric ? row.cost : row.other_costs[places.at(&metric)];
+  };
+  sort_siblings(shown.rows, request, cost);
   TableBuilder table = start_tree(request, "Callers", shown);
-  add_cost_columns(table, request, "exclusive", "Exclusive", &TreeRow::cost);
+  add_main_column(table, request, "exclusive", cost);
+  add_further_columns(table, request, cost);
   return finish_tree(request, table, "Function, and below it its callers", shown.is_whole);
 }
 

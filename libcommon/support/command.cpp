@@ -41,13 +41,16 @@ Error usage_error(const std::string& problem) {
 }
 
 std::vector<std::string> parse_command_line(int argc, const char* const* argv, const Help& help,
-                                            boost::program_options::options_description& options) {
+                                            boost::program_options::options_description& options,
+                                            const boost::program_options::options_description* unlisted) {
   namespace po = boost::program_options;
   options.add_options()("help,h", "show this help")("version,V", "show the version");
   try {
     // An abbreviation that works today would break when a later option shares it.
     const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    const po::parsed_options parsed = po::command_line_parser(argc, argv).options(options).style(style).run();
+    po::options_description all = options;
+    if (unlisted) all.add(*unlisted);
+    const po::parsed_options parsed = po::command_line_parser(argc, argv).options(all).style(style).run();
     po::variables_map values;
     po::store(parsed, values);
     if (values.contains("help")) {

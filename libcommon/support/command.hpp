@@ -28,8 +28,9 @@ struct Help {
 };
 
 // Fills the variables bound to `options` and returns the other words. Answers --help and --version
-// itself, and exits after them.
-std::vector<std::string> parse_command_line(int argc, const char* const* argv, const Help& help,
-                                            boost::program_options::options_description& options);
+// itself, and exits after them. The help leaves out the `unlisted` options.
+std::vector<std::string> parse_command_line(
+    int argc, const char* const* argv, const Help& help, boost::program_options::options_description& options,
+    const boost::program_options::options_description* unlisted = nullptr);
 
 }  // namespace plumbline

@@ -9,7 +9,7 @@ namespace plumbline {
 // each is a whole sentence.
 class Error : public std::runtime_error {
  public:
-  enum class Kind { kBadInput = 1, kBadUsage = 2 };  // The values are exit statuses.
+  enum class Kind { kBadInput = 1, kBadUsage = 2, kGateFailed = 3 };  // The values are exit statuses.
 
   explicit Error(const std::string& problem, const std::string& remedy = {}, Kind kind = Kind::kBadInput)
       : std::runtime_error(remedy.empty() ? problem : problem + "\n  " + remedy), kind_(kind) {}

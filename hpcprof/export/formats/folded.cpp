@@ -14,7 +14,8 @@ void write_folded(const Request& request) {
   IdVector<FunctionId, std::string> names;
   for (const Stacks::Function& function : stacks.functions())
     std::ranges::replace(names.emplace_back(one_line(function.name)), ';', ':');  // The format cannot escape.
-  const double scale = request.metric.unit == Metric::Unit::kSeconds ? 1e6 : 1;
+  const Metric::Unit unit = request.metric.unit;
+  const double scale = unit == Metric::Unit::kSeconds || unit == Metric::Unit::kNumber ? 1e6 : 1;
   const auto costs = stacks.exclusive(request.run.costs(request.metric));
 
   Output out(request.path);

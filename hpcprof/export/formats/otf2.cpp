@@ -201,7 +201,7 @@ void write_otf2(const Request& request) {
   check(OTF2_Archive_SetFlushCallbacks(archive, &kFlushWhenFull, nullptr));
   check(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
   check(OTF2_Archive_SetCreator(archive, "Plumbline " PLUMBLINE_VERSION));
-  check(OTF2_Archive_SetDescription(archive, one_line(request.run.facts().command.substr(0, 1000)).c_str()));
+  check(OTF2_Archive_SetDescription(archive, one_line(request.title().substr(0, 1000)).c_str()));
   EventWriter written(events);
   written.write_all(archive);
   write_local_definitions(archive, events.tracks().size());

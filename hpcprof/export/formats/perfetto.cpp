@@ -67,7 +67,7 @@ void write_perfetto(const Request& request) {
   const Events events(request.run);
   Output out(request.path);
   out << R"({"displayTimeUnit":"ns","otherData":{"command":)" << json_string(request.run.facts().command)
-      << R"(},"traceEvents":[)";
+      << R"(,"selection":)" << json_string(request.run.selection_text()) << R"(},"traceEvents":[)";
   TraceEventWriter writer(events, out);
   for (uint32_t track = 0; track < events.tracks().size(); ++track) writer.write_track(track);
   out << "\n]}\n";

@@ -111,7 +111,7 @@ IdVector<ContextIndex, Position> find_positions(const Run& run, const Stacks& st
       positions[i] = {.function = stacks[stack].function,
                       .caller = stacks[stack].depth > 1 ? parent : kRootContext};
     }
-    if (contexts[i].line != 0) positions[i].place = contexts.place(contexts[i]);
+    if (contexts[i].line != 0 && tree.shows(i)) positions[i].place = contexts.place(contexts[i]);
   }
   return positions;
 }
@@ -132,14 +132,15 @@ void write_pprof(const Request& request) {
   std::vector<ByContext> costs;
   for (const Metric& metric : run.metrics()) {
     if (!metric.has_cost && &metric != &request.metric) continue;
-    const bool is_time = metric.unit == Metric::Unit::kSeconds;
-    const char* unit = is_time ? "nanoseconds" : unit_name(metric.unit);
+    const bool is_time = metric.unit == Metric::Unit::kSeconds,
+               is_number = metric.unit == Metric::Unit::kNumber;
+    const char* unit = is_time ? "nanoseconds" : is_number ? "millionths" : unit_name(metric.unit);
     const uint64_t name = tables.string(metric.label);
     profile.add(ProfileField::kSampleType,
                 Protobuf().add(ValueTypeField::kType, name).add(ValueTypeField::kUnit, tables.string(unit)));
     if (&metric == &request.metric) profile.add(ProfileField::kDefaultSampleType, name);
     costs.push_back(run.values().exclusive_by_context(metric));
-    for (double& cost : costs.back()) cost *= is_time ? 1e9 : 1;
+    for (double& cost : costs.back()) cost *= is_time ? 1e9 : is_number ? 1e6 : 1;
   }
 
   const auto positions = find_positions(run, stacks);
@@ -161,6 +162,8 @@ void write_pprof(const Request& request) {
   }
 
   profile.add(ProfileField::kComment, tables.string(run.facts().command));
+  if (const std::string text = run.selection_text(); !text.empty())
+    profile.add(ProfileField::kComment, tables.string(text));
   if (const auto& facts = run.facts(); facts.is_timed) {
     profile.add(ProfileField::kTime, facts.start_time);
     profile.add(ProfileField::kDuration, facts.end_time - facts.start_time);

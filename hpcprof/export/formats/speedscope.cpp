@@ -32,8 +32,7 @@ void write_speedscope(const Request& request) {
 
   Output out(request.path);
   out << R"({"$schema":"https://www.speedscope.app/file-format-schema.json",)"
-      << R"("exporter":"plumbline@)" PLUMBLINE_VERSION R"(","name":)"
-      << json_string(request.run.facts().command) << ",\n"
+      << R"("exporter":"plumbline@)" PLUMBLINE_VERSION R"(","name":)" << json_string(request.title()) << ",\n"
       << R"("shared":{"frames":)";
   write_array(out, stacks.functions(), [&](const Stacks::Function& function) {
     const Construct& construct = *function.construct;
@@ -45,8 +44,8 @@ void write_speedscope(const Request& request) {
   const Metric::Unit unit = request.metric.unit;
   out << "},\n"
       << R"("profiles":[{"type":"sampled","name":)" << json_string(request.metric.label) << R"(,"unit":")"
-      << (unit == Metric::Unit::kCount ? "none" : unit_name(unit)) << R"(","startValue":0,"endValue":)"
-      << all.total() << ",\n"
+      << (unit == Metric::Unit::kSeconds || unit == Metric::Unit::kBytes ? unit_name(unit) : "none")
+      << R"(","startValue":0,"endValue":)" << all.total() << ",\n"
       << R"("samples":)";
   write_array(out, costly, [&](StackId stack) {
     write_array(out, stacks.path(stack), [&](FunctionId function) { out << index_of(function); });

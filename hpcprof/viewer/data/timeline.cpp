@@ -103,7 +103,7 @@ class Lanes {
     const uint64_t last = points[count - 1].time;
     if (count <= most_samples()) {
       for (uint64_t i = 0; i < count; ++i) {
-        const auto [time, node] = timeline_.sample(track, i);
+        const auto [time, node, context] = timeline_.sample(track, i);
         change(time, number_of(node));
       }
     } else {
