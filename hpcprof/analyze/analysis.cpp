@@ -67,6 +67,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, program.builds);
   database::write_table(database, program.code.records);
   database::write_table(database, measured.file_paths, program.code.bytes, program.code.names);
+  database::write_table(database, waits.critical_path);
   database::write_table(database, processes.usage);
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);

@@ -31,7 +31,7 @@ std::vector<Change> Events::changes(uint32_t track) const {
   }
   finish(track);
   std::vector<exports::Call> timed;
-  for (const auto [start, end, node] : calls(track))
+  for (const auto [start, end, node, context] : calls(track))
     timed.push_back({since_origin(start), since_origin(end), stack_of(node)});
   return merge_changes(samples, timed, stacks_);
 }

@@ -26,6 +26,19 @@ std::vector<std::filesystem::path> inputs_of(const Format& format, const Run& ru
   return inputs;
 }
 
+void write_in_place(const std::filesystem::path& path, Format::Shape shape,
+                    std::span<const std::filesystem::path> inputs,
+                    const std::function<void(const std::filesystem::path& draft)>& write) {
+  std::signal(SIGXFSZ, SIG_IGN);  // Passing `ulimit -f` should be an error like any full disk.
+  const Destination destination(path, shape);
+  try {
+    write(destination.draft());
+    destination.commit(inputs);
+  } catch (const std::system_error& error) {
+    throw destination.failure(error.code());
+  }
+}
+
 }  // namespace
 
 std::span<const Format> all_formats() {
@@ -43,14 +56,20 @@ std::span<const Format> all_formats() {
 }
 
 void export_run(const Format& format, const Request& request) {
-  std::signal(SIGXFSZ, SIG_IGN);  // Passing `ulimit -f` should be an error like any full disk.
-  const Destination destination(request.path, format.shape);
-  try {
-    format.write({request.run, request.metric, destination.draft()});
-    destination.commit(inputs_of(format, request.run));
-  } catch (const std::system_error& error) {
-    throw destination.failure(error.code());
-  }
+  const auto write = [&](const std::filesystem::path& draft) {
+    format.write({request.run, request.metric, draft});
+  };
+  write_in_place(request.path, format.shape, inputs_of(format, request.run), write);
+}
+
+void export_page(const std::string& page, std::span<const Run* const> runs,
+                 const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> inputs;
+  for (const Run* run : runs) std::ranges::copy(run->files(), std::back_inserter(inputs));
+  write_in_place(path, Format::Shape::kFile, inputs, [&](const std::filesystem::path& draft) {
+    Output out(draft);
+    out << page;
+  });
 }
 
 }  // namespace plumbline::report::exports

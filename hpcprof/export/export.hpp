@@ -38,5 +38,8 @@ void write_paraver(const Request& request);
 
 // The result appears at `request.path` whole or not at all.
 void export_run(const Format& format, const Request& request);
+// The same for a page that compares `runs`.
+void export_page(const std::string& page, std::span<const Run* const> runs,
+                 const std::filesystem::path& path);
 
 }  // namespace plumbline::report::exports

@@ -3,21 +3,9 @@
 #include "hpcstruct/machine_code.hpp"
 
 namespace plumbline::report {
+namespace {
 
-Assembly::Assembly(const Run& run, const Metric& metric)
-    : records_(run.facts().read_optional<database::CodeRecord>()),
-      code_(run.facts().read_texts(database::TextRecord::kCode)),
-      names_(run.facts().read_texts(database::TextRecord::kCodeNames)) {
-  for (const database::CodeRecord& record : records_) {
-    run.facts().require(
-        uint64_t{record.code} + record.size <= code_.size() &&
-            std::max({record.function, record.module, record.file, record.loop_file}) < names_.size(),
-        record.kTable);
-  }
-  for (const auto [input, factor] : Formula(metric).as_sum()) add_costs(run, *input, factor);
-}
-
-void Assembly::add_costs(const Run& run, const Metric& metric, double factor) {
+void visit_costs(const Run& run, const Metric& metric, double factor, const CodeCostVisitor& visit) {
   const Contexts& contexts = run.contexts();
   const CallTree& tree = run.tree();
   const CostFilter& filter = run.values().filter();
@@ -36,10 +24,31 @@ void Assembly::add_costs(const Run& run, const Metric& metric, double factor) {
       while (!tree.shows(function) && contexts[function].relation != database::v4::Relation::kCall)
         function = contexts[function].parent;
       if (!tree.shows(function)) continue;
-      costs_[record.code] += factor * run.facts().metrics[metric.index].value(record.amount) *
-                             (shares ? (*shares)(*context) : 1);
+      visit(record.code, profile, *context,
+            factor * run.facts().metrics[metric.index].value(record.amount) *
+                (shares ? (*shares)(*context) : 1));
     }
   }
+}
+
+}  // namespace
+
+void for_each_code_cost(const Run& run, const Metric& metric, const CodeCostVisitor& visit) {
+  for (const auto [input, factor] : Formula(metric).as_sum()) visit_costs(run, *input, factor, visit);
+}
+
+Assembly::Assembly(const Run& run, const Metric& metric)
+    : records_(run.facts().read_optional<database::CodeRecord>()),
+      code_(run.facts().read_texts(database::TextRecord::kCode)),
+      names_(run.facts().read_texts(database::TextRecord::kCodeNames)) {
+  for (const database::CodeRecord& record : records_) {
+    run.facts().require(
+        uint64_t{record.code} + record.size <= code_.size() &&
+            std::max({record.function, record.module, record.file, record.loop_file}) < names_.size(),
+        record.kTable);
+  }
+  for_each_code_cost(run, metric,
+                     [&](uint32_t code, ProfileId, ContextIndex, double cost) { costs_[code] += cost; });
 }
 
 double Assembly::cost_between(uint32_t first, uint32_t end) const {
@@ -88,7 +97,8 @@ std::vector<Assembly::Instruction> Assembly::instructions(const Listing& listing
                         size,
                         std::move(text),
                         {name_at(records_[*first].file), records_[*first].line},
-                        cost_between(code, code + size)});
+                        cost_between(code, code + size),
+                        code});
     }
   }
   return result;

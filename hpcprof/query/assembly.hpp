@@ -7,6 +7,10 @@
 
 namespace plumbline::report {
 
+// Visits the selected costs that were sampled at each place in that copy.
+using CodeCostVisitor = std::function<void(uint32_t code, ProfileId, ContextIndex, double cost)>;
+void for_each_code_cost(const Run& run, const Metric& metric, const CodeCostVisitor& visit);
+
 class Assembly {
  public:
   struct Instruction {
@@ -15,6 +19,7 @@ class Assembly {
     std::string text;
     Place place;
     double cost = 0;
+    uint32_t code = 0;  // Where it starts in the database's copy.
   };
 
   // One machine loop without the loops inside it; or a function, whole or without its loops.
@@ -41,7 +46,6 @@ class Assembly {
   std::vector<Instruction> instructions(const Listing& listing) const;
 
  private:
-  void add_costs(const Run& run, const Metric& metric, double factor);
   std::vector<Listing> group(bool by_function) const;
   double cost_between(uint32_t first, uint32_t end) const;
   std::string_view name_at(uint32_t place) const { return names_.c_str() + place; }

@@ -37,8 +37,8 @@ std::vector<Crash::Frame> stack_at(const Run& run, ContextIndex innermost) {
     if (context.kind == Context::Kind::kLine && place.line == 0) place = contexts.place(context);
     if (context.kind != Context::Kind::kFunction) continue;
     const NodeId node = tree.node_of(at);
-    frames.push_back(
-        {tree.construct(node).name, std::exchange(place, {}), context.is_inlined(), tree[node].is_users});
+    frames.push_back({tree.construct(node).name, std::exchange(place, {}), context.is_inlined(),
+                      tree[node].is_users, node});
   }
   return frames;
 }

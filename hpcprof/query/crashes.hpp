@@ -11,8 +11,11 @@ struct Crash {
     Place place;
     bool inlined = false;
     bool is_users = false;
+    NodeId node = kRoot;  // In the first of the threads.
 
-    auto operator<=>(const Frame&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+    auto key() const { return std::tie(name, place, inlined, is_users); }
+    bool operator==(const Frame& other) const { return key() == other.key(); }
+    bool operator<(const Frame& other) const { return key() < other.key(); }
   };
 
   std::string signal;         // Such as "SIGSEGV", or "MPI_Abort".

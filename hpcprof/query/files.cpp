@@ -6,7 +6,7 @@
 
 namespace plumbline::report {
 
-std::optional<std::vector<FileCosts>> costs_by_file(const Run& run) {
+std::optional<std::vector<FileCosts>> costs_by_file(const Run& run, const FileVisitor& visit) {
   constexpr std::pair<MetricRole, double FileCosts::*> kFields[] = {
       {MetricRole::kIoCalls, &FileCosts::calls},
       {MetricRole::kBytesRead, &FileCosts::bytes_read},
@@ -24,13 +24,14 @@ std::optional<std::vector<FileCosts>> costs_by_file(const Run& run) {
 
   const std::string paths = facts.read_texts(database::TextRecord::kFiles);
   std::map<uint64_t, std::pair<FileCosts, double>> by_file;  // With the time of its costliest call.
-  run.values().for_each<database::FileRecord>([&](ProfileId, const database::FileRecord& record) {
+  run.values().for_each<database::FileRecord>([&](ProfileId profile, const database::FileRecord& record) {
     const std::optional<ContextIndex> context = run.contexts().find(record.context);
     facts.require(context && record.metric < field_of.size(), record.kTable);
     const auto field = field_of[record.metric];
     if (!field || record.file >= paths.size() || !run.values().filter().keeps(*context)) return;
     const double amount = facts.metrics[record.metric].value(record.amount);
     auto& [costs, most] = by_file[record.file];
+    if (visit) visit(paths.c_str() + record.file, profile, *context, field, amount);
     costs.*field += amount;
     rest.*field -= amount;
     if (field != &FileCosts::seconds || amount <= most) return;

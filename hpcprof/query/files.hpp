@@ -15,6 +15,9 @@ struct FileCosts {
 };
 
 // By falling time. Nothing if the run did not count them, or a window of time is selected.
-std::optional<std::vector<FileCosts>> costs_by_file(const Run& run);
+// `visit` gets the parts that they are the sums of.
+using FileVisitor =
+    std::function<void(std::string_view path, ProfileId, ContextIndex, double FileCosts::*, double amount)>;
+std::optional<std::vector<FileCosts>> costs_by_file(const Run& run, const FileVisitor& visit = {});
 
 }  // namespace plumbline::report

@@ -4,7 +4,7 @@
 
 namespace plumbline::report {
 
-std::vector<HeapStep> heap_over_time(const Run& run, size_t steps) {
+std::vector<HeapStep> heap_over_time(const Run& run, size_t steps, const HeapVisitor& visit) {
   const database::Facts& facts = run.facts();
   const database::Rows<database::HeapRecord> histories(facts);
   if (histories.is_empty()) return {};
@@ -32,6 +32,7 @@ std::vector<HeapStep> heap_over_time(const Run& run, size_t steps) {
       for (size_t step = std::max(first, 0.0); step < end; ++step)
         most[step] = std::max<double>(most[step], history[i].bytes);
     }
+    if (visit) visit(id, most);
     for (size_t step = 0; step < steps; ++step) {
       result[step].bytes += most[step];
       result[step].most_bytes = std::max(result[step].most_bytes, most[step]);

@@ -14,6 +14,8 @@ struct HeapStep {
 };
 
 // The selected time in equal steps. None if the run has no such history. Paths do not select here.
-std::vector<HeapStep> heap_over_time(const Run& run, size_t steps);
+// `visit` gets each process's own bytes, with its first thread.
+using HeapVisitor = std::function<void(ProfileId, std::span<const double> bytes)>;
+std::vector<HeapStep> heap_over_time(const Run& run, size_t steps, const HeapVisitor& visit = {});
 
 }  // namespace plumbline::report

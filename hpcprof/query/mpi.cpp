@@ -65,12 +65,12 @@ std::vector<MpiSite> mpi_sites(const Run& run) {
   return sites;
 }
 
-std::vector<MpiSize> mpi_sizes(const Run& run) {
+std::vector<MpiSize> mpi_sizes(const Run& run, const MpiSizeVisitor& visit) {
   if (!counted_mpi_calls(run) || run.selection().is_by_time()) return {};
   const Contexts& contexts = run.contexts();
   const std::vector<MpiMetric> metrics = mpi_metrics(run);
   std::map<std::pair<std::string_view, int>, MpiSize> by_size;
-  run.values().for_each<database::SizeRecord>([&](ProfileId, const database::SizeRecord& record) {
+  run.values().for_each<database::SizeRecord>([&](ProfileId profile, const database::SizeRecord& record) {
     const std::optional<ContextIndex> context = contexts.find(record.context);
     run.facts().require(context && record.bits <= 64, record.kTable);
     if (record.bits == 0 || !run.values().filter().keeps(*context)) return;
@@ -79,8 +79,10 @@ std::vector<MpiSize> mpi_sizes(const Run& run) {
     const MpiSize fresh{{}, std::string(call), least, least - 1 + least};
     MpiSize& size = by_size.try_emplace({call, record.bits}, fresh).first->second;
     for (const MpiMetric& entry : metrics) {
-      if (entry.metric->index == record.metric)
-        entry.add(size, run.facts().metrics[record.metric].value(record.amount));
+      if (entry.metric->index != record.metric) continue;
+      const double amount = run.facts().metrics[record.metric].value(record.amount);
+      entry.add(size, amount);
+      if (visit) visit(size, profile, *context, entry.field, amount);
     }
   });
   return take_values(by_size);

@@ -43,7 +43,11 @@ std::string call_name(const Construct& function);
 void for_each_peer(const Run& run, const std::function<void(const MpiPeer&)>& visit);
 
 std::vector<MpiSite> mpi_sites(const Run& run);  // By falling time.
-std::vector<MpiSize> mpi_sizes(const Run& run);  // By call and size. Calls that send nothing are left out.
 std::vector<MpiPeer> mpi_peers(const Run& run);  // By sender and receiver.
+
+// By call and size. Calls that send nothing are left out. `visit` gets the parts that they are the sums of.
+using MpiSizeVisitor = std::function<void(const MpiSize&, ProfileId, ContextIndex,
+                                          std::optional<double> MpiCosts::*, double amount)>;
+std::vector<MpiSize> mpi_sizes(const Run& run, const MpiSizeVisitor& visit = {});
 
 }  // namespace plumbline::report

@@ -102,18 +102,23 @@ std::vector<Timeline::WeighedSample> Timeline::weighed_samples(ProfileId profile
   return samples;
 }
 
-double Timeline::weight_at(uint32_t track, uint64_t time) const {
-  const std::vector<database::WeightRecord> weights = weights_[tracks_[track].profile];
-  const auto next = std::ranges::upper_bound(weights, time, {}, &database::WeightRecord::time);
-  return weights.empty() ? 0 : (next == weights.begin() ? next : next - 1)->weight / 1e9;
+std::vector<Timeline::Stretch> Timeline::critical_path() const {
+  std::vector<Stretch> path;
+  for (const auto [start, end, profile] : run_.facts().read_optional<database::CriticalRecord>()) {
+    run_.facts().require(profile < track_of_.size() && start <= end, database::CriticalRecord::kTable);
+    if (track_of_[profile] && start < filter_.until() && end >= filter_.from())
+      path.push_back({std::max(start, filter_.from()), std::min(end, filter_.until()), *track_of_[profile]});
+  }
+  return path;
 }
 
 std::vector<Timeline::Call> Timeline::calls(uint32_t track) const {
   std::vector<Call> calls;
   for (const auto [start, end, context] : calls_[tracks_[track].profile]) {
-    const NodeId node = at(start, context).node;
-    if (node != kRoot && start < filter_.until() && end >= filter_.from())
-      calls.push_back({std::max(start, filter_.from()), std::min(end, filter_.until()), node});
+    const Sample begun = at(start, context);
+    if (begun.node != kRoot && start < filter_.until() && end >= filter_.from())
+      calls.push_back(
+          {std::max(start, filter_.from()), std::min(end, filter_.until()), begun.node, begun.context});
   }
   return calls;
 }

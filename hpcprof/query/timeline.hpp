@@ -33,6 +33,14 @@ class Timeline {
     uint64_t start;
     uint64_t end;
     NodeId node;
+    ContextIndex context{};
+  };
+
+  // Of the critical path.
+  struct Stretch {
+    uint64_t start;
+    uint64_t end;
+    uint32_t track;
   };
 
   // Here `sender` and `receiver` are places in tracks().
@@ -61,10 +69,12 @@ class Timeline {
   // Those between two times at which the thread ran. None if their weights are unknown.
   std::vector<WeighedSample> weighed_samples(ProfileId profile, uint64_t from, uint64_t until) const;
 
-  double weight_at(uint32_t track, uint64_t time) const;  // In seconds; 0 if it is unknown.
-
   // These are in order of time.
   Sample sample(uint32_t track, uint64_t index) const;
+  std::vector<database::WeightRecord> weights(uint32_t track) const {
+    return weights_[tracks_[track].profile];
+  }
+  std::vector<Stretch> critical_path() const;  // As far as it lies on the tracks.
   std::vector<Call> calls(uint32_t track) const;
   std::vector<Message> received(uint32_t track) const;  // Those whose sender is known, and has a track.
 

@@ -130,24 +130,43 @@ const std::vector<Values::OwnCost>& Values::in_window(const Metric& metric) cons
   });
 }
 
-void Values::add_by_profile(const Metric& metric, std::span<const ContextIndex> contexts, double weight,
-                            ByProfile& sums) const {
-  for (const auto [input, factor] : metric.terms) add_by_profile(*input, contexts, weight * factor, sums);
-  if (!metric.terms.empty()) return;
-
+// Costs in a window are at hand, and go to `visit`. Others are for `read` to fetch, by a context's id.
+template <class Read, class Visit>
+void Values::read_contexts(const Metric& metric, std::span<const ContextIndex> contexts, Read read,
+                           const Visit& visit) const {
   const Contexts& all = reader_.contexts();
   for (const ContextIndex& context : contexts) {
     if (selection_.is_by_time()) {
       const std::vector<OwnCost>& costs = in_window(metric);
       auto own = std::ranges::lower_bound(costs, context, {}, &OwnCost::context);
-      for (; own != costs.end() && own->context < all[context].end; ++own)
-        sums[own->profile] += weight * own->cost;
+      for (; own != costs.end() && own->context < all[context].end; ++own) visit(own->profile, own->cost);
       continue;
     }
     for (const ContextIndex top :
          filter_.keeps(context) ? std::span(&context, 1) : filter_.kept_under(context))
-      reader_.add_by_profile(all[top].id, reader_.meta().metrics[metric.index], weight, sums);
+      read(all[top].id, reader_.meta().metrics[metric.index]);
   }
+}
+
+void Values::add_by_profile(const Metric& metric, std::span<const ContextIndex> contexts, double weight,
+                            ByProfile& sums) const {
+  for (const auto [input, factor] : metric.terms) add_by_profile(*input, contexts, weight * factor, sums);
+  if (!metric.terms.empty()) return;
+  const auto read = [&](uint32_t id, const auto& stored) {
+    reader_.add_by_profile(id, stored, weight, sums);
+  };
+  read_contexts(metric, contexts, read,
+                [&](ProfileId profile, double cost) { sums[profile] += weight * cost; });
+}
+
+void Values::for_each_profile(const Metric& metric, std::span<const ContextIndex> contexts,
+                              const database::ProfileVisitor& visit) const {
+  for (const Metric::Term& term : metric.terms)
+    for_each_profile(*term.metric, contexts,
+                     [&](ProfileId profile, double cost) { visit(profile, term.factor * cost); });
+  if (!metric.terms.empty()) return;
+  const auto read = [&](uint32_t id, const auto& stored) { reader_.for_each_profile(id, stored, visit); };
+  read_contexts(metric, contexts, read, visit);
 }
 
 std::optional<SampleCounts> Values::samples(const Metric* metric) const {

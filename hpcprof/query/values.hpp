@@ -32,6 +32,10 @@ class Values {
   void add_by_profile(const Metric& metric, std::span<const database::ContextIndex> contexts, double weight,
                       ByProfile& sums) const;
 
+  // Visits those costs instead. A profile may come several times, and need not be a selected one.
+  void for_each_profile(const Metric& metric, std::span<const database::ContextIndex> contexts,
+                        const database::ProfileVisitor& visit) const;
+
   // In one metric, or in all. Nothing if the database does not say, as for a part of a profile.
   std::optional<SampleCounts> samples(const Metric* metric = nullptr) const;
   // What one sample weighs on average; 0 for a metric that is exact.
@@ -53,6 +57,9 @@ class Values {
     double cost;
   };
 
+  template <class Read, class Visit>
+  void read_contexts(const Metric& metric, std::span<const ContextIndex> contexts, Read read,
+                     const Visit& visit) const;
   database::ByContext of_whole_profiles(const Metric& metric) const;
   const std::vector<OwnCost>& in_window(const Metric& metric) const;
 

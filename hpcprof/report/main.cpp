@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "hpcprof/report/options.hpp"
+#include "hpcprof/viewer/page.hpp"
 #include "libcommon/support/command.hpp"
 
 namespace plumbline::report {
@@ -71,6 +72,15 @@ void print(Document document, const Options& options, const std::string& selecti
   if (!selection.empty()) warn(selection);
 }
 
+void export_comparison(const Options& options, Runs runs, const Runs& later, const Metric& metric,
+                       const std::string& selection) {
+  const std::string page = options.command == "diff"
+                               ? viewer::make_diff_page(runs, later, metric, options.scaling, selection)
+                               : viewer::make_scaling_page(runs, metric, options.scaling, selection);
+  runs.insert(runs.end(), later.begin(), later.end());
+  exports::export_page(page, runs, options.output);
+}
+
 void obey(const Options& options) {
   const OpenRuns open(options.databases, options.selection),
       later(options.later_databases, options.later_selection);
@@ -81,9 +91,11 @@ void obey(const Options& options) {
       run, options, view != all_views().end() ? *view : View{.text_rows = 15, .data_rows = 1000});
 
   std::string failure;
-  if (options.export_format) {
+  if (options.command == "export") {
     exports::export_run(*options.export_format, {run, request.metric, options.output});
     if (!selection.empty()) warn(selection);
+  } else if (options.export_format) {
+    export_comparison(options, open.runs, later.runs, request.metric, selection);
   } else if (options.command == "diff") {
     print(diff_view(request, {open.runs, later.runs, options.scaling, options.fail_above}, failure), options,
           selection);

@@ -21,6 +21,7 @@ constexpr std::string_view kExamples = R"(Examples:
   prof-report diff --fail-above 10% old-1 old-2 old-3 --against new-1 new-2 new-3
   prof-report diff --rank 0 --against-rank 1 database
   prof-report scaling 16-ranks 32-ranks 64-ranks
+  prof-report diff --to html -o diff.html before after
   prof-report export --to perfetto -o trace.json database
 )";
 
@@ -86,14 +87,18 @@ void take_words(Options& options, std::vector<std::string> words, bool has_two_s
 }
 
 void check_export(const Options& options) {
-  if (options.command != "export") {
-    if (options.export_format || !options.output.empty())
-      throw usage_error("--to and -o are for export only.");
+  if (options.command != "export" && !options.export_format && options.output.empty()) return;
+  if (options.command == "diff" || options.command == "scaling") {
+    if (!options.export_format || options.export_format->name != "html" || options.output.empty())
+      throw usage_error("The one export of " + options.command + " is its page: give --to html and -o PATH.");
+    if (options.fail_above) throw usage_error("--fail-above is not for the page. Run diff once for each.");
+  } else if (options.command != "export") {
+    throw usage_error("--to and -o are for export, diff and scaling only.");
   } else if (!options.export_format || options.output.empty()) {
     throw usage_error("export needs --to FORMAT and -o PATH.");
-  } else if (options.top || options.format != Format::kText) {
-    throw usage_error("--top and --format are not for export.");
   }
+  if (options.top || options.format != Format::kText)
+    throw usage_error("--top and --format are not for export.");
 }
 
 }  // namespace
@@ -159,8 +164,9 @@ Options parse_options(int argc, const char* const* argv) {
   add("fail-above", flag("PERCENT", take_limit),
       "for diff: exit with 3 if a cost grew by more than this share of the total");
   add("scaling", flag("KIND", take_scaling), "for scaling and diff: strong or weak");
-  add("to", flag("FORMAT", take_export_format), "for export: one of the formats above");
-  add("output,o", po::value(&options.output)->value_name("PATH"), "for export: the file or folder to write");
+  add("to", flag("FORMAT", take_export_format),
+      "for export: one of the formats above; for diff and scaling: html");
+  add("output,o", po::value(&options.output)->value_name("PATH"), "with --to: the file or folder to write");
 
   const std::string usage = usage_text();
   const std::vector<std::string> words = parse_command_line(argc, argv, {usage, kExamples}, flags, &unlisted);

@@ -1,19 +1,27 @@
-# The page's files are joined in this order.
-set(html page.html)
-set(css theme.css layout.css views/views.css)
-set(js data.js format.js dom.js state.js labels.js spread.js table.js sheet.js inspector.js
-       views/overview.js views/trees.js views/lists.js views/flame.js views/source.js views/mpi.js
-       views/timeline_model.js views/timeline_paint.js views/timeline.js main.js)
-foreach(kind html css js)
-  list(TRANSFORM ${kind} PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/web/")
-  add_custom_command(OUTPUT page.${kind} DEPENDS ${${kind}} COMMAND "${CMAKE_COMMAND}" -E cat ${${kind}} > page.${kind})
-  list(APPEND joined "${CMAKE_CURRENT_BINARY_DIR}/page.${kind}")
-endforeach()
-set_source_files_properties(assets.S PROPERTIES OBJECT_DEPENDS "${joined}"
-                            INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+# Joins files of web/ in the order given. A page has base.js, and then the script of its own kind.
+function(join name)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/web/")
+  add_custom_command(OUTPUT ${name} DEPENDS ${ARGN} COMMAND "${CMAKE_COMMAND}" -E cat ${ARGN} > ${name})
+  set_property(SOURCE assets.S APPEND PROPERTY OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+endfunction()
+
+join(page.html page.html)
+join(page.css theme.css layout.css views/views.css)
+join(base.js base/numbers.js base/format.js base/dom.js base/state.js base/search.js base/sorting.js base/table.js
+     base/sheet.js base/flame.js base/plot.js base/shell.js)
+join(run.js model/data.js model/trace.js model/window.js model/selection.js model/tree.js model/costs.js
+     model/spread.js model/callers.js model/present.js
+     parts/labels.js parts/highlight.js parts/spread.js parts/inspector.js parts/dragging.js parts/strip.js
+     parts/selection_bar.js parts/notices.js
+     views/overview.js views/trees.js views/lists.js views/flame.js views/assembly.js views/source.js views/mpi.js
+     views/mpi_matrix.js views/timeline_model.js views/timeline_paint.js views/timeline.js views/waits.js
+     views/regions.js views/memory.js views/files.js views/processes.js main.js)
+join(diff.js compare/diff.js)
+join(scaling.js compare/scaling.js)
+set_property(SOURCE assets.S PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(viewer STATIC assets.S page.cpp
-  data/excerpt.cpp data/mpi.cpp data/overview.cpp data/source.cpp data/spread.cpp data/tables.cpp
-  data/timeline.cpp)
-target_link_libraries(viewer PUBLIC findings PRIVATE Boost::json)
+  data/assembly.cpp data/cells.cpp data/comparisons.cpp data/costs.cpp data/excerpt.cpp data/lines.cpp data/lists.cpp
+  data/mpi.cpp data/overview.cpp data/source.cpp data/spots.cpp data/spread.cpp data/tables.cpp data/timeline.cpp)
+target_link_libraries(viewer PUBLIC findings diff PRIVATE Boost::json)
 use_headers_of(common_headers viewer)

@@ -10,6 +10,9 @@
 .section .rodata
 embed page_markup, page.html
 embed page_style, page.css
-embed page_script, page.js
+embed base_script, base.js
+embed run_script, run.js
+embed diff_script, diff.js
+embed scaling_script, scaling.js
 
 .section .note.GNU-stack, "", %progbits

@@ -2,11 +2,13 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "hpcprof/viewer/data/comparisons.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/parallel.hpp"
 
 // The files of web/, which assets.S embeds.
-extern "C" const char page_markup[], page_style[], page_script[];
+extern "C" const char page_markup[], page_style[], base_script[], run_script[], diff_script[],
+    scaling_script[];
 
 namespace plumbline::report::viewer {
 namespace {
@@ -18,33 +20,52 @@ std::string element(std::string_view name, const json::value& part) {
          boost::replace_all_copy(json::serialize(part), "<", "\\u003c") + "</script>\n";
 }
 
-// In this order, since they number the constructs as they go.
-std::string table_elements(Excerpt& excerpt) {
-  std::string elements = element("tree", tree_part(excerpt));
-  elements += element("callers", callers_part(excerpt));
-  return elements + element("constructs", constructs_part(excerpt));
+std::string numbering_elements(Contents& contents) {
+  std::string elements = element("tree", tree_part(contents));
+  elements += element("mpi", mpi_part(contents));
+  elements += element("whole", whole_part(contents));
+  return elements + element("constructs", constructs_part(contents));
+}
+
+std::string assemble(const std::vector<std::string>& elements, const char* script) {
+  std::string page = std::string(page_markup) + "<style>\n" + page_style + "</style>\n";
+  for (const std::string& each : elements) page += each;
+  page.append("<script>\n'use strict';\n").append(base_script).append(script).append("</script>\n");
+  return page;
 }
 
 }  // namespace
 
 std::string make_page(const Run& run, const Findings& findings, const Metric& metric, unsigned threads) {
-  Excerpt excerpt(run, findings, metric);
+  Contents contents(run, findings, metric, threads);
   // The slowest come first.
   const std::function<std::string()> makers[] = {
-      [&] { return table_elements(excerpt); },
-      [&] { return element("spread", spread_part(excerpt, threads)); },
-      [&] { return element("timeline", timeline_part(excerpt)); },
-      [&] { return element("overview", overview_part(excerpt, findings)); },
-      [&] { return element("source", source_part(excerpt)); },
-      [&] { return element("mpi", mpi_part(excerpt)); },
-      [&] { return element("regions", regions_part(excerpt)); }};
+      [&] { return element("timeline", timeline_part(contents)); },
+      [&] { return numbering_elements(contents); },
+      [&] { return element("spread", spread_part(contents, threads)); },
+      [&] { return element("waits", waits_part(contents)); },
+      [&] { return element("overview", overview_part(contents)); },
+      [&] { return element("cells", cells_part(contents)); },
+      [&] { return element("assembly", assembly_part(contents)); },
+      [&] { return element("spots", spots_part(contents)); },
+      [&] { return element("source", source_part(contents)); },
+      [&] { return element("regions", regions_part(contents)); },
+      [&] { return element("files", files_part(contents)); },
+      [&] { return element("processes", processes_part(contents)); },
+      [&] { return element("heap", heap_part(contents)); }};
   std::vector<std::string> elements(std::size(makers));
   parallel_for(elements.size(), threads, [&](size_t i, unsigned) { elements[i] = makers[i](); });
+  return assemble(elements, run_script);
+}
 
-  std::string page = std::string(page_markup) + "<style>\n" + page_style + "</style>\n";
-  for (const std::string& each : elements) page += each;
-  page.append("<script>\n'use strict';\n").append(page_script).append("</script>\n");
-  return page;
+std::string make_diff_page(const Runs& before, const Runs& after, const Metric& metric, Scaling scaling,
+                           const std::string& selection) {
+  return assemble({element("diff", diff_part(before, after, metric, scaling, selection))}, diff_script);
+}
+
+std::string make_scaling_page(const Runs& runs, const Metric& metric, Scaling scaling,
+                              const std::string& selection) {
+  return assemble({element("scaling", scaling_part(runs, metric, scaling, selection))}, scaling_script);
 }
 
 }  // namespace plumbline::report::viewer

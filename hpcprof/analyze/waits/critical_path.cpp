@@ -50,15 +50,16 @@ class Part {
 
 }  // namespace
 
-void add_critical_path(const Graph& graph, std::vector<Cost>& costs) {
+std::vector<database::CriticalRecord> add_critical_path(const Graph& graph, std::vector<Cost>& costs) {
   std::vector<Part> parts(graph.threads.begin(), graph.threads.end());
   const auto ends = [](const Thread& each) { return each.first_call < each.end_of_calls ? each.end : 0; };
   size_t thread = std::ranges::max_element(graph.threads, {}, ends) - graph.threads.begin();
-  if (ends(graph.threads[thread]) == 0) return;
+  if (ends(graph.threads[thread]) == 0) return {};
 
   // The path has come back to `time`, at the start of the call `next`.
   uint64_t time = graph.threads[thread].end;
   uint32_t next = graph.threads[thread].end_of_calls;
+  std::vector<database::CriticalRecord> stretches{{0, time, graph.threads[thread].profile}};
   const auto line_of = [&](uint32_t call) {
     return graph.contexts[graph.calls[CallId{call}].context].parent;
   };
@@ -73,9 +74,14 @@ void add_critical_path(const Graph& graph, std::vector<Cost>& costs) {
     if (call.wait == 0 || index_of(call.cause) > parts[graph.calls[call.cause].thread].lowest_call) continue;
     next = index_of(call.cause);
     thread = graph.calls[call.cause].thread;
+    stretches.back().start_time = std::min(time, stretches.back().end_time);
+    stretches.push_back({0, stretches.back().start_time, graph.threads[thread].profile});
   }
   parts[thread].add_work(graph.threads[thread].start, time, line_of(next));
   for (const Part& part : parts) part.charge(costs);
+  stretches.back().start_time = std::min(graph.threads[thread].start, stretches.back().end_time);
+  std::ranges::reverse(stretches);
+  return stretches;
 }
 
 }  // namespace plumbline::analyze::waits

@@ -118,8 +118,8 @@ struct Cost {
 
 // The waiting of all calls, charged to what made their causes late.
 void add_delays(const Graph& graph, std::vector<Cost>& costs);
-// The chain of work and messages that ends last.
-void add_critical_path(const Graph& graph, std::vector<Cost>& costs);
+// The chain of work and messages that ends last. Returns its stretches, in order of time.
+std::vector<database::CriticalRecord> add_critical_path(const Graph& graph, std::vector<Cost>& costs);
 // How long the run would take if MPI took no time but for waiting, as a share of how long it did take.
 double replay_on_instant_network(const Graph& graph);
 

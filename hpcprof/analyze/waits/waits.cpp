@@ -150,7 +150,7 @@ WaitFacts add_waits(const ProfileSource& source, const MessageMatcher& messages,
     const Graph graph(std::move(events), transfers, contexts, slack);
     std::vector<Cost> costs;
     add_delays(graph, costs);
-    add_critical_path(graph, costs);
+    facts.critical_path = add_critical_path(graph, costs);
     added = add_up_costs(graph, costs, measured.metrics.size());
     facts.transfer_efficiency = replay_on_instant_network(graph);
   }

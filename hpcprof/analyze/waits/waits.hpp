@@ -9,6 +9,7 @@ struct WaitFacts {
   void add_to(database::RunFacts& run) const;
 
   std::optional<double> transfer_efficiency;
+  std::vector<database::CriticalRecord> critical_path;
   bool has_too_many_calls = false;
 };
 

@@ -301,4 +301,14 @@ struct MessageRecord {
   int32_t tag = 0;
 };
 
+// With -t and -e MPI, one row, by time: the stretches of the critical path, each on one thread.
+struct CriticalRecord {
+  static constexpr std::string_view kTable = "critical-path";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t start_time = 0;
+  uint64_t end_time = 0;
+  uint64_t profile = 0;
+};
+
 }  // namespace plumbline::database

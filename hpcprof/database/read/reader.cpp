@@ -147,15 +147,25 @@ ByContext Reader::inclusive(const Meta::MetricRecord& metric, std::span<const Pr
   return checked(std::move(sums));
 }
 
-void Reader::add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight,
-                            ByProfile& sums) const {
+template <class Visit>
+void Reader::visit_context(uint32_t id, const Meta::MetricRecord& metric, const Visit& visit) const {
   if (id >= context_records_.count) context_file_.damaged("it lacks a context that meta.db has");
   const ContextBlock block(context_file_, context_records_[id]);
   for (uint64_t row = 0; row < block.row_count(); ++row) {
     if (block.row_key(row) != metric.inclusive_id) continue;
     block.for_each_in_row(
-        row, [&](uint32_t index, double value) { sums[profile_at(index, context_file_)] += weight * value; });
+        row, [&](uint32_t index, double value) { visit(profile_at(index, context_file_), value); });
   }
+}
+
+void Reader::for_each_profile(uint32_t id, const Meta::MetricRecord& metric,
+                              const ProfileVisitor& visit) const {
+  visit_context(id, metric, visit);
+}
+
+void Reader::add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight,
+                            ByProfile& sums) const {
+  visit_context(id, metric, [&](ProfileId profile, double value) { sums[profile] += weight * value; });
 }
 
 template <class Visit>

@@ -2,6 +2,7 @@
 // the profiles and their facts. Damage throws an Error that names the file.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@ namespace plumbline::database {
 
 using ByContext = IdVector<ContextIndex, double>;
 using ByProfile = IdVector<ProfileId, double>;
+using ProfileVisitor = std::function<void(ProfileId, double cost)>;
 
 using SparseCosts = std::vector<std::pair<ContextIndex, double>>;
 
@@ -45,7 +47,9 @@ class Reader {
 
   // Those of one profile, by context. A context that is absent has none.
   SparseCosts inclusive(const Meta::MetricRecord& metric, ProfileId profile) const;
-  // Adds `weight` times the inclusive cost in each profile of the context with this id. The root's is 0.
+  // The inclusive cost of the context with this id, in each profile that has one. The root's id is 0.
+  void for_each_profile(uint32_t id, const Meta::MetricRecord& metric, const ProfileVisitor& visit) const;
+  // Adds `weight` times those.
   void add_by_profile(uint32_t id, const Meta::MetricRecord& metric, double weight, ByProfile& sums) const;
 
   bool has_traces() const { return std::filesystem::exists(facts_.folder / v4::kTraceFile.name); }
@@ -62,6 +66,8 @@ class Reader {
   }
 
   Profiles list_profiles();
+  template <class Visit>
+  void visit_context(uint32_t id, const Meta::MetricRecord& metric, const Visit& visit) const;
   template <class Visit>
   void for_each_value(uint32_t index, uint16_t metric_id, Visit visit) const;
   void add_by_context(uint32_t index, uint16_t metric_id, ByContext& sums) const;

@@ -1,17 +1,18 @@
 #include "hpcprof/viewer/data/excerpt.hpp"
 
+#include <ranges>
+
+#include "hpcprof/query/crashes.hpp"
 #include "hpcprof/query/tree_rows.hpp"
 
 namespace plumbline::report::viewer {
 
 constexpr size_t kMostNodes = 20'000;
-constexpr size_t kMostNodeCosts = 100'000;  // Nodes times metrics.
 constexpr uint32_t kUnnumbered = UINT32_MAX;
 
 Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
     : run(of),
       metrics_{&first},
-      hot_paths_(of.metrics().size()),
       node_numbers_(of.tree().size()),
       construct_numbers_(of.tree().constructs().size(), kUnnumbered) {
   const CallTree& tree = run.tree();
@@ -19,11 +20,12 @@ Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
     if (metric.has_cost && &metric != &first) metrics_.push_back(&metric);
   }
   ByNode<bool> is_kept = choose_nodes();
-  const auto chosen = std::ranges::count(is_kept, true);
   for (const Finding& finding : findings.list) is_kept[finding.node] = true;
+  for (const Crash& crash : group_crashes(run) | std::views::take(kMostCrashes)) {
+    if (!crash.frames.empty()) is_kept[crash.frames.front().node] = true;
+  }
   for (const Metric* metric : metrics_) {
-    hot_paths_[metric->index] = report::hot_path(tree, run.costs(*metric));
-    for (const NodeId node : hot_path(*metric)) is_kept[node] = true;
+    for (const NodeId node : hot_path(tree, run.costs(*metric))) is_kept[node] = true;
   }
   for (NodeId node = tree.end(); --node > kRoot;) {
     if (is_kept[node]) is_kept[tree[node].parent] = true;
@@ -31,11 +33,12 @@ Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
   for (const NodeId node : tree.ids()) {
     node_numbers_[node] = is_kept[node] ? nodes_.size() : node_numbers_[tree[node].parent];
     if (is_kept[node]) nodes_.push_back(node);
+    const auto has_cost = [&](const Metric* metric) { return run.costs(*metric).inclusive[node] > 0; };
+    nodes_left_out_ += !is_kept[node] && std::ranges::any_of(metrics_, has_cost);
   }
-  nodes_left_out_ -= std::min<size_t>(nodes_left_out_, nodes_.size() - chosen);
 }
 
-ByNode<bool> Excerpt::choose_nodes() {
+ByNode<bool> Excerpt::choose_nodes() const {
   ByNode<double> shares(run.tree().size());
   for (const Metric* metric : metrics_) {
     const Costs& costs = run.costs(*metric);
@@ -46,7 +49,7 @@ ByNode<bool> Excerpt::choose_nodes() {
   for (const NodeId node : shares.ids(1)) {
     if (shares[node] > 0) candidates.emplace_back(shares[node], node);
   }
-  nodes_left_out_ = keep_heaviest(candidates, std::min(kMostNodes, rows_for_metric(kMostNodeCosts)));
+  keep_heaviest(candidates, kMostNodes);
   ByNode<bool> is_kept(shares.size());
   is_kept[kRoot] = true;
   for (const auto& [share, node] : candidates) is_kept[node] = true;
@@ -59,6 +62,18 @@ uint32_t Excerpt::construct_number(ConstructId construct) {
     constructs_.push_back(construct);
   }
   return construct_numbers_[construct];
+}
+
+char activity_letter(const Node& node) {
+  switch (node.activity) {
+    case Activity::kWork: return node.is_users ? 'w' : 'r';
+    case Activity::kMpi: return 'm';
+    case Activity::kIo: return 'i';
+    case Activity::kOpenMpWait: return 'o';
+    case Activity::kBackground: return 'b';
+    case Activity::kUnplaced: return 'u';
+    default: return 'z';
+  }
 }
 
 }  // namespace plumbline::report::viewer

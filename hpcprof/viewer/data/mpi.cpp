@@ -1,9 +1,7 @@
 // MPI calls by site and size, and who sends how much to whom.
 #include "hpcprof/query/mpi.hpp"
 
-#include "hpcprof/query/names.hpp"
-#include "hpcprof/viewer/data/parts.hpp"
-#include "libcommon/support/short_name.hpp"
+#include "hpcprof/viewer/data/breakdown.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report::viewer {
@@ -12,16 +10,10 @@ namespace {
 constexpr size_t kMostSites = 300;
 constexpr size_t kMostMatrixBins = 128;
 
-json::object describe_mpi_costs(const std::string& call, const MpiCosts& costs) {
-  return {{"call", text(call)},
-          {"seconds", number(costs.seconds)},
-          {"calls", number(costs.calls)},
-          {"bytes", number(costs.bytes)}};
-}
-
 json::value describe_matrix(const Run& run, std::string& omitted) {
-  if (!run.facts().has_peers || !counted_mpi_calls(run)) return nullptr;
   const std::vector<Rank>& ranks = run.job().ranks;
+  if (!run.facts().has_peers || !counted_mpi_calls(run) || run.selection().cuts_profiles() || ranks.empty())
+    return nullptr;
   const Bins bins(std::max<size_t>(run.facts().ranks, ranks.back().number.value_or(0) + 1), kMostMatrixBins);
   std::vector<uint64_t> bytes(bins.size * bins.size);
   std::vector<uint64_t> messages(bytes.size());
@@ -42,32 +34,53 @@ json::value describe_matrix(const Run& run, std::string& omitted) {
                       {"messages", array_of(messages, std::identity())}};
 }
 
-}  // namespace
-
-json::value mpi_part(const Excerpt& excerpt) {
-  const Run& run = excerpt.run;
-
-  std::vector<MpiSite> sites = mpi_sites(run);
-  std::string omitted;
+// For a tree that lacks some of them.
+json::array describe_sites(Contents& contents, std::string& omitted) {
+  const CallTree& tree = contents.run.tree();
+  std::vector<MpiSite> sites = mpi_sites(contents.run);
   if (sites.size() > kMostSites) {
     omitted = "The cheapest " + counted(sites.size() - kMostSites, "MPI call site") + " are left out. ";
     sites.resize(kMostSites);
   }
-  const auto describe_site = [&](const MpiSite& site) {
-    json::object row = describe_mpi_costs(site.call, site);
-    row["node"] = excerpt.node_number(site.node);
-    row["caller"] = text(short_name(site.caller));
-    row["place"] = text(place_text(site.place));
-    return row;
+  return array_of(sites, [&](const MpiSite& site) {
+    return json::object{
+        {"call", text(site.call)},
+        {"seconds", number(site.seconds)},
+        {"calls", number(site.calls)},
+        {"bytes", number(site.bytes)},
+        {"nodes", json::array(1, contents.excerpt.node_number(site.node))},
+        {"caller", contents.excerpt.construct_number(tree[tree.parent(site.node).function].construct)},
+        {"line", contents.lines.number_of(site.place)}};
+  });
+}
+
+json::array describe_sizes(const Contents& contents) {
+  constexpr std::optional<double> MpiCosts::*kColumns[] = {&MpiCosts::calls, &MpiCosts::bytes,
+                                                           &MpiCosts::seconds};
+  Breakdown<std::pair<std::string, uint64_t>> breakdown(contents);
+  const auto add = [&](const MpiSize& size, ProfileId profile, ContextIndex context,
+                       std::optional<double> MpiCosts::*field, double amount) {
+    breakdown.add({size.call, size.least_bytes}, profile, context,
+                  std::ranges::find(kColumns, field) - kColumns, amount);
   };
-  const auto describe_size = [](const MpiSize& size) {
-    json::object row = describe_mpi_costs(size.call, size);
-    row["least"] = size.least_bytes;
-    return row;
-  };
-  json::value matrix = describe_matrix(run, omitted);
-  return json::object{{"sites", array_of(sites, describe_site)},
-                      {"sizes", array_of(mpi_sizes(run), describe_size)},
+  return array_of(mpi_sizes(contents.run, add), [&](const MpiSize& size) {
+    return json::object{
+        {"call", text(size.call)},
+        {"least", size.least_bytes},
+        {"totals", array_of(kColumns, [&](auto field) { return number((size.*field).value_or(0)); })},
+        {"parts", breakdown.of({size.call, size.least_bytes})}};
+  });
+}
+
+}  // namespace
+
+json::value mpi_part(Contents& contents) {
+  std::string omitted;
+  json::value sites;
+  if (!contents.spots.are_contexts()) sites = describe_sites(contents, omitted);
+  json::value matrix = describe_matrix(contents.run, omitted);
+  return json::object{{"wholeSites", std::move(sites)},
+                      {"sizes", describe_sizes(contents)},
                       {"matrix", std::move(matrix)},
                       {"omitted", omitted}};
 }

@@ -1,4 +1,4 @@
-// Each context's spread over ranks and over threads.
+// Each context's spread over all ranks and threads, for a run whose cells cannot tell those apart.
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/parallel.hpp"
@@ -14,6 +14,7 @@ constexpr size_t kMostValuesRead = 6'000'000;  // Contexts times profiles.
 class Axis {
  public:
   using Name = std::function<std::string(size_t)>;
+  using RankOf = std::function<uint32_t(size_t)>;
 
   Axis(const char* noun, size_t count, Name name, size_t nodes)
       : noun_(noun), bins_(count, kMostSpreadBins), name_(std::move(name)), spreads_(nodes) {}
@@ -37,16 +38,22 @@ class Axis {
                                                          std::move(lows), std::move(highs)}};
   }
 
-  json::object take() {
+  json::object take(const RankOf& rank_of) {
     json::array labels;
+    json::array first_ranks;
+    json::array last_ranks;
     for (size_t bin = 0; bin < bins_.size; ++bin) {
       const size_t first = bins_.first(bin);
+      first_ranks.push_back(rank_of(first));
+      last_ranks.push_back(rank_of(bins_.last(bin)));
       labels.push_back(text(name_(first) + (bins_.last(bin) > first ? " to " + name_(bins_.last(bin)) : "")));
     }
     return {
         {"noun", noun_},
         {"count", bins_.count},
         {"labels", std::move(labels)},
+        {"firstRanks", std::move(first_ranks)},
+        {"lastRanks", std::move(last_ranks)},
         {"spreads", json::object(std::move_iterator(spreads_.begin()), std::move_iterator(spreads_.end()))}};
   }
 
@@ -77,25 +84,22 @@ json::array describe_axes(const Excerpt& excerpt, const Metric& metric, std::spa
     if (has_threads) over_threads.set(place, node, values_of(threads, values));
   });
   json::array axes;
-  if (has_ranks) axes.push_back(over_ranks.take());
-  if (has_threads) axes.push_back(over_threads.take());
+  if (has_ranks) axes.push_back(over_ranks.take([&](size_t i) { return ranks[i].number.value_or(0); }));
+  if (has_threads)
+    axes.push_back(
+        over_threads.take([&](size_t i) { return run.job().profiles[threads[i]].rank.value_or(0); }));
   return axes;
 }
 
-// A small run's page stays small, and a large run's takes little time to make.
 size_t most_spreads(const Run& run) {
-  const size_t profiles = std::max<size_t>(run.job().profiles.size(), 1);
-  const auto numbers_over = [](size_t count) {
-    return 8 + (count > kMostSpreadBins ? 3 * kMostSpreadBins : count);
-  };
-  const size_t numbers = std::min<size_t>(100'000 + 40 * profiles, 500'000);
-  return std::min(numbers / (numbers_over(run.job().ranks.size()) + numbers_over(profiles)),
-                  std::max<size_t>(kMostValuesRead / profiles, 200));
+  return std::clamp<size_t>(kMostValuesRead / run.job().profiles.size(), 200, 1'200);
 }
 
 }  // namespace
 
-json::value spread_part(const Excerpt& excerpt, unsigned threads) {
+json::value spread_part(const Contents& contents, unsigned threads) {
+  if (contents.cells.ranks_in_group() == 0) return json::object{{"axes", nullptr}, {"omitted", ""}};
+  const Excerpt& excerpt = contents.excerpt;
   std::vector<std::pair<double, std::pair<NodeId, size_t>>> chosen;  // The share, the node and the metric.
   for (const Metric* metric : excerpt.metrics()) {
     const Costs& costs = excerpt.run.costs(*metric);
@@ -104,15 +108,10 @@ json::value spread_part(const Excerpt& excerpt, unsigned threads) {
         chosen.push_back({costs.share(costs.inclusive[node]), {node, metric->index}});
     }
   }
-  const bool has_spread = excerpt.run.job().selected.size() > 1;
   std::string omitted;
-  if (keep_heaviest(chosen, most_spreads(excerpt.run)) > 0 && has_spread) {
+  if (keep_heaviest(chosen, most_spreads(excerpt.run)) > 0) {
     omitted = "Contexts under " + ratio_text(100 * std::ranges::min(chosen).first) +
-              "% of a metric have no spread over ranks and threads. ";
-  }
-  if (excerpt.run.job().selected.size() > kMostSpreadBins) {
-    omitted += "More than " + std::to_string(kMostSpreadBins) +
-               " ranks or threads share bars, each with its mean and its range.";
+              "% of a metric have no spread over ranks and threads.";
   }
   json::array axes = array_of(excerpt.metrics(), [&](const Metric* metric) {
     std::vector<NodeId> nodes;

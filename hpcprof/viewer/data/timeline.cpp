@@ -2,32 +2,19 @@
 #include "hpcprof/query/timeline.hpp"
 
 #include <boost/iterator/counting_iterator.hpp>
-#include <map>
 
-#include "hpcprof/query/job_summary.hpp"
+#include "hpcprof/viewer/data/packer.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report::viewer {
 namespace {
 
-constexpr size_t kMostLanes = 1000;
-constexpr size_t kMostCalls = 12'000;
+constexpr size_t kMostLanes = 12'000;
+constexpr size_t kMostCalls = 80'000;
 constexpr size_t kMostMessages = 6'000;
-constexpr int64_t kUnknownNode = -1;
-
-// Evenly spaced, but in runs of neighbours, so that a stride does not hit the same thread of every rank.
-std::vector<uint32_t> thin_lanes(std::vector<uint32_t> all) {
-  constexpr size_t kRun = 8;
-  if (all.size() <= kMostLanes) return all;
-  constexpr size_t kRuns = kMostLanes / kRun;
-  std::vector<uint32_t> kept;
-  for (size_t run = 0; run < kRuns; ++run) {
-    const auto first = all.begin() + run * (all.size() - kRun) / (kRuns - 1);
-    kept.insert(kept.end(), first, first + kRun);
-  }
-  return kept;
-}
+constexpr size_t kMostCriticalStretches = 20'000;
+constexpr uint32_t kNoLane = UINT32_MAX;
 
 // Of each few neighbours, keeps the one that lasts longest.
 template <class Record, class Duration>
@@ -41,146 +28,257 @@ bool thin_records(std::vector<Record>& records, size_t most, Duration duration) 
   return bins.are_shared();
 }
 
-class Lanes {
+// The records of all lanes, each lane's after their count.
+class LaneRecords {
  public:
-  explicit Lanes(const Excerpt& excerpt) : excerpt_(excerpt), timeline_(excerpt.run) {
-    const Metric& metric = *excerpt.metrics().front();
-    const ByProfile own = own_costs(excerpt.run, metric);
-    const ByProfile all = excerpt.run.by_profile(metric, kRoot);
-    std::vector<uint32_t> tracks;
-    for (uint32_t i = 0; i < timeline_.tracks().size(); ++i) {
-      const Timeline::Track& track = timeline_.tracks()[i];
-      if (track.points.count == 0) continue;
-      const bool is_of_mpi = own[track.profile] == 0 && all[track.profile] > 0;
-      has_mpi_threads_ |= is_of_mpi;
-      if (!is_of_mpi) tracks.push_back(i);
-    }
-    traced_threads_ = tracks.size();
-    constexpr double kWholeSeconds = 15;
-    is_thinned_ = excerpt.run.facts().is_trace_thinned && excerpt.run.job().wall_seconds() > kWholeSeconds;
-    lanes_ = thin_lanes(std::move(tracks));
-    for (size_t lane = 0; lane < lanes_.size(); ++lane) lane_of_[lanes_[lane]] = lane;
+  Packer& next() {
+    ++in_lane_;
+    return lane_;
   }
 
-  json::value describe() {
-    json::array lanes = array_of(lanes_, [&](uint32_t track) {
-      json::object lane{{"name", text(timeline_.name(track))}};
-      lane["samples"] = describe_samples(track);
-      timeline_.finish(track);
-      lane["calls"] = describe_calls(track);
-      lane["messages"] = describe_messages(track);
-      return lane;
-    });
-    return json::object{
-        {"end", offset(timeline_.last_time())}, {"lanes", std::move(lanes)}, {"omitted", omitted()}};
+  void end_lane() {
+    count_ += in_lane_;
+    all_.whole(std::exchange(in_lane_, 0));
+    all_.append(std::exchange(lane_, {}));
+  }
+
+  json::string base64() const {
+    Packer packer;
+    packer.whole(count_);
+    packer.append(all_);
+    return packer.base64();
   }
 
  private:
-  // In microseconds. MPI calls can precede the first sample.
-  int64_t offset(uint64_t time) const { return static_cast<int64_t>(time - timeline_.first_time()) / 1000; }
+  Packer all_;
+  Packer lane_;
+  size_t count_ = 0;
+  size_t in_lane_ = 0;
+};
 
-  size_t per_lane(size_t total) const { return std::max<size_t>(total / lanes_.size(), 1); }
-  size_t most_samples() const { return per_lane(std::clamp<size_t>(400 * lanes_.size(), 60'000, 400'000)); }
+// How many each may keep, if those that have few leave the rest of `total` to the others.
+size_t fair_share(std::vector<size_t> counts, size_t total) {
+  std::ranges::sort(counts);
+  for (size_t i = 0; i < counts.size(); total -= counts[i++]) {
+    if (counts[i] * (counts.size() - i) > total) return std::max<size_t>(total / (counts.size() - i), 1);
+  }
+  return SIZE_MAX;
+}
 
-  int64_t number_of(NodeId node) const {
-    return node == kNo<NodeId> ? kUnknownNode : excerpt_.node_number(node);
+class Lanes {
+ public:
+  explicit Lanes(const Contents& contents)
+      : contents_(contents), timeline_(contents.run), lane_of_(timeline_.tracks().size(), kNoLane) {
+    const Run& run = contents.run;
+    const double before = std::max(run.selection().from.value_or(0), 0.0);
+    origin_ =
+        run.facts().is_timed ? run.facts().start_time : timeline_.first_time() - std::llround(before * 1e9);
+    choose_lanes();
+    std::vector<size_t> counts;
+    for (const uint32_t track : tracks_) counts.push_back(timeline_.tracks()[track].points.count);
+    most_samples_ = fair_share(counts, std::clamp<size_t>(400 * tracks_.size(), 80'000, 1'000'000));
   }
 
-  // Pairs of the time since the last change and the new node.
-  json::array describe_samples(uint32_t track) {
-    json::array changes;
-    int64_t last_time = 0;
-    int64_t last_node = 0;
-    const auto change = [&](uint64_t time, int64_t node) {
-      if (node == last_node) return;
-      changes.insert(changes.end(), {offset(time) - last_time, node});
-      last_time = offset(time);
-      last_node = node;
+  json::value describe() {
+    for (const uint32_t track : tracks_) {
+      add_samples(track);
+      timeline_.finish(track);
+      add_calls(track);
+      add_messages(track);
+    }
+    const Run& run = contents_.run;
+    const auto group = [&](uint32_t track) {
+      return contents_.cells.group_of(timeline_.tracks()[track].profile);
+    };
+    const bool has_all = tracks_.size() == traced_threads_ && !run.selection().cuts_profiles();
+    return json::object{
+        {"start", std::llround(std::max(run.selection().from.value_or(0), 0.0) * 1e6)},
+        {"end", microseconds(timeline_.last_time())},
+        {"names", array_of(tracks_, [&](uint32_t track) { return text(timeline_.name(track)); })},
+        {"groups", array_of(tracks_, group)},
+        {"points", points_.base64()},
+        {"calls", calls_.base64()},
+        {"criticalPath", pack_critical_path()},
+        {"messages", std::move(messages_)},
+        {"hasAllSamples", has_all && longest_slot_ == 0},
+        {"hasAllCalls", has_calls_ && tracks_.size() == traced_threads_ && !are_calls_thinned_},
+        {"omitted", omitted()}};
+  }
+
+ private:
+  uint64_t nanoseconds(uint64_t time) const { return time - std::min(time, origin_); }
+  uint64_t microseconds(uint64_t time) const { return nanoseconds(time) / 1000; }
+  size_t per_lane(size_t total) const {
+    return std::max<size_t>(total / std::max<size_t>(tracks_.size(), 1), 1);
+  }
+
+  // One more than its place; 0 for an unknown one.
+  uint64_t spot_code(ContextIndex context) const {
+    return context == kNo<ContextIndex> ? 0 : contents_.spots.of(context) + 1;
+  }
+
+  // Each group keeps some, or its costs could not be divided by time.
+  void choose_lanes() {
+    const std::vector<Group>& groups = contents_.cells.groups();
+    for (size_t i = 0; i < groups.size(); ++i) {
+      std::vector<uint32_t> tracks;
+      for (const ProfileId profile : groups[i].profiles) {
+        const std::optional<uint32_t> track = timeline_.track_of(profile);
+        if (track && timeline_.tracks()[*track].points.count > 0) tracks.push_back(*track);
+      }
+      traced_threads_ += tracks.size();
+      const bool all_fit = contents_.run.job().selected.size() <= kMostLanes;
+      const Bins bins(tracks.size(), all_fit ? SIZE_MAX : std::max<size_t>(kMostLanes / groups.size(), 1));
+      // The choice turns from one group to the next, so that it is not the same thread of every rank.
+      for (size_t bin = 0; bin < bins.size; ++bin) {
+        const uint32_t track = tracks[bins.first(bin) + (i + bin) % (bins.last(bin) - bins.first(bin) + 1)];
+        lane_of_[track] = tracks_.size();
+        tracks_.push_back(track);
+      }
+    }
+  }
+
+  void add_samples(uint32_t track) {
+    uint64_t last_time = 0;
+    double last_weight = 0;
+    const auto add = [&](uint64_t time, ContextIndex context, double weight) {
+      Packer& packer = points_.next();
+      packer.whole(microseconds(time) - std::exchange(last_time, microseconds(time)));
+      packer.whole(2 * spot_code(context) + (weight != last_weight));
+      if (weight != last_weight) packer.real(last_weight = weight);
     };
     const auto& points = timeline_.tracks()[track].points;
     const uint64_t count = points.count;
-    const uint64_t first = points[0].time;
-    const uint64_t last = points[count - 1].time;
-    if (count <= most_samples()) {
+    if (count <= most_samples_) {
+      const std::vector<database::WeightRecord> weights = timeline_.weights(track);
+      auto weight = weights.begin();
       for (uint64_t i = 0; i < count; ++i) {
-        const auto [time, node, context] = timeline_.sample(track, i);
-        change(time, number_of(node));
+        const Timeline::Sample sample = timeline_.sample(track, i);
+        while (weights.end() - weight > 1 && weight[1].time <= sample.time) ++weight;
+        add(sample.time, sample.context, weights.empty() ? 1 : std::max<double>(weight->weight, 1));
       }
     } else {
       // Each slot shows what ran at its middle, which favours no function.
-      const double slot = static_cast<double>(last - first) / most_samples();
-      longest_slot_ = std::max(longest_slot_, slot);
+      const uint64_t first = points[0].time;
+      const uint64_t last = std::max(first, points[count - 1].time);
+      const double slot = static_cast<double>(last - first) / most_samples_;
+      longest_slot_ = std::max({longest_slot_, slot, 1.0});
       using Index = boost::counting_iterator<uint64_t>;
-      for (size_t i = 0; i < most_samples(); ++i) {
+      for (size_t i = 0; i < most_samples_; ++i) {
         const uint64_t middle = first + static_cast<uint64_t>((i + 0.5) * slot);
         const uint64_t next = *std::partition_point(
             Index(1), Index(count), [&](uint64_t index) { return points[index].time <= middle; });
-        change(first + static_cast<uint64_t>(i * slot), number_of(timeline_.sample(track, next - 1).node));
+        add(first + static_cast<uint64_t>(i * slot), timeline_.sample(track, next - 1).context,
+            std::max(slot, 1.0));
       }
+      add(last, database::kRootContext, last_weight);
     }
-    change(last, 0);
-    return changes;
+    points_.end_lane();
   }
 
-  // Triples of start, duration and node.
-  json::array describe_calls(uint32_t track) {
+  void add_calls(uint32_t track) {
     std::vector<Timeline::Call> calls = timeline_.calls(track);
-    const auto duration = [](const Timeline::Call& call) { return call.end - call.start; };
-    are_calls_thinned_ |= thin_records(calls, per_lane(kMostCalls), duration);
-    json::array triples;
-    for (const Timeline::Call& call : calls)
-      triples.insert(triples.end(), {offset(call.start), duration(call) / 1000, number_of(call.node)});
-    return triples;
+    const auto duration = [](const Timeline::Call& call) {
+      return call.end - std::min(call.start, call.end);
+    };
+    has_calls_ |= !calls.empty();
+    const size_t callers = std::max<size_t>(std::min(contents_.run.job().ranks.size(), tracks_.size()), 1);
+    // A thread that is not a rank's main one seldom makes many calls.
+    const bool is_main = contents_.run.job().profiles[timeline_.tracks()[track].profile].is_main;
+    are_calls_thinned_ |= thin_records(
+        calls, is_main ? std::max<size_t>(kMostCalls / callers, 1) : per_lane(kMostCalls), duration);
+    uint64_t last = 0;
+    for (const Timeline::Call& call : calls) {
+      Packer& packer = calls_.next();
+      const uint64_t start = std::max(last, nanoseconds(call.start));
+      packer.whole(start - std::exchange(last, start));
+      packer.whole(duration(call));
+      packer.whole(spot_code(call.context));
+    }
+    calls_.end_lane();
   }
 
-  // Triples of the sender's lane, the time of sending and the duration.
-  json::array describe_messages(uint32_t track) {
+  void add_messages(uint32_t track) {
     std::vector<Timeline::Message> messages = timeline_.received(track);
-    std::erase_if(messages, [&](const auto& message) { return !lane_of_.contains(message.sender); });
+    std::erase_if(messages, [&](const auto& message) { return lane_of_[message.sender] == kNoLane; });
     const auto duration = [&](const auto& message) {
-      return offset(message.receive_time) - offset(message.send_time);
+      return static_cast<int64_t>(microseconds(message.receive_time) - microseconds(message.send_time));
     };
     are_messages_thinned_ |= thin_records(messages, per_lane(kMostMessages), duration);
-    json::array triples;
     for (const auto& message : messages)
-      triples.insert(triples.end(),
-                     {lane_of_.at(message.sender), offset(message.send_time), duration(message)});
-    return triples;
+      messages_.insert(messages_.end(), {lane_of_[message.sender], lane_of_[track],
+                                         microseconds(message.send_time), duration(message)});
+  }
+
+  json::string pack_critical_path() {
+    std::vector<Timeline::Stretch> path = timeline_.critical_path();
+    std::erase_if(path, [&](const auto& stretch) { return lane_of_[stretch.track] == kNoLane; });
+    is_path_thinned_ =
+        thin_records(path, kMostCriticalStretches, [](const auto& each) { return each.end - each.start; });
+    Packer packer;
+    packer.whole(path.size());
+    uint64_t time = 0;
+    for (const Timeline::Stretch& stretch : path) {
+      packer.whole(lane_of_[stretch.track]);
+      for (const uint64_t edge : {stretch.start, stretch.end}) {
+        const uint64_t next = std::max(time, microseconds(edge));
+        packer.whole(next - std::exchange(time, next));
+      }
+    }
+    return packer.base64();
   }
 
   std::string omitted() const {
-    std::string words = has_mpi_threads_ ? "The timeline leaves out MPI's own threads. " : "";
-    if (is_thinned_) words += "Without prof-run -t, a long thread's timeline has only some of its samples. ";
-    if (lanes_.size() < traced_threads_) {
-      words += "The timeline has " + count_text(lanes_.size()) + " of " + counted(traced_threads_, "thread") +
-               ", evenly spread. ";
-    }
+    constexpr double kWholeSeconds = 15;
+    const Run& run = contents_.run;
+    std::string words;
+    if (run.facts().is_trace_thinned && run.job().wall_seconds() > kWholeSeconds)
+      words += "Without prof-run -t, a long thread's timeline has only some of its samples. ";
+    if (tracks_.size() < traced_threads_)
+      words += "The timeline has " + count_text(tracks_.size()) + " of " +
+               counted(traced_threads_, "thread") + ", evenly spread. ";
     if (longest_slot_ > 0)
       words += "Long traces are binned, to steps of up to " + seconds_text(longest_slot_ / 1e9) + ". ";
-    if (are_calls_thinned_)
-      words += "A thread's timeline has " + count_text(per_lane(kMostCalls)) + " of its longer MPI calls. ";
+    if (are_calls_thinned_) words += "The timeline has only the longer MPI calls. ";
     if (are_messages_thinned_)
       words += "A thread's timeline has " + count_text(per_lane(kMostMessages)) + " of its slower messages. ";
+    if (is_path_thinned_) words += "The critical path has only its longer stretches. ";
     return words;
   }
 
-  const Excerpt& excerpt_;
+  const Contents& contents_;
   Timeline timeline_;
-  std::vector<uint32_t> lanes_;  // Their tracks.
-  std::map<uint32_t, size_t> lane_of_;
+  uint64_t origin_ = 0;
+  std::vector<uint32_t> tracks_;   // By lane.
+  std::vector<uint32_t> lane_of_;  // By track.
+  LaneRecords points_;
+  LaneRecords calls_;
+  json::array messages_;
   size_t traced_threads_ = 0;
+  size_t most_samples_ = 0;  // Of a lane.
   double longest_slot_ = 0;
-  bool has_mpi_threads_ = false;
-  bool is_thinned_ = false;
+  bool has_calls_ = false;
   bool are_calls_thinned_ = false;
   bool are_messages_thinned_ = false;
+  bool is_path_thinned_ = false;
 };
 
 }  // namespace
 
-json::value timeline_part(const Excerpt& excerpt) {
-  if (Timeline::exists(excerpt.run)) return Lanes(excerpt).describe();
-  return json::object{{"end", 0}, {"lanes", json::array()}, {"omitted", ""}};
+json::value timeline_part(const Contents& contents) {
+  if (Timeline::exists(contents.run)) return Lanes(contents).describe();
+  const json::string none = LaneRecords().base64();
+  return json::object{{"start", 0},
+                      {"end", 0},
+                      {"names", json::array()},
+                      {"groups", json::array()},
+                      {"points", none},
+                      {"calls", none},
+                      {"criticalPath", none},
+                      {"messages", json::array()},
+                      {"hasAllSamples", true},
+                      {"hasAllCalls", false},
+                      {"omitted", ""}};
 }
 
 }  // namespace plumbline::report::viewer

@@ -1,8 +1,14 @@
-// The data that data/*.cpp put in the page. Nodes, constructs and metrics are places in the lists of Tree,
-// Constructs and Overview. Node 0 is the whole run, and a node's descendants follow it.
+// The data that data/*.cpp put in the page. Nodes, constructs, spots, groups, lanes and metrics are places in the
+// lists here. Node 0 and spot 0 are the whole run, and the descendants of each follow it.
+// Points in time are in microseconds since the run began. A `Packed` is what data/packer.hpp writes.
 
 /** @typedef {'seconds' | 'bytes' | 'count' | 'ratio' | 'share'} Unit */
 /** @typedef {{inclusive: number[], exclusive: number[]}} Costs */
+/** @typedef {string} Packed */
+/**
+ * @typedef {'' | 'cpu-time' | 'wall-time' | 'system-time' | 'mpi-time' | 'mpi-calls' | 'mpi-bytes' | 'late-sender' |
+ *           'late-receiver' | 'collective-wait' | 'delay' | 'lock-wait' | 'lock-blame' | 'bytes-at-peak'} MetricRole
+ */
 
 /**
  * @typedef {object} Finding
@@ -16,43 +22,40 @@
  * @property {number} line
  */
 
+/** @typedef {{name: string, file: string, line: number, node: number, isUsers: boolean}} CrashFrame */
+
 /**
  * @typedef {object} Overview
  * @property {string} command
- * @property {number} ranks
+ * @property {string} selection What the page was exported for, in sentences; empty for a whole run.
  * @property {number} threads
  * @property {number | null} seconds
  * @property {number | null} samples
- * @property {{name: string, unit: Unit}[]} metrics
+ * @property {{name: string, unit: Unit, role: MetricRole, isSampled: boolean}[]} metrics
  * @property {{label: string, unit: Unit, above: number, below: number}[]} ratios Of two metrics.
- * @property {{headline: string, frames: {name: string, place: string}[], depth: number}[]} crashes
+ * @property {{headline: string, frames: CrashFrame[], depth: number}[]} crashes
  * @property {Finding[]} findings
  * @property {string} limitation
  * @property {string[]} notices
- * @property {{label: string, depth: number, value: number | null}[]} efficiency
+ * @property {{key: string, label: string, depth: number, value: number | null, ofRanks: number | null,
+ *             ofThreads: number | null}[]} efficiency
+ * @property {string} efficiencyLimitation
  * @property {{key: string, label: string, unit: Unit, share: number | null, min: number, mean: number,
- *             max: number}[]} job
+ *             max: number, holder: string}[]} job
  */
 
 /**
  * @typedef {object} Tree
  * @property {number[]} parents
  * @property {number[]} constructs
- * @property {number[]} inlined 1 or 0.
+ * @property {string} flags For each node: 'i' if it is inlined, 'h' if the export hid it, and otherwise '-'.
  * @property {string} activities A letter for each node: a key of ACTIVITIES.
- * @property {(Costs & {hotPath: number[]})[]} costs By metric.
- * @property {string} omitted
- */
-
-/**
- * @typedef {object} Callers
- * @property {{constructs: number[], depths: number[], costs: number[]}[]} trees By metric; rows in preorder.
- * @property {string} omitted
+ * @property {string} omitted Empty unless the tree is pruned.
  */
 
 /**
  * @typedef {object} Construct
- * @property {'root' | 'entry' | 'function' | 'loop'} kind
+ * @property {'root' | 'entry' | 'function' | 'loop' | 'region'} kind
  * @property {string} name
  * @property {string} [fullName]
  * @property {number} file A place in Constructs.paths, as is `module`.
@@ -60,61 +63,140 @@
  * @property {number} module
  * @property {string} [within] The function around a loop.
  * @property {string} [vectorised]
+ * @property {string} [call] The MPI call that it is a binding of.
  */
 
-/** @typedef {{list: Construct[], paths: string[], costs: Costs[], omitted: string}} Constructs */
+/** @typedef {{list: Construct[], paths: string[], omitted: string}} Constructs */
 
 /**
- * @typedef {object} Regions
- * @property {{name: string, depth: number, inclusive: number, exclusive: number, min: number, mean: number,
- *             max: number}[][]} lists By metric; rows in preorder.
+ * A finer tree than that of the nodes: it has the lines too. All costs and samples are on its spots.
+ * @typedef {object} Spots
+ * @property {number[]} parents
+ * @property {number[]} nodes
+ * @property {number[]} lines A place in the lines of Source, NONE, or -2 for one that is left out.
+ * @property {string} activities
+ * @property {string} isRest '1' for a spot that stands for contexts which are left out under its node.
+ * @property {boolean} areContexts Whether each is one context of the database.
+ */
+
+/**
+ * A group is a thread. In a large run it is a rank or several, and then has no thread, pid or name.
+ * @typedef {object} Groups
+ * @property {number[]} ranks The numbers of all that the page has.
+ * @property {string} kinds For each group: 'h' for a helper, 'w' for an OpenMP worker, and otherwise 't'.
+ * @property {number[]} firstRanks
+ * @property {number[]} lastRanks
+ * @property {number[]} sizes In ranks; none unless some group has several.
+ * @property {number[]} threads
+ * @property {number[]} pids
+ * @property {string[]} names
+ * @property {number[]} starts These two are absent if the database does not say.
+ * @property {number[]} ends
+ */
+
+/**
+ * A metric's cells are their count, and then for each spot the count of its own and those: the step from the last
+ * one's group, and the exclusive cost.
+ * @typedef {{groups: Groups, byMetric: Packed[], omitted: string}} PackedCells
+ */
+
+/**
+ * The whole run's costs by metric, where a pruned tree cannot give them. Callers are rows in preorder.
+ * @typedef {object} Whole
+ * @property {{constructs: number[], depths: number[], costs: number[]}[] | null} callers
+ * @property {Costs[] | null} constructs
  * @property {string} omitted
  */
 
 /**
- * The last three are by bin, and `lows` and `highs` are empty unless bins are shared.
+ * The last three are by bar, and `lows` and `highs` are empty unless bars are shared.
  * @typedef {[min: number, mean: number, max: number, holder: string, means: number[], lows: number[],
  *            highs: number[]]} Spread
  */
-/** @typedef {{noun: string, count: number, labels: string[], spreads: Record<number, Spread | undefined>}} Axis */
-/** @typedef {{axes: Axis[][], omitted: string}} Spreads By metric: over ranks, over threads, both or none. */
+/**
+ * The whole run's spreads by metric, where groups cannot give them.
+ * @typedef {object} Spreads
+ * @property {{noun: string, count: number, labels: string[], firstRanks: number[], lastRanks: number[],
+ *             spreads: Record<number, Spread | undefined>}[][] | null} axes
+ * @property {string} omitted
+ */
 
 /**
- * @typedef {object} SourceFile
- * @property {string} path
- * @property {number} length In lines; 0 if the database has no copy.
- * @property {Record<number, string | undefined>} text
- * @property {[line: number, node: number, costs: number[]][]} lines Inclusive and exclusive for each metric.
+ * @typedef {object} Source
+ * @property {{path: string, length: number, text: Record<number, string | undefined>}[]} files The length is in
+ *     lines, and 0 if the database has no copy.
+ * @property {number[]} lineFiles For each line with a cost. They are sorted by file and number.
+ * @property {number[]} lineNumbers
+ * @property {Costs[] | null} wholeCosts By metric and line, where the spots cannot give them.
+ * @property {string} omitted
  */
-/** @typedef {{files: SourceFile[], omitted: string}} Source */
+
+/**
+ * The figures of a table's row.
+ * @typedef {object} Amounts
+ * @property {number[]} totals By column.
+ * @property {number[] | null} parts Fours of a group, a spot, a column and an amount; null if there are too many.
+ */
+
+/**
+ * An instruction's amounts are by metric. `nodes` are those with a cost in the listing.
+ * @typedef {[address: number, size: number, text: string, file: string, line: number, amounts?: Amounts]} Instruction
+ * @typedef {{listings: {name: string, nodes: number[], instructions: Instruction[]}[], omitted: string}} Assembly
+ */
+
+/**
+ * The amounts are calls, bytes read, bytes written and seconds.
+ * @typedef {{list: (Amounts & {path: string, node: number})[], omitted: string}} Files
+ */
+
+/**
+ * Its start and end are in seconds. It has no groups where those are whole ranks.
+ * @typedef {{pid: number | null, rank: number | null, host: string, command: string, threads: number, groups: number[],
+ *            start: number | null, end: number | null, peakMemory: number | null}} Process
+ * @typedef {{list: Process[], omitted: string}} Processes
+ */
+
+/**
+ * Bytes in equal steps between two times, which are in seconds: of all processes, of the largest, and of each.
+ * @typedef {{from: number, until: number, sum: number[], most: number[],
+ *            processes: {pid: number, rank: number, bytes: number[]}[] | null}} Heap
+ */
 
 /** @typedef {{call: string, seconds: number | null, calls: number | null, bytes: number | null}} MpiCosts */
+/** @typedef {MpiCosts & {caller: number, line: number, nodes: number[]}} MpiSite The caller is a construct. */
 /** @typedef {{firsts: number[], bytes: number[], messages: number[]}} Matrix A row for each group of senders. */
 /**
  * @typedef {object} Mpi
- * @property {(MpiCosts & {node: number, caller: string, place: string})[]} sites
- * @property {(MpiCosts & {least: number})[]} sizes
+ * @property {MpiSite[] | null} wholeSites Where a pruned tree cannot give them.
+ * @property {(Amounts & {call: string, least: number})[]} sizes Calls, bytes and seconds.
  * @property {Matrix | null} matrix
  * @property {string} omitted
  */
 
 /**
- * Times are in microseconds. Node 0 is idleness here, and -1 is unknown.
- * @typedef {object} Lane
- * @property {string} name
- * @property {number[]} samples Pairs of the time since the last change and the new node.
- * @property {number[]} calls Triples of start, duration and node.
- * @property {number[]} messages Triples of the sender's lane, the time of sending and the duration.
+ * What samples show. Metrics have the rest.
+ * @typedef {Record<'waiting' | 'causes', [node: number, seconds: number][]>} Waits
  */
-/** @typedef {{end: number, lanes: Lane[], omitted: string}} Timeline */
-
-// What the page's own parts agree on.
 
 /**
- * @typedef {object} View A view that is on the screen.
- * @property {HTMLElement[]} parts
- * @property {() => void} [refresh] Follows the state. A change of view or metric makes the view anew instead.
- * @property {(key: string) => boolean} [press] Returns whether the key meant something.
+ * @typedef {{name: string, depth: number, nodes: number[], inclusive: number, exclusive: number, min: number,
+ *            mean: number, max: number, visits: number | null, wall: number | null, mpiShare: number | null}} Region
  */
+/** @typedef {{lists: Region[][], areInTree: boolean, omitted: string}} Regions By metric; rows in preorder. */
 
-/** @typedef {{node: number, construct: number}} Choice Either may be -1. A construct is all its nodes. */
+/**
+ * Points and calls are their count, and then for each lane the count of its own and those. Their spot is one more
+ * than its place, so that 0 is an unknown one.
+ * @typedef {object} Timeline
+ * @property {number} start
+ * @property {number} end
+ * @property {string[]} names By lane.
+ * @property {number[]} groups By lane.
+ * @property {Packed} points The time since the last; and twice the spot, plus one if a new weight follows.
+ * @property {Packed} calls The nanoseconds since the last began, those that it lasted, and the spot.
+ * @property {Packed} criticalPath The count; then the lane, the time since the last ended, and the length.
+ * @property {number[]} messages Fours of the sender's lane, the receiver's, the time of sending and the duration.
+ * @property {boolean} hasAllSamples
+ * @property {boolean} hasAllCalls
+ * @property {string} omitted
+ */

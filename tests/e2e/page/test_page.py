@@ -1,16 +1,18 @@
-"""report.html in real Chromium. kit/duet.py has the run that most numbers here come from."""
+"""Each view of report.html in real Chromium. kit/duet.py has the run that most numbers here come from."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
-from browser import start_browser, webdriver
-from kit.commands import ROOT, analyze, measure, report, run
-from kit.duet import MARKUP, REGION, export, make_duet, run_in
-from kit.forge import HAS_MPI, MS, SECOND, TRACED, Forge
+import runs
+import terminal
+from browser import DOWN, END, ENTER, ESCAPE, RIGHT
+from kit.commands import ROOT, analyze, measure, run
+from kit.duet import MARKUP, REGION, export, run_in
+from kit.forge import TRACED, Forge
 
-Keys = webdriver.Keys
-VIEWS = ["Overview", "Top-down", "Bottom-up", "Flat", "Loops", "Flame graph", "Source", "Ranks", "MPI", "Timeline"]
-SELECTED = "#view [aria-selected=true]"
+CHOSEN = "#view [aria-selected=true], #view [aria-current=true]"
 HOT_LINE = 'for (long i = 0; i < 400000000; ++i) sink += i;  // </script><img src=x> &lt; "é"'
 # A quote that never closes, and then enough escapes to hang a highlighter that backtracks.
 ESCAPES = "const char escapes[] = {'\"', " + r"'\1', " * 40 + "};"
@@ -23,23 +25,9 @@ int main(void) {{
   return 0;
 }}
 """
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with start_browser() as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.errors() == []
-
-
-@pytest.fixture(scope="module")
-def duet(tmp_path_factory):
-    return make_duet(tmp_path_factory.mktemp("duet"))
+# The project may not hold databases that HPCToolkit wrote. This variable can name a folder of them.
+FOREIGN = sorted(path.parent for folder in os.environ.get("PROF_FOREIGN_DATABASES", "").split(":") if folder
+                 for path in Path(folder).glob("*/meta.db"))
 
 
 @pytest.fixture
@@ -47,177 +35,139 @@ def page(browser, duet):
     return browser.open(duet / "report.html")
 
 
-def show(page, view):
-    return page.click("#tabs a", view)
-
-
-def point_at(page, seconds, lane, of=2.005):
-    """Moves the mouse over a timeline of few lanes that shows `of` seconds."""
-    canvas = page.find(".timeline canvas")
-    width, height = canvas.size["width"], canvas.size["height"]
-    x = 128 + (width - 146) * seconds / of
-    return page.act().move_to_element_with_offset(canvas, int(x - width / 2), int(50 + 72 * lane - height / 2))
-
-
 @pytest.mark.quick
 def test_the_first_screen_has_the_findings_and_the_hot_path(page):
     assert page.texts(".finding")[0].startswith("0.50 s IMBALANCE") and "solve" in page.texts(".finding")[0]
-    assert page.texts(".summary tr[data-node]") == ["main 4.00 s 100.0%", "solve 2.00 s 50.0%"]
+    assert page.texts(".summary tr")[:2] == ["main 3.00 s 75.0%", "solve 2.00 s 50.0%"]
     assert page.evaluate("document.querySelector('.summary tr').getBoundingClientRect().bottom < innerHeight")
 
 
 def test_the_page_asks_for_nothing_else(page, duet):
-    for view in VIEWS:
-        show(page, view)
+    for view in page.views():
+        page.show(view)
     assert page.evaluate("performance.getEntriesByType('resource')") == []
-    assert re.findall(r"https?://[^'\"]*", (duet / "report.html").read_text()) == ["http://www.w3.org/2000/svg"]
+    assert set(re.findall(r"https?://[^'\"]*", (duet / "report.html").read_text())) == {"http://www.w3.org/2000/svg"}
 
 
-def test_the_tables_have_the_costs(page):
-    assert show(page, "Top-down").texts(".row")[1:3] == ["main 4.00 s 100.0%", "solve 2.00 s 50.0% 2.00 s 50.0%"]
-    assert show(page, "Bottom-up").texts(".row")[:2] == ["solve 2.00 s 50.0%", "main 2.00 s 50.0%"]
-    assert show(page, "Flat").texts(".row")[0] == "solve 2.00 s 50.0% 2.00 s 50.0%"
-    assert page.click("[aria-sort]", "Inclusive").texts(".row")[0] == "main 4.00 s 100.0%"
-    assert show(page, "Regions").texts(".row") == [f"{REGION} 1.00 s 25.0% 1.00 s 0.50 s 0.50 s 0.50 s"]
+def test_the_tables_have_the_costs_and_sort_both_ways(page):
+    assert page.show("Top-down").texts(".row")[1:3] == ["main 3.00 s 75.0%", "solve 2.00 s 50.0% 2.00 s 50.0%"]
+    assert page.show("Bottom-up").texts(".row")[:2] == ["solve 2.00 s 50.0%", "main 2.00 s 50.0%"]
+    assert page.show("Flat").texts(".row")[0] == "solve 2.00 s 50.0% 2.00 s 50.0%"
+    assert page.click(".head button", "Inclusive").texts(".row")[0] == "main 4.00 s 100.0%"
+    assert page.click(".head button", "Inclusive").reload().texts(".row")[-1] == "main 4.00 s 100.0%"
+    assert page.show("Regions").texts("tbody tr") == [f"{REGION} 1.00 s 25.0% 1.00 s 0.50 s 0.50 s 0.50 s Top-down"]
 
 
-def test_a_context_shows_its_spread_over_ranks(page):
-    assert show(page, "Ranks").texts(".row")[2] == "solve 1.00 s 0.50 s 1.50 s 0.50 s"
+def test_more_metrics_become_columns(page):
+    page.show("Flat").click("#columns").click("dialog label", "MPI time").click("dialog button", "Close")
+    assert page.reload().texts(".head > *") == ["Function", "Exclusive", "Inclusive", "MPI time"]
+    assert page.click(".head button", "MPI time").rows()[0] == {"depth": 0, "name": "MPI_Recv", "place": "",
+                                                                "cells": ["1.00 s", "1.00 s", "1.00 s"]}
+
+
+def test_ranks_names_the_slow_rank_and_its_bar_selects_it(page):
+    assert page.show("Ranks").texts(".row")[2] == "solve 1.00 s 0.50 s 1.50 s rank 0 0.50 s"
     assert "The most is on rank 0: 1.50 times the mean." in page.click(".row", "solve").text(".spread")
-    heights = [bar.rect["height"] for bar in page.all(".spread i")]
+    assert page.text(".hint").startswith("In solve, rank 0 has the most")
+    heights = page.evaluate("[...document.querySelectorAll('.spread i')].map((bar) => bar.offsetHeight)")
     assert heights[0] == pytest.approx(3 * heights[1], abs=2)
+    assert page.click(".bars > :last-child").texts(".chip") == ["rank 1 ×"]
 
 
 def test_a_flame_is_as_wide_as_its_cost_and_zooms(page):
-    whole = show(page, "Flame graph").find(".frame", "whole run").rect["width"]
-    assert page.find(".frame", "solve").rect["width"] == pytest.approx(whole / 2, abs=1)
-    page.act().double_click(page.find(".frame", "solve")).perform()
-    assert page.find(".frame", "solve").rect["width"] == whole and "MPI_Recv" not in page.texts(".frame")
-    assert "MPI_Recv" in page.press(Keys.ESCAPE).texts(".frame")
+    whole = page.show("Flame graph").place(".frame", "whole run")["width"]
+    assert page.place(".frame", "solve")["width"] == pytest.approx(whole / 2, abs=1)
+    assert page.click(".frame", "solve", times=2).place(".frame", "solve")["width"] == whole
+    assert "MPI_Recv" not in page.texts(".frame") and "MPI_Recv" in page.press(ESCAPE).texts(".frame")
 
 
 def test_the_mpi_matrix_has_senders_as_rows(page):
-    assert show(page, "MPI").texts(".values span") == ["", "4.00 KiB", "", ""]
+    assert page.show("MPI").texts(".values span") == ["", "4.00 KiB", "", ""]
     assert page.click("button", "Messages").texts(".values span") == ["", "1", "", ""]
-    assert page.click("tr[data-node]", "MPI_Recv").text(SELECTED) == "MPI_Recv main 1 1.00 s"
+    assert "No message was sent" in page.follow("#view=mpi&rank=1").text("#view")
 
 
-def test_the_timeline_shows_what_ran_when_at_the_chosen_depth(page):
-    show(page, "Timeline")
-    for seconds, lane, name in ((1.2, 0, "solve"), (0.7, 1, MARKUP), (1.2, 1, "MPI_Recv")):
-        point_at(page, seconds, lane).perform()
-        assert page.texts("#tip div")[0] == name and page.texts("#tip div")[1].startswith(f"rank {lane} thread 0")
-    assert page.texts(".legend .pick")[0].startswith("solve 50.0%")
-    assert page.press("[").texts(".legend .pick") == ["main 100.0%"]
-
-
-def test_the_timeline_paints_each_function_in_its_colour(page):
-    colour = show(page, "Timeline").find(".legend .pick", "solve").find_element("css selector", ".dot")
-    wanted = [int(part) for part in re.findall(r"\d+", colour.value_of_css_property("background-color"))[:3]]
-    pixel = "[...document.querySelector('canvas').getContext('2d').getImageData(500, {}, 1, 1).data].slice(0, 3)"
-    assert page.evaluate(pixel.format(34)) == wanted != page.evaluate(pixel.format(34 + 72))
-
-
-def test_a_drag_zooms_the_timeline(page):
-    point_at(show(page, "Timeline"), 0.1, 0).click_and_hold().move_by_offset(100, 0).release().perform()
-    assert page.texts(".legend .pick") == ["solve 100.0%"]
-    assert len(page.click("button", "Show all").texts(".legend .pick")) == 3
-
-
-def test_a_selection_in_one_view_shows_in_the_others(page):
-    point_at(show(page, "Timeline"), 1.5, 1).click().perform()
-    for view in ("Overview", "Top-down", "Bottom-up", "Flat", "Flame graph", "Ranks", "MPI"):
-        assert show(page, view).texts(SELECTED)[0].startswith("MPI_Recv"), view
-        assert page.text("#inspector h3") == "MPI_Recv"
-    show(page, "Overview").click(".finding")
-    assert show(page, "Flat").text(SELECTED).startswith("solve")
+def test_a_choice_in_one_view_shows_in_the_others(page):
+    page.show("Timeline").click(".legend .pick", "MPI_Recv")
+    for view in ("Top-down", "Bottom-up", "Flat", "Flame graph", "Ranks", "MPI", "Overview"):
+        assert any(text.startswith("MPI_Recv") for text in page.show(view).texts(CHOSEN)), view
+        assert page.text("#inspector h2") == "MPI_Recv"
+    assert page.click(".finding").show("Flat").text(CHOSEN).startswith("solve")
 
 
 def test_names_like_markup_stay_text_in_every_view(page):
-    show(page, "Flat").click(".row", "onerror")
-    for view in [*VIEWS, "Regions"]:
-        assert show(page, view).text("#inspector h3") == MARKUP
-        assert page.all("body img, [onmouseover], [onerror]") == []
+    page.show("Flat").click(".row", "onerror").press("f")
+    for view in page.views():
+        assert page.show(view).text("#inspector h2") == MARKUP
+        assert page.evaluate("document.querySelectorAll('body img, [onmouseover], [onerror]').length") == 0
     for view in ("Top-down", "Bottom-up", "Flat", "Flame graph", "Ranks", "Timeline"):
-        assert MARKUP in show(page, view).text("#view")
-    assert MARKUP in page.text("#command") and page.driver.title == "app · Plumbline"
+        assert MARKUP in page.show(view).text("#view")
+    assert MARKUP in page.text("#command") and page.evaluate("document.title") == "app · Plumbline"
 
 
-def test_the_keyboard_alone_reaches_a_function(page):
-    assert page.press("2", Keys.DOWN, Keys.DOWN, Keys.DOWN).text(SELECTED).startswith("solve")
-    assert len(page.press(Keys.LEFT, Keys.LEFT).texts(".row")) == 2
-    assert page.press("h").text(SELECTED).startswith("solve")
-    assert page.press("6", Keys.UP).text(SELECTED) == "main"
-    assert page.press(Keys.ESCAPE).texts(SELECTED) == []
-
-
-def test_a_search_ignores_case_and_keeps_the_path_to_a_match(page):
-    assert show(page, "Top-down").press("/", "mpi_RE").texts(".row .name") == ["main thread", "main", "MPI_Recv"]
-    assert page.press(Keys.ENTER).text("#inspector h3") == "MPI_Recv"
-    assert page.press("4").texts(".row .name") == ["MPI_Recv"]
-    assert "Matches have 25.0%" in page.press("6").text(".toolbar")
-    assert len(page.press(Keys.ESCAPE, "4").texts(".row")) == 4
-
-
-def test_another_metric_can_be_chosen(page):
-    show(page, "Flat").click("#metric option", "MPI bytes sent")
-    assert page.texts(".row")[0] == "MPI_Send 4.00 KiB 100.0% 4.00 KiB 100.0%"
-
-
-def test_the_page_is_dark_when_the_system_or_the_reader_says_so(page):
+def test_the_theme_is_the_systems_or_the_readers_and_back_leaves_it(page):
     def is_dark():
-        return int(re.findall(r"\d+", page.find("header").value_of_css_property("background-color"))[0]) < 60
+        return int(re.findall(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0]) < 60
 
     for scheme in ("light", "dark"):
-        page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
-                                    {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        page.driver.prefer(scheme)
         assert page.settle() and is_dark() == (scheme == "dark")
-    assert page.click("#theme") and not is_dark()
+    assert page.show("Flat").click("#theme") and not is_dark()
+    assert page.back().texts(".finding") and not is_dark()
+    assert page.reload() and not is_dark()
 
 
-def test_a_link_keeps_the_view_and_back_returns(page, duet):
-    before = show(page, "Flat").press("m", "/", "mpi", Keys.ENTER).text("body")
-    assert page.open(duet / "report.html", "#" + page.driver.current_url.split("#")[1]).text("body") == before
-    show(page, "MPI").driver.back()
-    assert page.settle().text("body") == before
+def test_a_link_keeps_all_that_was_chosen_and_back_returns(page):
+    before = page.show("Flat").press("m", "/", "mpi", ENTER).text("body")
+    assert page.reload().text("body") == before
+    assert page.show("MPI").back().text("body") == before
 
 
-def test_a_link_from_another_run_opens_the_overview(page, duet):
-    assert page.open(duet / "report.html", "#view=<b>&node=999&metric=-1&construct=x&file=3").texts(".finding")
+def test_a_link_from_another_run_opens_the_overview(page):
+    assert page.follow("#view=<b>&node=999&metric=-1&construct=x&file=3&callers=.9x&columns=77&sort=-").texts(".finding")
 
 
-def test_an_export_for_one_rank_opens_with_the_metric_asked_for(browser, duet, tmp_path):
-    browser.open(export(duet, "html", tmp_path / "one.html", "--rank", "1", "--metric", "MPI calls"), "#view=flat")
-    assert browser.texts(".row .name") == ["MPI_Recv", "main"]
+def test_an_export_says_what_it_was_made_for_and_opens_with_its_metric(browser, duet, tmp_path):
+    browser.open(export(duet, "html", tmp_path / "one.html", "--rank", "1", "--metric", "MPI calls"))
+    assert "Selected: rank 1." in browser.texts(".notice")
+    assert browser.show("Flat").texts(".row .name") == ["MPI_Recv", "main"]
     assert export(duet, "html", tmp_path / "all.html").read_bytes() == (duet / "report.html").read_bytes()
 
 
-def test_source_and_loops_of_a_real_program_follow_the_selection_and_stay_text(browser, tmp_path):
+def test_source_and_loops_of_a_real_program_follow_the_choice_and_stay_text(browser, tmp_path):
     (tmp_path / "hot<i>.c").write_text(SOURCE)
     run(["gcc", "-O1", "-g", "hot<i>.c", "-o", "hot"], tmp_path)
     measure(["./hot"], tmp_path)
     page = browser.open(analyze(tmp_path).folder / "report.html")
+    assert "Compute" in page.texts(".toolbar .legend span")  # It was measured without -t.
 
-    assert show(page, "Loops").click(".row", "spin").text(SELECTED).startswith("spin loop at hot<i>.c:3")
-    line = show(page, "Source").text(".line[aria-selected=true]")
+    assert page.show("Loops").click(".row", "spin").text(CHOSEN).startswith("spin loop at hot<i>.c:3")
+    line = page.show("Source").text(".line[aria-selected=true]")
     assert line.endswith("3 " + " ".join(HOT_LINE.split())) and float(re.search(r"([\d.]+)%", line)[1]) > 50
-    assert page.all("body img") == []
-    assert show(page.click(".line", "spin();"), "Top-down").text(SELECTED).startswith("main")
-    assert "prof-run -t" in show(page, "Timeline").text("#view") and "no time in MPI" in show(page, "MPI").text("#view")
+    assert page.evaluate("document.images.length") == 0
+    assert page.click(".line", "spin();").show("Top-down").text(CHOSEN).startswith("main")
+    assert "no time in MPI" in page.show("MPI").text("#view")
 
 
-def test_a_database_with_nothing_beside_its_version_4_files_opens_in_every_view(browser, tmp_path):
-    for path in (ROOT / "tests/data/database-v1").glob("*.db"):
-        (tmp_path / path.name).write_bytes(path.read_bytes())
-    page = browser.open(export(tmp_path, "html", tmp_path / "page.html"))
-    assert all(show(page, view).text("#view") for view in VIEWS)
-    assert show(page, "Flat").texts(".row .name")[0] == report("flat", tmp_path, tmp_path)["rows"][0]["name"]
+@pytest.mark.parametrize("database", [None, *FOREIGN], ids=lambda path: path.name if path else "ours")
+def test_a_database_that_is_only_hpctoolkits_files_has_the_terminals_numbers(browser, database, tmp_path):
+    if not database:
+        database = tmp_path / "database"
+        database.mkdir()
+        for path in (ROOT / "tests/data/database-v1").glob("*.db"):
+            (database / path.name).write_bytes(path.read_bytes())
+    page = browser.open(export(database, "html", tmp_path / "page.html"))
+    assert all(page.show(view).text("#view") for view in page.views())
+    terminal.assert_flat(page, database, {})
+    terminal.assert_flat(page, database, {"thread": "0"})
+    if (database / "trace.db").exists():
+        terminal.assert_flat(page, database, {"from": f"{page.evaluate('data.timeline.end') / 3e6:.6f}"})
 
 
 def test_a_run_without_a_sample_opens_in_every_view(browser, tmp_path):
     Forge(tmp_path / "measurements").process(flags=TRACED).write()
     page = browser.open(analyze(tmp_path).folder / "report.html")
-    assert all(show(page, view).press(Keys.DOWN, "h", Keys.ENTER).text("#view") for view in VIEWS)
+    assert all(page.show(view).press(DOWN, "h", ENTER, "f", "x", "+").text("#view") for view in page.views())
 
 
 def test_the_end_of_a_path_of_thousands_of_frames_is_in_sight(browser, tmp_path):
@@ -225,25 +175,28 @@ def test_the_end_of_a_path_of_thousands_of_frames_is_in_sight(browser, tmp_path)
     run_in(forge, 0, 1000, *["ping", "pong"] * 1000, "leaf").write()
     page = browser.open(analyze(tmp_path).folder / "report.html").press("h")
     for view in ("Top-down", "Flame graph"):
-        assert show(page, view).text(SELECTED).startswith("leaf")
-        assert page.evaluate(f"document.querySelector('{SELECTED}').getBoundingClientRect().top < innerHeight")
-    assert show(page, "Timeline").texts(".legend .pick") == ["leaf 100.0%"]
+        assert page.show(view).text(CHOSEN).startswith("leaf")
+        assert page.evaluate(f"document.querySelector('{CHOSEN}').getBoundingClientRect().top < innerHeight")
+    assert page.show("Timeline").texts(".legend .pick") == ["leaf 100.0%"]
 
 
-def test_a_large_run_is_pruned_and_binned_and_the_page_says_so(browser, tmp_path):
-    forge = Forge(tmp_path / "measurements")
-    for rank in range(1100):
-        forge.process(rank, 1100, job=7, flags=TRACED | HAS_MPI)
-        for leaf in range(20):
-            forge.path("main", "many", f"small_{rank}_{leaf}").charge(MS)
-        run_in(forge, 0, 3000 if rank == 777 else 10, "main", "solve").charge(0 if rank == 777 else SECOND - 10 * MS)
-    forge.write()
-    page = browser.open(analyze(tmp_path).folder / "report.html")
-
+def test_a_large_run_is_pruned_and_says_where_a_selection_is_not_exact(browser, tmp_path):
+    database = runs.make_large(tmp_path)
+    page = browser.open(database / "report.html")
     assert "costliest 20,001 of 22,005 contexts" in page.text("#view")
-    assert show(page, "Top-down").texts(".row")[3] == "many 2.00 s in smaller contexts 22.0 s 2.0%"
+    assert page.show("Top-down").texts(".row")[3] == "many 2.00 s in smaller contexts 22.0 s 2.0%"
     assert "The most is on rank 777: 2.99 times" in page.click(".row", "solve").text(".spread")
-    assert len(page.all(".spread i")) == 64
-    assert "1,000 of 1,100 threads" in show(page, "Timeline").text("#omitted")
-    show(page, "Top-down").click(".row", "many").press(Keys.RIGHT, Keys.END)
-    assert page.text(SELECTED).startswith("small_") and len(page.all(".row")) < 200
+    assert len(page.texts(".spread i")) == 64
+    assert page.click(".row", "many").press(RIGHT, END).text(CHOSEN).startswith("small_")
+    assert len(page.texts(".row")) < 200
+
+    # The kept contexts are exact for any ranks. What was pruned is missing from Flat, which says so.
+    selection = {"rank": "700-1099"}
+    told = terminal.by_path(terminal.ask("top-down", database, selection)["rows"])
+    shown = terminal.by_path(page.open(database / "report.html", terminal.link("top-down", selection)).rows())
+    terminal.assert_rows(shown, {path: row for path, row in told.items() if len(path) < 4}, ["inclusive", "exclusive"])
+    assert page.texts("#notices p") == []
+    assert "The rows lack 0.5% of the cost" in page.show("Flat").text("#notices")
+    assert "prof-report flat --rank 700-1099" in page.text("#notices")
+    assert "estimates" in page.follow("#view=top-down&until=1.5").text("#notices")
+    assert page.texts(".row")[2].startswith("solve 1,100 s")

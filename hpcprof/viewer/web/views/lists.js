@@ -1,81 +1,50 @@
-// The views that list functions, loops and regions, whatever their call paths.
+// The views that list functions and loops, whatever their call paths.
 
 /**
  * @param {string} title
- * @param {number[]} constructs
- * @param {Column[]} columns
- * @param {() => number} selected
+ * @param {Construct['kind']} kind
+ * @param {() => number} subject The construct of the chosen row.
+ * @param {Column<number>[]} more
+ * @returns {View}
  */
-function constructList(title, constructs, columns, selected) {
-  const rows = constructs.map((construct) => makeRow(construct));
-  return new Table({
+function constructList(title, kind, subject, more = []) {
+  const table = new Table({
     title,
-    rows,
+    roots: following(
+      () => [costs()],
+      () => constructsOfKind(kind),
+    ),
+    key: (construct) => construct,
     label: (construct) => constructLabel(construct),
-    columns: [...columns, ...ratioColumns(data.constructs.costs.map(({exclusive}) => exclusive))],
-    matcher() {
-      const matches = matchingConstructs();
-      return (row) => matches[row.id];
-    },
-    choose: (row) => chooseConstruct(row.id),
-    find: () => rows.find((row) => row.id === selected()),
+    columns: () => [
+      costColumn('Exclusive', (/** @type {number} */ construct) => costs().byConstruct().exclusive[construct]),
+      costColumn('Inclusive', (/** @type {number} */ construct) => costs().byConstruct().inclusive[construct]),
+      ...more,
+      ...furtherColumns((of, /** @type {number} */ construct) => of.byConstruct().exclusive[construct]),
+    ],
+    isMatch: (construct) => found().constructs[construct],
+    choose: chooseConstruct,
+    chosenPath: () => [subject()],
+    emptyText: `No cost of this metric fell in a known ${kind}.`,
   });
+  return Object.assign(table, {subject});
 }
 
 function flatView() {
-  const {inclusive, exclusive} = constructCosts();
-  return constructList(
-    'Function',
-    constructsOfKind('function'),
-    [costColumn('Exclusive', exclusive), costColumn('Inclusive', inclusive)],
-    selectedFunction,
-  );
+  return constructList('Function', 'function', chosenFunction);
 }
 
 function loopsView() {
-  const loops = constructsOfKind('loop');
-  if (!loops.length) return emptyView('No cost of this metric fell in a known loop.');
-  const {inclusive, exclusive} = constructCosts();
-  // For a selected function, its costliest loop.
-  const selected = () => {
-    const nodes = state.node === NONE ? [] : [state.node, ...costlyChildren(state.node)];
-    const loop = nodes.find((node) => constructOf(node).kind === 'loop');
-    return data.tree.constructs[loop ?? NONE] ?? state.construct;
+  // For a chosen function, its costliest loop.
+  const subject = () => {
+    const {node, construct} = choice();
+    const nodes = node === NONE ? [] : [node, ...costs().children(node)];
+    const loop = nodes.find((each) => constructOf(each).kind === 'loop');
+    return data.tree.constructs[loop ?? NONE] ?? (data.constructs.list[construct]?.kind === 'loop' ? construct : NONE);
   };
-  return constructList(
-    'Loop',
-    loops,
-    [
-      costColumn('Exclusive', exclusive),
-      costColumn('Inclusive', inclusive),
-      {title: 'Vectorised', width: 100, cell: vectorCell},
-    ],
-    selected,
-  );
-}
-
-function regionsView() {
-  const regions = data.regions.lists[state.metric];
-  const rows = rowsFromDepths(regions.map(({depth}) => depth));
-  for (const row of rows) row.isOpen = true;
-  return new Table({
-    title: 'Region',
-    rows,
-    label: (id) => make('span', 'name clip', marked(regions[id].name)),
-    columns: [
-      costColumn(
-        'Inclusive',
-        regions.map(({inclusive}) => inclusive),
-      ),
-      numberColumn('Exclusive', (id) => regions[id].exclusive),
-      ...(data.overview.ranks > 1
-        ? [
-            numberColumn('Rank min', (id) => regions[id].min),
-            numberColumn('Mean', (id) => regions[id].mean),
-            numberColumn('Max', (id) => regions[id].max),
-          ]
-        : []),
-    ],
-    matcher: () => (row) => isMatch(regions[row.id].name),
-  });
+  const share = (/** @type {number} */ construct) =>
+    parseInt(data.constructs.list[construct].vectorised ?? '', 10) || 0;
+  return constructList('Loop', 'loop', subject, [
+    {title: 'Vectorised', kind: 'text', cell: vectorCell, weight: (id) => String(100 - share(id)).padStart(3)},
+  ]);
 }

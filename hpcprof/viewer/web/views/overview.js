@@ -1,44 +1,67 @@
-// The first screen: crashes, findings, the hot path, and how the job spent its time.
+// The first screen: crashes, the run over time, findings, efficiency and the hot path.
+
+/**
+ * Each kind of finding, and the views that show why it was made.
+ * @type {Partial<Record<string, {title: string, views: string[], metric?: MetricRole}>>}
+ */
+const FINDING_KINDS = {
+  imbalance: {title: 'Imbalance', views: ['ranks', 'timeline']},
+  serial: {title: 'Serial', views: ['timeline', 'top-down']},
+  mpi: {title: 'MPI', views: ['mpi', 'waits', 'timeline']},
+  io: {title: 'I/O', views: ['top-down', 'files', 'timeline']},
+  'hot-loop': {title: 'Hot loop', views: ['loops', 'source']},
+  late: {title: 'Late', views: ['waits', 'timeline']},
+  lock: {title: 'Lock', views: ['waits', 'top-down'], metric: 'lock-blame'},
+  system: {title: 'System', views: ['top-down'], metric: 'system-time'},
+  placement: {title: 'Placement', views: ['timeline']},
+  build: {title: 'Build', views: ['flat', 'source']},
+  python: {title: 'Time in Python code', views: ['flat', 'source']},
+  import: {title: 'Imports', views: ['top-down', 'timeline']},
+  gil: {title: 'Waiting for the GIL', views: ['bottom-up', 'timeline']},
+};
+
+/** @type {Partial<Record<string, {meaning: string, view?: string}>>} */
+const FACTORS = {
+  parallel: {meaning: 'The useful part of all time'},
+  load_balance: {meaning: 'Whether all have as much work', view: 'ranks'},
+  communication: {meaning: 'What the busiest keeps after waiting', view: 'waits'},
+  serialisation: {meaning: 'Whether they need not take turns', view: 'waits'},
+  transfer: {meaning: 'What is left after moving data', view: 'mpi'},
+};
 
 /** @type {Record<string, string>} */
-const FINDING_KINDS = {
-  imbalance: 'Imbalance',
-  serial: 'Serial',
-  mpi: 'MPI',
-  io: 'I/O',
-  'hot-loop': 'Hot loop',
-  late: 'Late',
-  lock: 'Lock',
-  system: 'System',
-  placement: 'Placement',
-  build: 'Build',
-};
-/** @type {Record<string, string>} */
-const ACTIVITY_COLOURS = {
+const USE_COLOURS = {
   compute: 'work',
   system: 'system',
   mpi: 'mpi',
   io: 'io',
   openmp_wait: 'wait',
-  other_wait: 'runtime',
+  other_wait: 'wait',
   core_wait: 'queued',
   blocked: 'blocked',
 };
 
-function runCard() {
-  const {seconds, ranks, threads, samples, job, notices} = data.overview;
-  const memory = job.find(({key}) => key === 'peak_memory');
-  const tiles = [
-    [seconds === null ? '' : format.seconds(seconds), 'wall time'],
-    [ranks > 1 ? format.count(ranks) : '', 'ranks'],
+/** @param {Strip | undefined} strip */
+function runCard(strip) {
+  const {seconds, samples, job, notices, selection} = data.overview;
+  const [ranks, threads] = [groups.ranks.length, data.overview.threads];
+  const peak = (/** @type {string} */ key, /** @type {string} */ label) => {
+    const measure = job.find((each) => each.key === key);
+    return /** @type {[string | false, string]} */ ([
+      !!measure && format.bytes(measure.max),
+      label + (ranks > 1 ? ' of a rank' : ''),
+    ]);
+  };
+  const figures = tiles([
+    [seconds !== null && format.seconds(seconds), 'wall time'],
+    [ranks > 1 && format.count(ranks), 'ranks'],
     [format.count(threads), threads === 1 ? 'thread' : 'threads'],
-    [samples === null ? '' : format.count(samples), 'samples'],
-    [memory ? format.bytes(memory.max) : '', ranks > 1 ? 'peak memory of a rank' : 'peak memory'],
-  ].map(
-    ([value, label]) => value && make('div', '', make('strong', '', value), make('span', 'faint', label)),
-  );
-  const activities = job.flatMap(({key, label, share}) =>
-    share && share >= 0.0005 ? [{label, share, colour: `var(--${ACTIVITY_COLOURS[key] ?? 'unknown'})`}] : [],
+    [samples !== null && format.count(samples), 'samples'],
+    peak('peak_memory', 'peak memory'),
+    peak('peak_heap', 'peak heap'),
+  ]);
+  const uses = job.flatMap(({key, label, share}) =>
+    share && share >= 0.0005 ? [{label, share, colour: `var(--${USE_COLOURS[key] ?? 'unknown'})`}] : [],
   );
   const shares = make(
     'div',
@@ -46,23 +69,52 @@ function runCard() {
     make(
       'div',
       'stack',
-      activities.map(({share, colour}) => styled(make('span'), {flex: share, background: colour})),
+      uses.map(({share, colour}) => styled(make('span'), {flex: share, background: colour})),
     ),
-    legend(activities.map(({label, share, colour}) => [colour, `${label} ${format.share(share)}`])),
+    legend(uses.map(({label, share, colour}) => [colour, `${label} ${format.share(share)}`])),
   );
-  return card(
-    '',
-    make('div', 'tiles', tiles, activities.length > 0 && shares),
-    notices.map((text) => make('p', 'notice', text)),
-  );
+  const kinds = STRIP_KINDS.filter((_, kind) => strip && stripShares().shares.some((step) => step[kind] > 0));
+  return [
+    card(
+      now.selection.isWhole ? '' : 'The whole run',
+      make('div', 'tiles', figures, uses.length > 0 && shares),
+      [selection, ...notices].map((text) => text && make('p', 'notice', text)),
+    ),
+    strip &&
+      card(
+        '',
+        make(
+          'div',
+          'toolbar',
+          make('h2', '', 'Over time'),
+          make('span', 'hint', 'Drag to select a stretch.'),
+          legend(kinds.map(({colour, label}) => [`var(--${colour})`, label])),
+        ),
+        strip.element,
+      ),
+  ];
+}
+
+/** @param {string} path @param {number} line The change of the state that chooses it, if the page has that file. */
+function placeState(path, line) {
+  const file = data.source.files.findIndex((each) => each.path === path);
+  return file === NONE ? {} : {file, line};
+}
+
+/** @param {CrashFrame} frame @returns {Partial<State>} */
+function frameState({node, file, line}) {
+  const place = placeState(file, line);
+  return {...NO_CHOICE, node, ...place, view: data.source.files[place.file ?? NONE]?.length ? 'source' : 'top-down'};
 }
 
 function crashCards() {
+  const label = (/** @type {CrashFrame} */ {name, file, line}) =>
+    make('span', 'label', make('span', 'name clip', marked(name)), make('span', 'place clip', placeText(file, line)));
   return data.overview.crashes.map(({headline, frames, depth}) => {
     const element = card(
       'The program crashed',
       make('strong', '', headline),
-      frames.map(({name, place}) => make('p', 'clip', name, ' ', make('span', 'faint', place))),
+      listTable(frames, [{title: '', kind: 'text', cell: label}], {choose: (frame) => update(frameState(frame))}),
       depth > frames.length && make('p', 'faint', `\`prof-report crash\` shows all ${depth} frames.`),
     );
     element.classList.add('crash');
@@ -70,134 +122,154 @@ function crashCards() {
   });
 }
 
+/**
+ * Links to those of the views that this page has. What they are evidence for is of the whole run.
+ * @param {string[]} views @param {Partial<State>} changes
+ */
+function evidenceLinks(views, changes) {
+  return views.flatMap((view) =>
+    VIEWS.filter(({key}) => key === view).map(({title}) => linkTo(title, {...WHOLE_RUN, search: '', ...changes, view})),
+  );
+}
+
 /** @param {Finding} finding */
 function findingElement({kind, node, seconds, observation, advice, path, file, line}) {
+  const {title, views, metric: role} = FINDING_KINDS[kind] ?? {title: kind, views: ['top-down']};
+  const [metric = state.metric] = metricsWith([...(role ? [role] : []), 'cpu-time', 'wall-time']);
+  const chosen = {...NO_CHOICE, node, ...placeState(file, line)};
+  const text = pickable(make('div', 'observation', marked(observation)), () => update(chosen));
   const element = make(
     'div',
     'finding',
+    make('div', '', make('span', 'stake', format.seconds(seconds)), make('span', 'kind', title)),
     make(
       'div',
       '',
-      make('span', 'stake', format.seconds(seconds)),
-      make('span', 'kind', FINDING_KINDS[kind] ?? kind),
-    ),
-    make(
-      'div',
-      '',
-      make('p', 'observation', marked(observation)),
+      having(text, {'aria-current': isChosen(node)}),
       advice && make('p', '', advice),
       make('p', '', make('code', '', marked(path))),
+      make('p', 'links', make('span', 'faint', 'Evidence:'), evidenceLinks(views, {...chosen, metric})),
     ),
   );
-  const source = data.source.files.findIndex((each) => each.path === file);
-  return pickable(having(element, {'data-node': node}), () =>
-    select(node, source === NONE ? {} : {file: source, line}),
-  );
+  element.onclick = ({target}) => text.contains(/** @type {Node} */ (target)) || update(chosen);
+  return element;
 }
 
 function findingsCard() {
   const {findings, limitation} = data.overview;
+  const {isWhole} = now.selection;
   return card(
-    findings.length ? 'Findings, with the wall time at stake' : 'Findings',
+    `Findings${ofWholeRun() || (findings.length ? ', with the wall time at stake' : '')}`,
     findings.map(findingElement),
     limitation
       ? make('p', 'notice', limitation)
       : !findings.length && make('p', '', 'Nothing stands out from the noise.'),
+    !isWhole &&
+      make('p', 'small faint', 'For those of the selection: ', make('code', '', now.selection.command('summary'))),
   );
 }
 
 /** Of a long path, the runtime's frames go first, then the outer loops, then the middle. */
 function hotPathCard() {
-  const MOST = 14;
-  const whole = costs().hotPath;
+  const MOST = 12;
+  const whole = costs().hotPath();
   let path = whole.filter((node, i) => data.tree.activities[node] !== 'r' || i === whole.length - 1);
-  const innermost = functionOf(path.at(-1) ?? ROOT);
-  if (path.length > MOST) path = path.filter((node) => node > innermost || functionOf(node) === node);
+  const innermost = now.tree.functions[path.at(-1) ?? ROOT];
+  if (path.length > MOST) path = path.filter((node) => node > innermost || constructOf(node).kind !== 'loop');
   const skipped = path.splice(3, Math.max(0, path.length - MOST)).length;
   const label = (/** @type {number} */ node) =>
     styled(
-      make(
-        'span',
-        'label',
-        skipped > 0 && node === path[3] && make('span', 'tag', `${skipped} more`),
-        nodeLabel(node),
-      ),
-      {'padding-left': `${7 * path.indexOf(node)}px`},
+      make('span', 'label', skipped > 0 && node === path[3] && make('span', 'tag', `${skipped} more`), nodeLabel(node)),
+      {
+        'padding-left': `${6 * path.indexOf(node)}px`,
+      },
     );
   return (
     path.length > 0 &&
     card(
-      `Hot path, by ${data.overview.metrics[state.metric].name}`,
-      plainTable(
-        path,
-        [
-          ['', label],
-          ['', (node) => costCell(costOf(node))],
-        ],
-        (row, node) => pickable(having(row, {'data-node': node}), () => select(node)),
-      ),
+      `Hot path, by ${metrics[state.metric].name}`,
+      listTable(path, [{title: '', kind: 'text', cell: label}, costColumn('', costOf)], {choose: chooseNode, isChosen}),
     )
   );
 }
 
 function functionsCard() {
-  const {exclusive} = constructCosts();
-  const matches = matchingConstructs();
+  const {exclusive} = costs().byConstruct();
   const constructs = constructsOfKind('function')
-    .filter((construct) => exclusive[construct] > 0 && matches[construct])
+    .filter((construct) => exclusive[construct] > 0 && found().constructs[construct])
     .sort((a, b) => exclusive[b] - exclusive[a])
     .slice(0, 8);
+  /** @type {Column<number>[]} */
+  const columns = [{title: '', kind: 'text', cell: (id) => constructLabel(id)}, costColumn('', (id) => exclusive[id])];
   return (
     constructs.length > 0 &&
     card(
       'Costliest functions, by themselves',
-      plainTable(
-        constructs,
-        [
-          ['', (construct) => constructLabel(construct)],
-          ['', (construct) => costCell(exclusive[construct])],
-        ],
-        (row, id) => pickable(having(row, {'data-construct': id}), () => select(NONE, chooseConstruct(id))),
-      ),
+      listTable(constructs, columns, {choose: chooseConstruct, isChosen: (id) => id === chosenFunction()}),
     )
   );
 }
 
+/** @param {number} at A place in the factors. With those that multiply to it. @returns {HTMLElement} */
+function factorTree(at) {
+  const all = data.overview.efficiency;
+  const {key, label, depth, value, ofRanks, ofThreads} = all[at];
+  const end = all.findIndex((each, i) => i > at && each.depth <= depth);
+  const parts = upTo(end === NONE ? all.length : end).filter((i) => i > at && all[i].depth === depth + 1);
+  const [link] = evidenceLinks([FACTORS[key]?.view ?? ''], {});
+  if (link) link.textContent = label;
+  const split =
+    ofRanks !== null &&
+    ofThreads !== null &&
+    `: of ranks ${format.share(ofRanks)}, of threads ${format.share(ofThreads)}`;
+  const colour = value === null || value >= 0.8 ? 'good' : value >= 0.6 ? 'accent' : 'alarm';
+  return make(
+    'li',
+    '',
+    make(
+      'div',
+      'factor',
+      make('span', '', link ?? label, make('span', 'small faint', FACTORS[key]?.meaning, split)),
+      make('span', value === null ? 'faint number' : 'number', value === null ? 'unknown' : format.share(value)),
+      meter(value ?? 0, `var(--${colour})`),
+    ),
+    parts.length > 0 && make('ul', '', parts.map(factorTree)),
+  );
+}
+
 function efficiencyCard() {
-  const factors = data.overview.efficiency;
+  const {efficiency, efficiencyLimitation} = data.overview;
   return (
-    factors.length > 0 &&
+    (efficiency.length > 0 || efficiencyLimitation) &&
     card(
-      'Efficiency',
-      plainTable(factors, [
-        ['', ({label, depth}) => styled(make('span', '', label), {'padding-left': `${14 * depth}px`})],
-        ['', ({value}) => (value === null ? make('span', 'faint', 'unknown') : format.share(value))],
-      ]),
+      `Efficiency${ofWholeRun() || (efficiency.length ? ', as a product of factors' : '')}`,
+      efficiency.length > 0 && make('ul', 'factors', factorTree(0)),
+      efficiencyLimitation && make('p', 'small faint', efficiencyLimitation),
     )
   );
 }
 
 function jobCard() {
-  const measures = data.overview.job;
+  /** @typedef {Overview['job'][0]} Measure */
+  /** @param {string} title @param {'min' | 'mean' | 'max'} key @returns {Column<Measure>} */
+  const column = (title, key) => ({title, cell: (measure) => format[measure.unit](measure[key])});
+  /** @type {Column<Measure>[]} */
+  const columns = [
+    {title: 'Measure', kind: 'text', cell: ({label}) => label},
+    column('Min', 'min'),
+    column('Mean', 'mean'),
+    column('Max', 'max'),
+    {title: 'Most on', cell: ({min, max, holder}) => max > 1.001 * min && `rank ${holder}`},
+  ];
   return (
-    data.overview.ranks > 1 &&
-    measures.length > 0 &&
-    card(
-      'Time and memory of a rank',
-      plainTable(measures, [
-        ['', ({label}) => label],
-        ['Min', ({unit, min}) => format[unit](min)],
-        ['Mean', ({unit, mean}) => format[unit](mean)],
-        ['Max', ({unit, max}) => format[unit](max)],
-      ]),
-    )
+    groups.ranks.length > 1 &&
+    data.overview.job.length > 0 &&
+    card(`Time and memory of a rank${ofWholeRun()}`, listTable(data.overview.job, columns, {name: 'Ranks'}))
   );
 }
 
 function omissionsCard() {
-  const omissions = Object.values(data).flatMap((part) =>
-    'omitted' in part && part.omitted ? [part.omitted] : [],
-  );
+  const omissions = Object.values(data).flatMap((part) => ('omitted' in part && part.omitted ? [part.omitted] : []));
   return (
     omissions.length > 0 &&
     card(
@@ -209,14 +281,16 @@ function omissionsCard() {
 }
 
 function overviewView() {
-  return sheetView(() => [
+  const strip = LANES > 0 ? new Strip(true) : undefined;
+  const contents = () => [
     ...crashCards(),
-    runCard(),
+    ...runCard(strip),
     make(
       'div',
       'columns',
       make('div', '', findingsCard(), jobCard(), omissionsCard()),
       make('div', 'summary', efficiencyCard(), hotPathCard(), functionsCard()),
     ),
-  ]);
+  ];
+  return sheetView('Overview', contents, () => strip?.draw());
 }

@@ -1,110 +1,155 @@
 // The views that are trees of calls: top-down, bottom-up, and the spread over ranks.
 
 /**
- * What the page has left out under a node.
- * @param {number} node
- */
-function prunedCost(node) {
-  const rest = costOf(node) - costs().exclusive[node] - sum(childrenOf[node].map(costOf));
-  return data.tree.omitted && rest > 1e-4 * costOf(node) ? rest : 0;
-}
-
-/**
  * The call tree, open along the hot path.
- * @param {Column[]} columns
+ * @param {() => Column<number>[]} columns
  */
 function callTree(columns) {
-  /** @type {Map<number, Row>} */
-  const rows = new Map();
-  for (let node = ROOT + 1; node < parents.length; ++node) {
-    if (costOf(node) > 0) rows.set(node, makeRow(node, rows.get(parents[node])));
-  }
-  reveal(rows.get(costs().hotPath.at(-1) ?? ROOT));
+  const chosenPath = following(
+    () => [choice()],
+    () => now.tree.path(choice().node),
+  );
+  // The chosen context shows even without a cost, as that of a crash may be.
+  const hasRow = (/** @type {number} */ node) =>
+    costOf(node) > 0 ||
+    extraMetrics().some((metric) => now.costs(metric).inclusive[node] > 0) ||
+    chosenPath().includes(node);
+  const children = (/** @type {number} */ node) => now.tree.children[node].filter(hasRow);
+  const matchesBelow = following(
+    () => [found(), costs()],
+    () => {
+      const counts = new Float64Array(NODES);
+      for (const node of now.tree.nodes) {
+        if (found().constructs[data.tree.constructs[node]] && costOf(node) > 0) counts[now.tree.parents[node]] = 1;
+      }
+      return now.tree.accumulate(counts);
+    },
+  );
   return new Table({
     title: 'Calling context',
-    rows: [...rows.values()],
+    roots: () => children(ROOT),
+    children,
+    key: (node) => node,
     label(node) {
       const label = nodeLabel(node);
-      const pruned = prunedCost(node);
-      if (pruned > 0) label.append(make('span', 'tag', `${costText(pruned)} in smaller contexts`));
+      const pruned = costs().pruned[node];
+      if (pruned > 0) label.append(make('span', 'tag', `${costs().text(pruned)} in smaller contexts`));
       return label;
     },
     columns,
-    matcher() {
-      const matches = matchingConstructs();
-      return (row) => matches[data.tree.constructs[row.id]];
-    },
-    choose: (row) => ({node: row.id, construct: NONE}),
-    find: () => rows.get(state.node),
+    isMatch: (node) => found().constructs[data.tree.constructs[node]],
+    leadsToMatch: (node) => matchesBelow()[node] > 0,
+    choose: (node) => chooseNode(node),
+    chosenPath,
+    openPath: () => costs().hotPath().slice(0, -1),
   });
 }
 
 function topDownView() {
-  return callTree([
-    costColumn('Inclusive', costs().inclusive),
-    costColumn('Exclusive', costs().exclusive),
-    ...ratioColumns(data.tree.costs.map(({inclusive}) => inclusive)),
+  return callTree(() => [
+    costColumn('Inclusive', costOf),
+    costColumn('Exclusive', (/** @type {number} */ node) => costs().exclusive[node]),
+    ...furtherColumns((of, /** @type {number} */ node) => of.inclusive[node]),
   ]);
+}
+
+/** @param {Axis} axis @returns {Column<number>[]} */
+function spreadColumns(axis) {
+  const spread = remembered((/** @type {number} */ node) => axis.of([node]));
+  const text = (/** @type {number} */ cost) => costs().text(cost);
+  const excess = (/** @type {number} */ node) => (spread(node)?.[2] ?? NaN) - (spread(node)?.[1] ?? NaN);
+  const bars = (/** @type {number} */ node) => {
+    const own = spread(node);
+    return own && sparkline(own);
+  };
+  const mean = numberColumn(
+    'Mean',
+    (/** @type {number} */ node) => spread(node)?.[1] ?? costOf(node) / axis.count,
+    text,
+  );
+  return [
+    {title: counted(axis.count, axis.noun), kind: 'bars', cell: bars},
+    {...mean, weight: costOf},
+    numberColumn('Min', (node) => spread(node)?.[0], text),
+    numberColumn('Max', (node) => spread(node)?.[2], text),
+    {
+      title: 'Most on',
+      kind: 'text',
+      cell: (node) => excess(node) > 0 && spread(node)?.[3].replace(groups.ranks.length > 1 ? '' : /^rank \d+ /, ''),
+    },
+    numberColumn('Max − mean', excess, text),
+  ];
 }
 
 function ranksView() {
-  const [axis] = spreadAxes();
-  if (!axis) return emptyView('Only one thread has a cost in this metric, so there is no spread.');
-  const part = (/** @type {0 | 1 | 2} */ i) => (/** @type {number} */ node) => axis.spreads[node]?.[i];
-  const imbalance = (/** @type {number} */ node) => {
-    const spread = axis.spreads[node];
-    return spread && spread[2] - spread[1];
+  const hint = make('span', 'hint');
+  const columns = following(
+    () => [costs()],
+    () => (costs().axes().length ? spreadColumns(costs().axes()[0]) : [costColumn('Inclusive', costOf)]),
+  );
+  const table = callTree(columns);
+  const refresh = () => {
+    const [axis] = costs().axes();
+    const spread = axis?.of([Math.max(ROOT, choice().node)]);
+    const subject = choice().node > ROOT ? tightName(constructOf(choice().node).name) : 'all';
+    const [, mean = 0, max = 0, holder] = spread ?? [];
+    const most = mean > 0 ? `In ${subject}, ${holder} has the most: ${format.ratio(max / mean)} times the mean. ` : '';
+    hint.textContent = axis ? most + axis.remark : 'Only one thread has a cost here, so there is no spread.';
+    table.refresh();
   };
-  const bars = (/** @type {number} */ node) => {
-    const spread = axis.spreads[node];
-    return spread && sparkline(spread);
+  return {
+    parts: [make('div', 'toolbar', hint), ...table.parts],
+    refresh,
+    press: (/** @type {string} */ key) => table.press(key),
   };
-  return callTree([
-    {title: counted(axis.count, axis.noun), width: clamp(15 * axis.labels.length, 64, 192), cell: bars},
-    numberColumn('Mean', (node) => part(1)(node) ?? costOf(node) / axis.count),
-    numberColumn('Min', part(0)),
-    numberColumn('Max', part(2)),
-    {...numberColumn('Max − mean', imbalance), width: 88},
-  ]);
 }
 
+/** @returns {View} */
 function bottomUpView() {
-  const callers = data.callers.trees[state.metric];
-  const rows = rowsFromDepths(callers.depths);
-  if (rows.length) rows[0].isOpen = true;
-
-  /**
-   * The caller's node on the costliest path that ends as the row's chain of calls does.
-   * @param {Row} row
-   */
-  const findCaller = (row) => {
-    const chain = [];
-    for (let /** @type {Row | null} */ step = row; step; step = step.parent)
-      chain.push(callers.constructs[step.id]);
-    let paths = nodesOfConstruct[chain.pop() ?? NONE].map((node) => ({callee: node, top: node}));
-    for (const construct of chain.reverse()) {
-      paths = paths
-        .map(({callee, top}) => ({callee, top: functionOf(parents[top])}))
-        .filter(({top}) => data.tree.constructs[top] === construct);
+  const roots = following(
+    () => [now, state.columns],
+    () => findCallerRoots(state.metric),
+  );
+  const withCost = (/** @type {CallerRow[]} */ rows) =>
+    rows.filter((row) => [state.metric, ...extraMetrics()].some((metric) => row.cost(metric)));
+  /** The rows from a function down to the chosen caller. */
+  const chosenRows = () => {
+    const path = [];
+    let rows = roots();
+    for (const construct of choice().chain.length > 1 ? choice().chain : [chosenFunction()]) {
+      const row = rows.find((each) => each.construct === construct);
+      if (!row) break;
+      path.push(row);
+      rows = row.callers();
     }
-    return heaviest(paths, ({callee}) => costOf(callee))?.top;
+    return path;
   };
-  return new Table({
+  const table = new Table({
     title: 'Function, and below it its callers',
-    rows,
-    label: (id) => constructLabel(callers.constructs[id]),
-    columns: [costColumn('Exclusive', callers.costs)],
-    matcher() {
-      const matches = matchingConstructs();
-      return (row) => !row.parent && matches[callers.constructs[row.id]];
-    },
+    roots: () => withCost(roots()),
+    children: (row) => withCost(row.callers()),
+    key: (row) => row.key,
+    label: (row) => constructLabel(row.construct),
+    columns: () => [
+      costColumn('Exclusive', (/** @type {CallerRow} */ row) => row.cost(state.metric)),
+      ...furtherColumns((of, /** @type {CallerRow} */ row) => row.cost(of.metric), false),
+    ],
+    isMatch: (row) => found().constructs[row.construct],
+    leadsToMatch: (row) => !found().constructs[row.construct] && row.leadsToMatch(),
     choose(row) {
-      const node = row.parent ? findCaller(row) : undefined;
-      return node === undefined ? chooseConstruct(callers.constructs[row.id]) : {node, construct: NONE};
+      const [construct, ...callers] = row.key.split('.');
+      update({...NO_CHOICE, construct: +construct, callers: callers.join('.')});
     },
-    find() {
-      const own = rows.filter((row) => callers.constructs[row.id] === selectedFunction());
-      return own.find((row) => !row.parent) ?? heaviest(own, (row) => callers.costs[row.id]);
-    },
+    chosenPath: () => chosenRows().map(({key}) => key),
+    openPath: () => [heaviest(roots(), (row) => row.cost(state.metric) ?? 0)?.key ?? ''],
   });
+  const describe = () => {
+    const rows = chosenRows();
+    const name = tightName(data.constructs.list[rows[0]?.construct ?? 0].name);
+    return (
+      rows.length > 1 &&
+      paneSection(`Of ${name}, through this caller`, costPair('Exclusive', rows.at(-1)?.cost(state.metric) ?? 0))
+    );
+  };
+  return Object.assign(table, {describe, subject: () => (choice().chain.length > 1 ? NONE : chosenFunction())});
 }

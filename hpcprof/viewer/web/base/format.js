@@ -54,10 +54,21 @@ function placeText(file, line) {
   return baseName(file) + (file && line ? `:${line}` : '');
 }
 
+/** @param {number} value @param {(value: number) => string} text */
+function signed(value, text) {
+  return (value > 0 ? '+' : value < 0 ? '−' : '') + text(Math.abs(value));
+}
+
 /**
- * File and line or, without them, the module.
- * @param {Construct} construct
+ * Such as "0-3,7", which prof-report reads too.
+ * @param {number[]} numbers Sorted.
  */
-function whereIs({file, line, module}) {
-  return placeText(data.constructs.paths[file], line) || baseName(data.constructs.paths[module]);
+function rangesText(numbers) {
+  return numbers
+    .map((number, i) => {
+      if (numbers[i - 1] !== number - 1) return `,${number}`;
+      return numbers[i + 1] === number + 1 ? '' : `-${number}`;
+    })
+    .join('')
+    .slice(1);
 }
