@@ -32,6 +32,7 @@ class UsefulTimes {
       : run_(run),
         job_(run.job()),
         mpi_clock_(*clock_for(run, Activity::kMpi)),
+        sees_cpu_time_(clock.role == MetricRole::kCpuTime),
         useful_(run.by_profile(clock, kRoot, run.tree().outermost(std::not_fn(is_useful)))),
         in_mpi_(run.by_profile(mpi_clock_, run.tree().calls_without_setup(Activity::kMpi))),
         sampled_in_mpi_(run.by_profile(clock, run.tree().calls_without_setup(Activity::kMpi))),
@@ -75,7 +76,10 @@ class UsefulTimes {
       const double queued = mpi_clock_.role == MetricRole::kCpuTime ? job_.profiles[master].ledger.queued : 0;
       outside_mpi = std::max(length - in_mpi_[master] - queued, 0.0);
     } else if (run_.selection().is_by_path()) {
-      length = std::max(outside_mpi + in_mpi_[master], rank.wall_seconds.value_or(0));
+      // As above; but a call that was timed has its wait for a core already.
+      const double untimed = mpi_clock_.is_sampled || length == 0 ? 1 : outside_mpi / length;
+      const double queued = sees_cpu_time_ ? job_.profiles[master].ledger.queued * untimed : 0;
+      length = std::max(outside_mpi + in_mpi_[master] + queued, rank.wall_seconds.value_or(0));
     } else if (sampled_in_mpi_[master] == 0) {
       length = rank.wall_seconds.value_or(length);
     }
@@ -118,6 +122,7 @@ class UsefulTimes {
   const Run& run_;
   const Job& job_;
   const Metric& mpi_clock_;
+  const bool sees_cpu_time_;
   ByProfile useful_;
   const ByProfile in_mpi_;
   const ByProfile sampled_in_mpi_;

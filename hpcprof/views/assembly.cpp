@@ -36,6 +36,20 @@ std::string title_of(const Listing& listing, const Request& request) {
          percent_text(request.share(listing.cost));
 }
 
+// Of a long listing, only the instructions that have a cost and their neighbours.
+std::vector<Instruction> near_costs(const std::vector<Instruction>& all) {
+  constexpr size_t kLong = 100, kNeighbours = 5;
+  if (all.size() <= kLong) return all;
+  std::vector<Instruction> kept;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const auto first = all.begin() + (i - std::min(i, kNeighbours)),
+               end = all.begin() + std::min(i + kNeighbours + 1, all.size());
+    if (std::any_of(first, end, [](const Instruction& near) { return near.cost > 0; }))
+      kept.push_back(all[i]);
+  }
+  return kept;
+}
+
 class TextListings {
  public:
   explicit TextListings(const Request& request) : request_(request) {}
@@ -102,7 +116,7 @@ Document assembly_view(const Request& request) {
   std::vector<Row> rows;
   for (const Listing& listing : listings) {
     const std::vector<Instruction> instructions = assembly.instructions(listing);
-    document.add(text.make(listing, instructions));
+    document.add(text.make(listing, request.is_brief ? near_costs(instructions) : instructions));
     for (const Instruction& instruction : instructions) rows.push_back({instruction, &listing});
   }
   document.add(TableBuilder("rows", {}, rows)

@@ -4,6 +4,7 @@
 
 #include <boost/container/flat_map.hpp>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>

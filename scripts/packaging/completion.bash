@@ -14,7 +14,7 @@ _plumbline_program_index() {
   local at
   for ((at = 1; at <= COMP_CWORD; at++)); do
     case ${COMP_WORDS[at]} in
-      -e | --event | -o | --output | -f | --process-fraction | --unwinder | = | :*) ((at++)) ;;
+      -e | --event | -o | --output | -f | --process-fraction | --unwinder | --start-after | --duration | = | :*) ((at++)) ;;
       @*) [[ ${COMP_WORDS[at]} != @ ]] || ((at++)) ;;
       --) ((at < COMP_CWORD)) && echo $((at + 1)) && return ;;
       -*) ;;
@@ -37,13 +37,14 @@ _plumbline() {
     prof-run:--unwinder) _plumbline_offer -W "own libunwind check" ;;
     prof-report:--format) _plumbline_offer -W "text json csv" ;;
     prof-report:--scaling) _plumbline_offer -W "strong weak" ;;
+    prof-report:--by) _plumbline_offer -W "function file module" ;;
     prof-report:--to) _plumbline_offer -W "html folded pprof speedscope perfetto otf2 paraver" ;;
     *)
       if [[ $current == -* ]]; then
         _plumbline_offer -W "$(_plumbline_options "$command")"
       elif [[ $name == prof-report && $COMP_CWORD == 1 ]]; then
         compopt -o plusdirs 2>/dev/null
-        _plumbline_offer -W "diff export $("$command" --help | awk '/^Views:/, /^$/ { if (/^  [a-z]/) print $1 }')"
+        _plumbline_offer -W "diff scaling export $("$command" --help | awk '/^Views:/, /^$/ { if (/^  [a-z]/) print $1 }')"
       fi
       ;;
   esac

@@ -8,7 +8,7 @@ namespace {
 
 using structure::ScopeId;
 
-constexpr uint64_t kMostBytes = 2 << 20;
+constexpr uint64_t kMostBytes = 4 << 20;  // Of the code and its records.
 
 struct Function {
   const ModuleStructure* part = nullptr;
@@ -54,7 +54,7 @@ void keep_costliest(Functions& functions) {
   uint64_t room = kMostBytes;
   for (Function* function : by_cost) {
     uint64_t size = 0;
-    for (const structure::Span& span : function->spans) size += span.size;
+    for (const structure::Span& span : function->spans) size += span.size + sizeof(database::CodeRecord);
     size <= room ? void(room -= size) : function->spans.clear();
   }
 }

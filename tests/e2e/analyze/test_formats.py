@@ -34,3 +34,21 @@ def test_a_stored_sample_with_roles_gives_its_crash_and_the_call_that_never_retu
     assert (crash["signal"], crash["frames"][0]["name"]) == ("SIGSEGV", "finish")
     first = report("flat", tmp_path, database, "--metric", "IO time")["rows"][0]
     assert (first["name"], first["exclusive"]) == ("fetch", pytest.approx(1.25))
+
+
+@pytest.mark.parametrize("database", ["measurements-v2-full", "database-v1-full"], indirect=True)
+def test_a_stored_sample_with_every_kind_of_record_gives_what_its_program_did(database, tmp_path):
+    """Two ranks, of which one was traced. Each visited a region three times, and held and wrote some bytes."""
+    assert [(row["name"], row["visits"]) for row in report("regions", tmp_path, database)["rows"]] == [("step", 6)]
+    assert [row["name"] for row in report("processes", tmp_path, database)["threads"]] == ["solver", "solver"]
+    assert [(row["path"], row["bytes_written"]) for row in report("files", tmp_path, database)["rows"]] == [
+        ("/dev/null", 200)]
+    memory = report("memory", tmp_path, database)
+    assert memory["rows"][0]["bytes"] == 2 * max(step["most_bytes"] for step in memory["steps"]) == 2 << 20
+    assert report("flat", tmp_path, "--from", 0.4, database)["total"] == pytest.approx(0.213904)
+    assert report("summary", tmp_path, database)["processors"] and report("ranks", tmp_path, database)["cores"]
+
+
+def test_a_stored_database_has_its_machine_code(tmp_path):
+    rows = report("assembly", tmp_path, DATA / "database-v1-full")["rows"]
+    assert [(row["function"], row["line"]) for row in rows if "divsd" in row["text"]] == [("work", 13)]

@@ -1,4 +1,4 @@
-"""Waits, their causes and the critical path, in made-up traces whose every time is known. Times are in steps of 0.1 s."""
+"""Waits, their causes and the critical path, in made-up traces whose every time is known, in steps of 0.1 s."""
 
 import pytest
 from kit.commands import BIN, analyze, cost, mpiexec, report, run
@@ -61,7 +61,8 @@ def steps_in(database, metric):
     """By the function that main calls."""
     paths = database.paths(metric)
     names = {path[2] if len(path) > 2 else path[1] for path in paths}
-    steps = {name: round(sum(value for path, value in paths.items() if path[1:3][-1] == name) * 10, 1) for name in names}
+    steps = {name: round(sum(value for path, value in paths.items() if path[1:3][-1] == name) * 10, 1)
+             for name in names}
     return {name: value for name, value in steps.items() if value}
 
 

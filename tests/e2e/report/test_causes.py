@@ -31,7 +31,8 @@ def test_system_time_has_its_place_and_its_cause(tmp_path, mode, function, cause
     assert rows[function] == pytest.approx(system, rel=0.2)
     if mode == "faults":
         job = {row["name"]: row["mean"] for row in report("summary", tmp_path)["job"]}
-        assert (job["system"], job["system"] + job["compute"]) == (pytest.approx(system, rel=0.2), pytest.approx(2, rel=0.05))
+        assert job["system"] == pytest.approx(system, rel=0.2)
+        assert job["system"] + job["compute"] == pytest.approx(2, rel=0.05)
 
 
 def test_a_buffer_that_is_kept_costs_no_system_time(tmp_path):
@@ -47,7 +48,8 @@ def test_threads_that_are_bound_to_one_core_are_found(tmp_path):
     first = findings(tmp_path)[0]
     assert (first["kind"], first["seconds"]) == ("placement", pytest.approx(30 * 0.06, rel=0.2))
     assert f"core {CORES[0]}," in first["text"] and "OMP_PLACES=cores" in first["text"]
-    assert [(row["allowed"], row["seen_on"]) for row in report("ranks", tmp_path)["cores"]] == [(CORES[:1], CORES[:1])] * 2
+    cores = report("ranks", tmp_path)["cores"]
+    assert [(row["allowed"], row["seen_on"]) for row in cores] == [(CORES[:1], CORES[:1])] * 2
 
 
 @needs_two_cores

@@ -41,7 +41,8 @@ def test_a_trace_tells_how_ranks_wait_and_for_what(tmp_path, mode, call, kind):
     assert (row["path"][-2:], row[kind]) == (["meet", call], pytest.approx(WAITING, rel=0.2))
     assert report("summary", tmp_path)["efficiency"] == pytest.approx(
         {"parallel": 2 / 3, "load_balance": 1, "communication": 2 / 3, "serialisation": 2 / 3, "transfer": 1}, abs=0.05)
-    path = {row["name"]: row["inclusive"] for row in report("flat", tmp_path, "--metric", "Critical", "database")["rows"]}
+    rows = report("flat", tmp_path, "--metric", "Critical", "database")["rows"]
+    path = {row["name"]: row["inclusive"] for row in rows}
     assert (path["guilty"], path["innocent"]) == pytest.approx((30 * 0.04, 30 * 0.02), rel=0.2)
 
 

@@ -33,7 +33,7 @@ def test_the_bytes_do_not_depend_on_the_number_of_threads(tmp_path):
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes() == (tmp_path / "7").read_bytes()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_structure_file_of_each_version_still_opens(version):
     solve = Tree(ROOT / f"tests/data/structure-v{version}/nests.struct").function("solve")
     assert (solve["file"], solve["line"]) == ("/src/nests.c", 17)

@@ -1,11 +1,15 @@
-"""Follows the README and the tutorial, by running the blocks of code that they show."""
+"""Follows the README, the tutorial and the recipes, by running the blocks of code that they show."""
 
+import importlib.util
 import re
 import shlex
 import shutil
+import sys
 
 import pytest
-from kit.commands import BIN, ROOT, passes_through, report, run
+from kit.commands import BIN, PROGRAMS, ROOT, lammps_melt, passes_through, report, run
+from kit.machine import cannot
+from kit.planted import build, profile
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # What the kit sets for Open MPI, and the manual has to set for itself.
@@ -13,7 +17,7 @@ AS_A_USER = ["env", "-u", "OMPI_ALLOW_RUN_AS_ROOT", "-u", "OMPI_MCA_rmaps_base_o
 
 
 def blocks(page):
-    return re.findall(r"(?ms)^```(sh|diff)\n(.*?)^```$", (ROOT / page).read_text())
+    return re.findall(r"(?ms)^```(sh|diff|python)\n(.*?)^```$", (ROOT / page).read_text())
 
 
 def apply(change, source):
@@ -83,6 +87,39 @@ def test_the_readme_and_the_tutorial_lead_from_the_demo_to_a_faster_solver(tmp_p
     (project / "app").symlink_to(work / "heat")
     printed = follow(own_program, project)
     assert "Call tree" in printed and "diffuse" in printed
+
+
+def recipe(number):
+    return f"export PATH={shlex.quote(str(BIN))}:$PATH\n" + blocks("docs/recipes.md")[number][1]
+
+
+def test_the_recipe_for_a_scaling_study_gives_lammps_speed_up(tmp_path):
+    lammps_melt(tmp_path, 500)
+    assert "Strong scaling" in follow(recipe(0), tmp_path)
+    runs = report("scaling", tmp_path, "on-1", "on-2", "on-4")["runs"]
+    assert [row["threads"] for row in runs] == [1, 2, 4]
+    assert runs[2]["speed_up"] == pytest.approx(runs[0]["wall_seconds"] / runs[2]["wall_seconds"])
+
+
+def test_the_recipe_for_ci_fails_on_a_regression(tmp_path):
+    run(["gcc", "-O2", "-g", PROGRAMS / "diff/spread.c", "-o", "spread"], tmp_path)
+    for name, milliseconds in (("old", 400), ("new", 440)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "app").write_text(f"#!/bin/sh\nexec ./spread {milliseconds}\n")
+        (tmp_path / name / "app").chmod(0o755)
+    assert "The gate fails" in run(["bash", "-euc", recipe(1)], tmp_path, status=3).err
+
+
+@pytest.mark.parametrize("library, block, value, seconds", [
+    ("pandas", 3, "by_rank.xs('wrapper', level='name')[1].sum()", 0.8),
+    ("hatchet", 4, "graph.dataframe[graph.dataframe.name.str.endswith('wrapper')]['time (inc)'].sum()", 1.2)])
+def test_the_recipes_for_notebooks_give_the_planted_cost(tmp_path, library, block, value, seconds):
+    if library == "hatchet" and not importlib.util.find_spec(library):
+        cannot("Debian has no package of Hatchet")
+    profile([build("phases", tmp_path)], tmp_path, ranks=2)
+    follow(recipe(2), tmp_path)
+    script = blocks("docs/recipes.md")[block][1] + f"print({value})"
+    assert float(run([sys.executable, "-c", script], tmp_path).out.split()[-1]) == pytest.approx(seconds, abs=0.05)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

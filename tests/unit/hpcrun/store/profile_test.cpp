@@ -123,7 +123,7 @@ TEST_CASE_METHOD(WrittenFile, "another thread lowers a cost while its own thread
   const NodeRef node = profile.insert({&kMainEntry, 1});
   const SharedCost cost = profile.charge(node, leaked, kRounds);
   std::thread other([&] {
-    for (uint64_t round = 0; round < kRounds; ++round) cost.lower(1);
+    for (uint64_t round = 0; round < kRounds; ++round) cost.change(-1);
   });
   for (uint64_t round = 0; round < kRounds; ++round) profile.charge(node, leaked, 3);
   other.join();
