@@ -1,5 +1,8 @@
 #include "hpcprof/query/assembly.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <map>
+
 #include "hpcstruct/machine_code.hpp"
 
 namespace plumbline::report {
@@ -47,13 +50,17 @@ Assembly::Assembly(const Run& run, const Metric& metric)
             std::max({record.function, record.module, record.file, record.loop_file}) < names_.size(),
         record.kTable);
   }
+  boost::unordered_flat_map<uint32_t, double> sums;
   for_each_code_cost(run, metric,
-                     [&](uint32_t code, ProfileId, ContextIndex, double cost) { costs_[code] += cost; });
+                     [&](uint32_t code, ProfileId, ContextIndex, double cost) { sums[code] += cost; });
+  costs_.assign(sums.begin(), sums.end());
+  std::ranges::sort(costs_);
 }
 
 double Assembly::cost_between(uint32_t first, uint32_t end) const {
   double sum = 0;
-  for (auto cost = costs_.lower_bound(first); cost != costs_.end() && cost->first < end; ++cost)
+  for (auto cost = std::ranges::lower_bound(costs_, std::pair(first, -HUGE_VAL));
+       cost != costs_.end() && cost->first < end; ++cost)
     sum += cost->second;
   return sum;
 }

@@ -1,8 +1,6 @@
 // The instructions of the costliest code, from the copy of it in the database.
 #pragma once
 
-#include <map>
-
 #include "hpcprof/query/run.hpp"
 
 namespace plumbline::report {
@@ -53,7 +51,7 @@ class Assembly {
   std::vector<database::CodeRecord> records_;
   std::string code_;
   std::string names_;
-  std::map<uint32_t, double> costs_;  // By place in `code_`.
+  std::vector<std::pair<uint32_t, double>> costs_;  // Sorted by place in `code_`.
 };
 
 }  // namespace plumbline::report

@@ -10,8 +10,8 @@
 namespace plumbline::report::viewer {
 namespace {
 
-constexpr size_t kMostInstructions = 6'000;
-constexpr size_t kWholeFunction = 1'200;  // A longer one has only the instructions near a sample.
+constexpr size_t kMostInstructions = 5'000;  // No function is added beyond this.
+constexpr size_t kWholeFunction = 1'200;     // A longer one has only the instructions near a sample.
 constexpr size_t kInstructionsAround = 12;
 
 using Instruction = Assembly::Instruction;
@@ -37,9 +37,13 @@ class Listings {
     const Assembly assembly(contents.run, **sampled);
     size_t count = 0;
     for (const Assembly::Listing& listing : assembly.functions()) {
+      if (count >= kMostInstructions) {
+        ++left_out_;
+        continue;
+      }
       std::vector<Instruction> instructions = near_samples(assembly.instructions(listing));
-      left_out_ += (count += instructions.size()) > kMostInstructions && !listings_.empty();
-      if (left_out_ > 0) continue;
+      instructions.resize(std::min(instructions.size(), kMostInstructions));
+      count += instructions.size();
       for (const Instruction& each : instructions)
         sums_[each.code] = {each.size, listings_.size(), std::vector<double>(metrics.size())};
       listings_.push_back({short_name(listing.function), std::move(instructions)});

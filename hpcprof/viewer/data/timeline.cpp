@@ -76,7 +76,7 @@ class Lanes {
     choose_lanes();
     std::vector<size_t> counts;
     for (const uint32_t track : tracks_) counts.push_back(timeline_.tracks()[track].points.count);
-    most_samples_ = fair_share(counts, std::clamp<size_t>(400 * tracks_.size(), 80'000, 1'000'000));
+    most_samples_ = fair_share(counts, std::clamp<size_t>(400 * tracks_.size(), 80'000, 600'000));
   }
 
   json::value describe() {

@@ -117,6 +117,7 @@ function refreshFrame(view) {
   refreshSelectionBar();
   refreshNotices();
   refreshInspector(view);
+  barStrip?.draw(); // Last, since it needs the layout.
 }
 
 byId('columns').onclick = showColumnsForm;

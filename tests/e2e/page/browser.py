@@ -32,7 +32,7 @@ if (arguments[0]) each(() => { while (closed()) closed().click(); });
 const rows = [];
 each(() => grid.querySelectorAll('.row').forEach((row) => {
   const name = row.querySelector('.name');
-  const cells = [...row.children].slice(1).map((cell) => (cell.querySelector('.cost > *') ?? cell).textContent);
+  const cells = [...row.children].slice(1).map((cell) => (cell.querySelector('span.cost > *') ?? cell).textContent);
   const place = row.querySelector('.place')?.textContent ?? '';
   rows[row.ariaRowIndex - 2] = {depth: row.ariaLevel - 1, name: name.title || name.textContent, place, cells};
 }));
@@ -84,7 +84,7 @@ class Browser:
     def table(self, name):
         """The rows of a short table, by their headings."""
         script = """const table = document.querySelector(`.rows[aria-label="${arguments[0]}"]`);
-            const cells = (row) => [...row.children].map((cell) => (cell.querySelector('.cost > *') ?? cell).innerText);
+            const cells = (row) => [...row.children].map((cell) => (cell.querySelector('span.cost > *') ?? cell).innerText);
             return table ? [...table.querySelectorAll('tr')].map(cells) : [[]];"""
         headings, *rows = self.driver.script(script, name)
         return [dict(zip(map(str.strip, headings), map(str.strip, row))) for row in rows]

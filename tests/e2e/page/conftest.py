@@ -7,6 +7,8 @@ from kit import planted
 from kit.commands import BIN, lammps_melt, run
 from kit.duet import MARKUP, make_duet
 
+YIELDING = {"OMPI_MCA_mpi_yield_when_idle": "1"}  # Ranks that spin take many times as long on a busy machine.
+
 
 @pytest.fixture(scope="session")
 def chromium():
@@ -36,14 +38,15 @@ def phases(tmp_path_factory):
 def workbench(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workbench")
     program = planted.build("workbench", folder)
-    planted.profile([program], folder, "-t", "-e", "CPUTIME", "-e", "MPI", "-e", "IO", "-e", "MEMORY", ranks=2)
+    planted.profile([program], folder, "-t", "-e", "CPUTIME", "-e", "MPI", "-e", "IO", "-e", "MEMORY", ranks=2,
+                    env=YIELDING)
     return folder / "database"
 
 
 @pytest.fixture(scope="session")
 def lammps(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lammps")
-    planted.profile(lammps_melt(folder, 500), folder, "-t", "-e", "MPI", ranks=2)
+    planted.profile(lammps_melt(folder, 500), folder, "-t", "-e", "MPI", ranks=2, env=YIELDING)
     return folder / "database"
 
 

@@ -57,7 +57,7 @@ def test_the_keyboard_alone_reaches_a_function_a_site_and_a_stretch(browser, due
     assert page.press(ESCAPE).texts("#cursor") == []
     assert page.press("9", DOWN).text("#inspector h2") == "MPI_Recv"
     assert page.press(DOWN).text("#inspector h2") == "MPI_Send"
-    assert page.press("0", "+", LEFT).text(".chip") == "0.301 to 1.303 s ×"
+    assert page.press("0", "+", LEFT).text(".chip") == "0.3 to 1.3 s ×"
     assert page.press("a").texts(".chip") == []
 
 

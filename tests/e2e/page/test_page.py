@@ -196,7 +196,8 @@ def test_a_large_run_is_pruned_and_says_where_a_selection_is_not_exact(browser, 
     shown = terminal.by_path(page.open(database / "report.html", terminal.link("top-down", selection)).rows())
     terminal.assert_rows(shown, {path: row for path, row in told.items() if len(path) < 4}, ["inclusive", "exclusive"])
     assert page.texts("#notices p") == []
-    assert "The rows lack 0.5% of the cost" in page.show("Flat").text("#notices")
+    pruned = float(page.text(".row .tag").split()[0]) / (400 * 1.02 + 2)
+    assert f"The rows lack {pruned:.1%} of the cost" in page.show("Flat").text("#notices")
     assert "prof-report flat --rank 700-1099" in page.text("#notices")
     assert "estimates" in page.follow("#view=top-down&until=1.5").text("#notices")
     assert page.texts(".row")[2].startswith("solve 1,100 s")

@@ -25,7 +25,7 @@ def page(browser, phases):
 def test_the_tables_have_the_terminals_numbers(page, phases, selection):
     terminal.assert_tree(page, "top-down", phases, selection, ["inclusive", "exclusive"])
     assert page.texts("#notices p") == []
-    assert ask("flat", phases, selection)["total"] == figure(page.texts("#inspector .cost > :first-child")[0])
+    assert ask("flat", phases, selection)["total"] == figure(page.texts("#inspector span.cost > :first-child")[0])
     terminal.assert_tree(page, "bottom-up", phases, selection, ["exclusive"])
     terminal.assert_tree(page, "ranks", phases, selection, [None, "mean", "min", "max"])
     terminal.assert_flat(page, phases, selection)
@@ -148,6 +148,6 @@ def test_the_form_and_the_pane_make_a_selection_and_a_bad_one_is_explained(page)
     page.press(ESCAPE).press("s", "1", TAB, TAB, "2", ENTER)
     assert page.texts(".chip") == ["from 1 s ×", "rank 2 ×"]
     assert "wrap" not in page.click(".row", "wrap").click("#inspector button", "Hide").texts(".row .name")
-    assert page.click(".row", "fill").press("f").texts(".row .name") == ["ns::Grid<>::fill", "main", "solve"]
+    assert page.click(".row", "fill").press("f").texts(".row .name") == ["ns::Grid<int>::fill", "main", "solve"]
     assert page.click("button", "Clear all").texts(".chip") == []
     assert "That stretch is empty" in page.follow("#view=flat&from=5").text("#notices") and page.rows()

@@ -46,7 +46,7 @@ def test_it_shows_what_ran_when_at_the_chosen_depth(page):
 def test_a_slanted_drag_selects_time_alone_which_the_pane_follows_and_back_undoes(page):
     page.drag(point(page, 0.1, 0), point(page, 0.4, 0.4))
     assert page.texts(".legend .pick") == ["solve 100.0%"] and len(page.texts(".chip")) == 1
-    assert float(page.texts("#inspector .cost > *")[0].removesuffix(" s")) == pytest.approx(0.6, abs=0.021)
+    assert float(page.texts("#inspector span.cost > *")[0].removesuffix(" s")) == pytest.approx(0.6, abs=0.021)
     assert len(page.press("++-").back().back().texts(".legend .pick")) == 3
 
 

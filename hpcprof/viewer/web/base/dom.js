@@ -122,6 +122,11 @@ function emptyView(reason) {
   return {parts: [scroller('group', 'Nothing to show', make('p', 'empty', reason))]};
 }
 
+/** @param {string} text What it has between backticks is code. */
+function withCode(text) {
+  return text.split(/`([^`]*)`/).map((piece, i) => (i % 2 ? make('code', '', piece) : piece));
+}
+
 /** @param {number} share */
 function percent(share) {
   return `${100 * share}%`;

@@ -38,7 +38,9 @@ function clamp(value, least, most) {
 
 /** @param {number} count */
 function upTo(count) {
-  return [...Array(count).keys()];
+  const numbers = [];
+  for (let i = 0; i < count; ++i) numbers.push(i);
+  return numbers;
 }
 
 /**

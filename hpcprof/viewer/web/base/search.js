@@ -1,11 +1,15 @@
 // The search, which ignores letter case and the spaces around it.
 
+/** @param {string} text Without the arguments of templates. */
+function withoutArguments(text) {
+  for (let last; last !== text;) [last, text] = [text, text.replace(/<[^<>]*>/g, '')];
+  return text;
+}
+
 /** The text itself and, if it looks like a copied signature, the function's name within it. */
 const searchTerms = remembered((/** @type {string} */ search) => {
   const text = search.trim().toLowerCase();
-  let bare = text;
-  for (let last; last !== bare;) [last, bare] = [bare, bare.replace(/<[^<>]*>/g, '')];
-  const name = /([\w:~]{2,})\s*\(/.exec(bare.replaceAll('(anonymous namespace)::', ''))?.[1];
+  const name = /([\w:~]{2,})\s*\(/.exec(withoutArguments(text).replaceAll('(anonymous namespace)::', ''))?.[1];
   return name ? [text, name] : [text];
 });
 
@@ -16,7 +20,8 @@ function isSearching() {
 /** @param {string} text Without a search, all text matches. */
 function isMatch(text) {
   const lower = text.toLowerCase();
-  return searchTerms(state.search).some((term) => lower.includes(term));
+  const [whole, name] = searchTerms(state.search);
+  return lower.includes(whole) || (name !== undefined && withoutArguments(lower).includes(name));
 }
 
 /** @param {string} text @returns {Child[]} */

@@ -45,7 +45,10 @@ function paneSection(title, ...children) {
 }
 
 function focusView() {
-  /** @type {HTMLElement | null} */ (document.querySelector('#view .scroller'))?.focus({preventScroll: true});
+  const controls = controlsIn(byId('view')).filter((control) => control.getClientRects().length);
+  (controls.find((control) => control.matches('.scroller')) ?? controls[0] ?? byId('inspector')).focus({
+    preventScroll: true,
+  });
 }
 
 class Shell {

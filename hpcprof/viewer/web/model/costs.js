@@ -9,6 +9,7 @@ class MetricCosts {
     const cells = cellsOf(metric);
     const values = selection.window ? cellsInWindow(metric, selection.window) : cells.values;
     this.metric = metric;
+    this.cells = cells;
     this.selection = selection;
     this.tree = tree;
     /** By cell. Those of other groups and nodes are still there. */
@@ -39,6 +40,11 @@ class MetricCosts {
     this.byConstruct = once(() => (selection.isWhole && data.whole.constructs?.[metric]) || this.sumByConstruct());
     /** @type {() => {inclusive: Numbers, exclusive: Numbers}} */
     this.byLine = once(() => (selection.isWhole && data.source.wholeCosts?.[metric]) || this.sumByLine());
+    this.allByGroup = once(() => {
+      const sums = new Float64Array(GROUPS);
+      for (let spot = 0; spot < SPOTS; ++spot) this.addCells(spot, sums);
+      return sums;
+    });
     this.hotPath = once(() => this.findHotPath());
     this.axes = once(() => spreadAxesOf(this));
   }
@@ -55,7 +61,7 @@ class MetricCosts {
 
   /** @param {number} spot @param {number} group How much of their cost lies in the selected stretch. */
   shareInWindow(spot, group) {
-    const cells = cellsOf(this.metric);
+    const {cells} = this;
     const end = cells.starts[spot + 1];
     const cell = lowerBound(cells.groups, cells.starts[spot], end, group);
     return cell < end && cells.groups[cell] === group ? this.values[cell] / cells.values[cell] : 0;
@@ -122,17 +128,22 @@ class MetricCosts {
     return path;
   }
 
+  /** @param {number} spot @param {Float64Array} sums By group. */
+  addCells(spot, sums) {
+    if (this.bySpot[spot] === 0) return;
+    const {starts, groups: owners} = this.cells;
+    const {values} = this;
+    for (let cell = starts[spot], end = starts[spot + 1]; cell < end; ++cell) sums[owners[cell]] += values[cell];
+  }
+
   /** @param {number[]} nodes None lies under another. Their inclusive cost in each group. */
   byGroup(nodes) {
-    const cells = cellsOf(this.metric);
+    if (sum(nodes.map((node) => this.inclusive[node])) === this.total) return this.allByGroup();
     const sums = new Float64Array(GROUPS);
     const spotsOf = this.tree.spotsOf();
     for (const pending = [...nodes]; pending.length;) {
       const node = pending.pop() ?? ROOT;
-      for (const spot of spotsOf[node]) {
-        const end = this.bySpot[spot] > 0 ? cells.starts[spot + 1] : 0;
-        for (let cell = cells.starts[spot]; cell < end; ++cell) sums[cells.groups[cell]] += this.values[cell];
-      }
+      for (const spot of spotsOf[node]) this.addCells(spot, sums);
       for (const child of this.tree.children[node]) {
         if (this.inclusive[child] > 0) pending.push(child);
       }

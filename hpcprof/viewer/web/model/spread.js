@@ -34,15 +34,15 @@ function selectedRanks(selection) {
 
 /** @param {MetricCosts} costs Those with a cost, and OpenMP's workers. @returns {Member[]} */
 function workingThreads(costs) {
-  const cells = cellsOf(costs.metric);
-  const works = new Uint8Array(GROUPS);
-  costs.bySpot.forEach((cost, spot) => {
-    const end = cost > 0 && data.spots.activities[spot] !== 'b' ? cells.starts[spot + 1] : 0;
-    for (let cell = cells.starts[spot]; cell < end; ++cell) works[cells.groups[cell]] |= +(costs.values[cell] > 0);
-  });
+  const unasked = new Float64Array(GROUPS); // What MPI does by itself is no work.
+  for (let spot = 0; spot < SPOTS; ++spot) {
+    if (data.spots.activities[spot] === 'b') costs.addCells(spot, unasked);
+  }
+  const all = costs.allByGroup();
   return groups.names.flatMap((name, group) => {
     const kind = groups.kinds[group];
-    const counts = costs.selection.groups[group] && kind !== 'h' && (works[group] || kind === 'w');
+    const counts =
+      costs.selection.groups[group] && kind !== 'h' && (all[group] * (1 - 1e-9) > unasked[group] || kind === 'w');
     return counts ? [{name, groups: [group], size: 1}] : [];
   });
 }

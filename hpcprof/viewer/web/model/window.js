@@ -37,7 +37,7 @@ function sortEvents(all, allWeights) {
     times[i] = all.times[sorted[i]];
     sums[i + 1] = sums[i] + (weights[i] = allWeights[sorted[i]]);
   }
-  return {starts, spots, times, weights, sums};
+  return {starts, spots, times, weights, sums, within: new Float64Array(sums.length)}; // The last is for scratch.
 }
 
 const sortedSamples = once(() => sortEvents(points(), points().weights));
@@ -52,12 +52,16 @@ const eventsOf = remembered((/** @type {number} */ metric) => {
   );
 });
 
-/** For each cell, the events that divide it: its own, or else all under its nearest ancestor that has some. */
+/**
+ * For each cell, the events that divide it: its own, or else all under its nearest ancestor that has some. Its rate is
+ * its cost for each unit of their weight.
+ */
 const dividingEvents = remembered((/** @type {number} */ metric) => {
   const cells = cellsOf(metric);
-  const {starts, spots} = eventsOf(metric);
+  const {starts, spots, sums} = eventsOf(metric);
   const {parents} = data.spots;
   const [lows, highs] = [new Int32Array(cells.values.length), new Int32Array(cells.values.length)];
+  const rates = new Float64Array(cells.values.length);
   const next = starts.slice(); // Cells come by spot, so each group's events are passed once.
   for (let spot = 0; spot < SPOTS; ++spot) {
     for (let cell = cells.starts[spot]; cell < cells.starts[spot + 1]; ++cell) {
@@ -77,9 +81,10 @@ const dividingEvents = remembered((/** @type {number} */ metric) => {
       }
       lows[cell] = low;
       highs[cell] = high;
+      rates[cell] = cells.values[cell] / (sums[high] - sums[low]);
     }
   }
-  return {lows, highs};
+  return {lows, highs, rates};
 });
 
 /** @param {number} metric Whether the page can tell its cost in a window. */
@@ -88,32 +93,43 @@ function isDivisible(metric) {
   return isSampled || (data.timeline.hasAllCalls && (role === 'mpi-time' || role === 'mpi-calls'));
 }
 
+/** @param {number} start @param {number} length @param {TimeWindow} window */
+function overlapOf(start, length, {from, until}) {
+  if (start >= from && start + length <= until) return length;
+  return Math.max(0, Math.min(start + length, until) - Math.max(start, from));
+}
+
+/**
+ * Before each event, the sum of the weights that lie in the window.
+ * @param {number} metric @param {TimeWindow} window
+ */
+function sumsWithin(metric, window) {
+  const {times, weights, within} = eventsOf(metric);
+  const {from, until} = window;
+  const isTimed = metrics[metric].role === 'mpi-time';
+  for (let i = 0, total = 0; i < times.length; within[++i] = total) {
+    if (isTimed) total += overlapOf(times[i], weights[i], window);
+    else total += weights[i] * (+(times[i] >= from) & +(times[i] < until)); // A branch here would be slow.
+  }
+  return within;
+}
+
+/** @param {number} group @param {TimeWindow} window */
+function shareOfLife(group, window) {
+  const [start, end] = [groups.starts[group] ?? ALL_TIME.from, groups.ends[group] ?? ALL_TIME.until];
+  return end > start ? overlapOf(start, end - start, window) / (end - start) : 0;
+}
+
 /** @param {number} metric @param {TimeWindow} window The part of each cell that lies in it; 0 if that is unknown. */
-function cellsInWindow(metric, {from, until}) {
+function cellsInWindow(metric, window) {
   const cells = cellsOf(metric);
   const values = new Float64Array(cells.values.length);
   if (!isDivisible(metric)) return values;
-  const {times, weights, sums} = eventsOf(metric);
-  const {lows, highs} = dividingEvents(metric);
-  const overlap = (/** @type {number} */ start, /** @type {number} */ length) =>
-    start >= from && start + length <= until
-      ? length
-      : Math.max(0, Math.min(start + length, until) - Math.max(start, from));
-  const within = new Float64Array(sums.length);
-  const lasts = metrics[metric].role === 'mpi-time';
-  for (let i = 0; i < times.length; ++i)
-    within[i + 1] =
-      within[i] + (lasts ? overlap(times[i], weights[i]) : times[i] >= from && times[i] < until ? weights[i] : 0);
-  const shareOfLife = (/** @type {number} */ group) => {
-    const [start, end] = [groups.starts[group] ?? ALL_TIME.from, groups.ends[group] ?? ALL_TIME.until];
-    return end > start ? overlap(start, end - start) / (end - start) : 0;
-  };
+  const within = sumsWithin(metric, window);
+  const {lows, highs, rates} = dividingEvents(metric);
   for (let cell = 0; cell < values.length; ++cell) {
-    const low = lows[cell];
-    const high = highs[cell];
-    const share =
-      low < high ? (within[high] - within[low]) / (sums[high] - sums[low]) : shareOfLife(cells.groups[cell]);
-    values[cell] = share * cells.values[cell];
+    if (lows[cell] < highs[cell]) values[cell] = rates[cell] * (within[highs[cell]] - within[lows[cell]]);
+    else values[cell] = cells.values[cell] * shareOfLife(cells.groups[cell], window);
   }
   return values;
 }

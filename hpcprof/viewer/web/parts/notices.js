@@ -1,21 +1,7 @@
 // What the reader must know before trusting a view: a crash, a faulty selection, estimates, and matches elsewhere.
 
-const FEW_SAMPLES = 100;
-
 /** The views whose rows add up call paths, and so miss those that the page left out. */
 const SUMMING_VIEWS = ['overview', 'bottom-up', 'flat', 'loops', 'source', 'mpi', 'waits', 'regions'];
-
-function samplesInWindow() {
-  const {starts, times, spots} = points();
-  const {from, until} = currentWindow();
-  let count = 0;
-  for (const lane of selectedLanes()) {
-    const first = lowerBound(times, starts[lane], starts[lane + 1], from);
-    for (let i = first; i < starts[lane + 1] && times[i] < until && count < FEW_SAMPLES; ++i)
-      count += +(spots[i] > IDLE);
-  }
-  return count;
-}
 
 /** Why the numbers may differ from the terminal's. */
 function inexactness() {
@@ -60,7 +46,6 @@ function refreshNotices() {
   const [crash] = data.overview.crashes;
   const reasons = inexactness();
   const view = VIEWS.find(({key}) => key === state.view)?.terminal ?? 'top-down';
-  const samples = selection.window && metrics[state.metric].isSampled ? samplesInWindow() : FEW_SAMPLES;
   const notice = (/** @type {(Child | Child[])[]} */ ...children) => make('p', '', ...children);
   const hint = searchHint();
   const frame = crash?.frames.find(({isUsers}) => isUsers) ?? crash?.frames[0];
@@ -84,7 +69,6 @@ function refreshNotices() {
         '.',
       ),
     reasons.length > 0 && notice(`${reasons.join(' ')} For exact numbers: `, make('code', '', selection.command(view))),
-    samples < FEW_SAMPLES && notice(`This stretch has only ${counted(samples, 'sample')}, so its costs are coarse.`),
     hint && notice(hint),
   ]);
 }

@@ -1,5 +1,7 @@
 // The selection, always in sight: its parts, the form that changes it, and how far its numbers can be trusted.
 
+const FEW_SAMPLES = 100;
+
 const barStrip = LANES > 0 ? new Strip(false) : undefined;
 const chips = make('div', 'chips');
 
@@ -21,6 +23,19 @@ function chipText(key) {
   return `${key} ${names.map((name) => tightName(name ?? '')).join(', ')}`;
 }
 
+/** Up to FEW_SAMPLES. */
+function samplesInWindow() {
+  const {starts, times, spots} = points();
+  const {from, until} = currentWindow();
+  let count = 0;
+  for (const lane of selectedLanes()) {
+    const first = lowerBound(times, starts[lane], starts[lane + 1], from);
+    for (let i = first; i < starts[lane + 1] && times[i] < until && count < FEW_SAMPLES; ++i)
+      count += +(spots[i] > IDLE);
+  }
+  return count;
+}
+
 function clearSelection() {
   update(WHOLE_RUN);
 }
@@ -39,14 +54,15 @@ function refreshSelectionBar() {
     element.className = now.selection.problems[key] ? 'chip wrong' : 'chip';
     return element;
   };
+  const samples = now.selection.window && metrics[state.metric].isSampled ? samplesInWindow() : FEW_SAMPLES;
   fill(chips, [
     having(button('Select…', showSelectionForm), {title: 'Select a part of the run (s)'}),
     ...keys.map(chip),
     keys.length === 0 && make('span', 'faint', 'The whole run'),
     keys.length > 1 && button('Clear all', clearSelection),
+    samples < FEW_SAMPLES && make('span', 'faint', `Coarse: only ${counted(samples, 'sample')}`),
   ]);
   if (!chips.isConnected) fill(byId('selection'), [chips, barStrip?.element]);
-  barStrip?.draw();
 }
 
 function showSelectionForm() {

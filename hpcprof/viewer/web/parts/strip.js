@@ -8,7 +8,7 @@ const STRIP_KINDS = [
   {label: 'I/O', colour: 'io', letters: 'i'},
 ];
 const SAMPLES_IN_A_STEP = 24;
-const MOST_STRIP_LANES = 2000;
+const MOST_STRIP_LANES = 800;
 
 /** Which lanes the selection has. */
 const selectedLanes = following(

@@ -78,7 +78,7 @@ function runCard(strip) {
     card(
       now.selection.isWhole ? '' : 'The whole run',
       make('div', 'tiles', figures, uses.length > 0 && shares),
-      [selection, ...notices].map((text) => text && make('p', 'notice', text)),
+      [selection, ...notices].map((text) => text && make('p', 'notice', withCode(text))),
     ),
     strip &&
       card(
@@ -115,7 +115,7 @@ function crashCards() {
       'The program crashed',
       make('strong', '', headline),
       listTable(frames, [{title: '', kind: 'text', cell: label}], {choose: (frame) => update(frameState(frame))}),
-      depth > frames.length && make('p', 'faint', `\`prof-report crash\` shows all ${depth} frames.`),
+      depth > frames.length && make('p', 'faint', make('code', '', 'prof-report crash'), ` shows all ${depth} frames.`),
     );
     element.classList.add('crash');
     return element;
@@ -146,7 +146,7 @@ function findingElement({kind, node, seconds, observation, advice, path, file, l
       'div',
       '',
       having(text, {'aria-current': isChosen(node)}),
-      advice && make('p', '', advice),
+      advice && make('p', '', withCode(advice)),
       make('p', '', make('code', '', marked(path))),
       make('p', 'links', make('span', 'faint', 'Evidence:'), evidenceLinks(views, {...chosen, metric})),
     ),
@@ -162,7 +162,7 @@ function findingsCard() {
     `Findings${ofWholeRun() || (findings.length ? ', with the wall time at stake' : '')}`,
     findings.map(findingElement),
     limitation
-      ? make('p', 'notice', limitation)
+      ? make('p', 'notice', withCode(limitation))
       : !findings.length && make('p', '', 'Nothing stands out from the noise.'),
     !isWhole &&
       make('p', 'small faint', 'For those of the selection: ', make('code', '', now.selection.command('summary'))),

@@ -12,7 +12,7 @@ function groupsOfProcess({groups: own, rank}) {
 const processGroups = once(() => data.processes.list.map(groupsOfProcess));
 
 function processesView() {
-  const MOST_ROWS = 200;
+  const MOST_ROWS = 100;
   const end = greatest(data.processes.list.map((process) => process.end ?? 0)) || 1;
   return sheetView('Processes', () => {
     const byGroup = costs().byGroup([ROOT]);

@@ -65,16 +65,9 @@ class SourceListing {
     this.title = make('span', 'hint');
     this.next = button('Next match', () => this.findMatch());
     this.text = scroller('listbox', 'Source lines');
-    this.nothing = scroller('group', 'Source');
     this.toggle = button('Assembly', () => update({assembly: state.assembly ? 0 : 1}));
     this.assembly = new AssemblyListing();
-    this.listing = make(
-      'div',
-      'listing',
-      make('div', 'toolbar', this.title, this.next, this.toggle),
-      this.text,
-      this.nothing,
-    );
+    this.listing = make('div', 'listing', make('div', 'toolbar', this.title, this.next, this.toggle), this.text);
     this.parts = [make('div', 'split', make('div', 'listings', this.listing, this.assembly.element), this.list)];
     this.files = following(
       () => [costs()],
@@ -196,7 +189,9 @@ class SourceListing {
     const isNewPlace = seen.place !== this.seen.place && !!chosen;
     this.isAtMatch = isSearching() && !isNewPlace && (this.isAtMatch || seen.search !== this.seen.search);
     this.seen = seen;
-    if (this.file === NONE) this.file = this.files()[0]?.index ?? NONE;
+    // Without a choice, a file that has no text is of less use than the costliest instructions.
+    const [first] = this.files();
+    if (this.file === NONE && first && (first.file.length || chosenListing() === NONE)) this.file = first.index;
     /** @type {ReturnType<typeof chosenPlace>} */
     const place = (this.isAtMatch && this.firstMatch()) || chosen;
     this.file = place?.file ?? this.file;
@@ -207,6 +202,7 @@ class SourceListing {
     having(this.toggle, {'aria-pressed': state.assembly > 0}).hidden = listing === NONE;
     this.assembly.element.hidden = listing === NONE || !state.assembly;
     this.listing.classList.toggle('brief', this.lines.size === 0 && !this.assembly.element.hidden);
+    this.parts[0].classList.toggle('both', this.lines.size > 0 && !this.assembly.element.hidden);
     if (!this.assembly.element.hidden) this.assembly.draw(listing, place);
 
     const cursor = place === chosen ? this.lines.get(place?.line ?? 0) : undefined;
@@ -222,14 +218,10 @@ class SourceListing {
   describeFile(remark) {
     const file = data.source.files[this.file];
     const absence = file && !file.length && 'is not in the database: it was edited, not found, or not asked for.';
-    fill(this.title, file ? [make('code', '', file.path), ' ', absence || remark] : ['No source']);
+    const lack = remark ?? 'The page has no source text. Build the program with -g, and measure it again.';
+    fill(this.title, file ? [make('code', '', file.path), ' ', absence || remark] : [lack]);
     this.next.hidden = !foundLines().some((lines) => lines.length);
     this.text.hidden = this.lines.size === 0;
-    this.nothing.hidden = !this.text.hidden;
-    const reason = file
-      ? 'No line of this file has a cost here.'
-      : 'No sample has a source line. Build the program with -g, and measure it again.';
-    fill(this.nothing, [make('p', 'empty', (!file && remark) || reason)]);
   }
 
   /** @param {number} goal */

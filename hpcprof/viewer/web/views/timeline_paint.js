@@ -182,7 +182,8 @@ class TimelinePicture {
       past = frames.lastIndexOf(frame, past - 1) + 1;
       const room = (past - first) / devicePixelRatio;
       if (frame <= IDLE || room < NARROWEST_NAME) return [];
-      const name = tightName(constructOf(frame).name);
+      const tight = tightName(constructOf(frame).name);
+      const name = this.context.measureText(tight).width > room - 8 ? tight.replace(/^\w+::/, '') : tight;
       const isStrong = strengths
         .subarray(first, past)
         .some((strength, i) => strength > 0.6 && frames[first + i] === frame);
@@ -281,7 +282,8 @@ class TimelinePicture {
       path[follows ? 'lineTo' : 'moveTo'](Math.max(0, this.x(start)), y);
       path.lineTo(Math.min(2 * (this.gutter + this.width), this.x(end)), y);
     });
-    Object.assign(this.context, {globalAlpha: 1, lineWidth: 3, strokeStyle: themeColour('alarm')}).stroke(path);
+    Object.assign(this.context, {globalAlpha: 1, lineWidth: 5, strokeStyle: themeColour('panel')}).stroke(path);
+    Object.assign(this.context, {lineWidth: 3, strokeStyle: themeColour('alarm')}).stroke(path);
   }
 
   paint() {
