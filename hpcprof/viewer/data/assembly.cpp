@@ -34,7 +34,7 @@ class Listings {
     const std::vector<const Metric*>& metrics = contents.excerpt.metrics();
     const auto sampled = std::ranges::find_if(metrics, &Metric::is_sampled);
     if (sampled == metrics.end()) return;
-    const Assembly assembly(contents.run, **sampled);
+    const Assembly& assembly = assembly_.emplace(contents.run, **sampled);
     size_t count = 0;
     for (const Assembly::Listing& listing : assembly.functions()) {
       if (count >= kMostInstructions) {
@@ -99,6 +99,7 @@ class Listings {
   }
 
   const Contents& contents_;
+  std::optional<Assembly> assembly_;  // The instructions point into it.
   std::vector<Listing> listings_;
   std::map<uint32_t, Sum> sums_;  // By an instruction's place in the code.
   Breakdown<uint32_t> breakdown_;

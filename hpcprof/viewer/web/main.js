@@ -67,7 +67,15 @@ const VIEWS = [
     omitted: [data.timeline.omitted, data.tree.omitted],
     hasPane: true,
   },
-  {key: 'waits', title: 'Waits', open: waitsView, omitted: [], terminal: 'waits', hasPane: true, isAbsent: !hasWaits()},
+  {
+    key: 'waits',
+    title: 'Waits',
+    open: waitsView,
+    omitted: [data.tree.omitted],
+    terminal: 'waits',
+    hasPane: true,
+    isAbsent: !hasWaits(),
+  },
   {
     key: 'regions',
     title: 'Regions',

@@ -2,7 +2,7 @@
 
 import random
 
-from kit.commands import analyze
+from kit.commands import BIN, analyze, run
 from kit.duet import METRICS, run_in
 from kit.forge import COUNT, CPUTIME, HAS_MPI, MS, PERIOD, SECOND, TRACED, Forge, region
 
@@ -68,3 +68,13 @@ def make_plain(folder, name, ranks, **seconds):
                 forge.charge(PERIOD)
     forge.write()
     return analyze(folder, f"{name}.measurements", name).folder
+
+
+def make_wide(folder):
+    """12,100 ranks, which a page holds in pairs. Each solves for 10 ms, but rank 777 for 50."""
+    forge = Forge(folder / "measurements")
+    for rank in range(12_100):
+        forge.process(rank, 12_100, job=7, flags=HAS_MPI).path("main", "solve").charge((50 if rank == 777 else 10) * MS)
+    forge.write()
+    run([BIN / "prof-analyze", "measurements"], folder)
+    return folder / "database"

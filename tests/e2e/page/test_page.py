@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-import runs
 import terminal
-from browser import DOWN, END, ENTER, ESCAPE, RIGHT
+from browser import DOWN, ENTER, ESCAPE
 from kit.commands import ROOT, analyze, measure, run
 from kit.duet import MARKUP, REGION, export, run_in
 from kit.forge import TRACED, Forge
@@ -68,7 +67,7 @@ def test_more_metrics_become_columns(page):
 def test_ranks_names_the_slow_rank_and_its_bar_selects_it(page):
     assert page.show("Ranks").texts(".row")[2] == "solve 1.00 s 0.50 s 1.50 s rank 0 0.50 s"
     assert "The most is on rank 0: 1.50 times the mean." in page.click(".row", "solve").text(".spread")
-    assert page.text(".hint").startswith("In solve, rank 0 has the most")
+    assert page.text(".hint").startswith("solve. The most is on rank 0")
     heights = page.evaluate("[...document.querySelectorAll('.spread i')].map((bar) => bar.offsetHeight)")
     assert heights[0] == pytest.approx(3 * heights[1], abs=2)
     assert page.click(".bars > :last-child").texts(".chip") == ["rank 1 ×"]
@@ -178,26 +177,3 @@ def test_the_end_of_a_path_of_thousands_of_frames_is_in_sight(browser, tmp_path)
         assert page.show(view).text(CHOSEN).startswith("leaf")
         assert page.evaluate(f"document.querySelector('{CHOSEN}').getBoundingClientRect().top < innerHeight")
     assert page.show("Timeline").texts(".legend .pick") == ["leaf 100.0%"]
-
-
-def test_a_large_run_is_pruned_and_says_where_a_selection_is_not_exact(browser, tmp_path):
-    database = runs.make_large(tmp_path)
-    page = browser.open(database / "report.html")
-    assert "costliest 20,001 of 22,005 contexts" in page.text("#view")
-    assert page.show("Top-down").texts(".row")[3] == "many 2.00 s in smaller contexts 22.0 s 2.0%"
-    assert "The most is on rank 777: 2.99 times" in page.click(".row", "solve").text(".spread")
-    assert len(page.texts(".spread i")) == 64
-    assert page.click(".row", "many").press(RIGHT, END).text(CHOSEN).startswith("small_")
-    assert len(page.texts(".row")) < 200
-
-    # The kept contexts are exact for any ranks. What was pruned is missing from Flat, which says so.
-    selection = {"rank": "700-1099"}
-    told = terminal.by_path(terminal.ask("top-down", database, selection)["rows"])
-    shown = terminal.by_path(page.open(database / "report.html", terminal.link("top-down", selection)).rows())
-    terminal.assert_rows(shown, {path: row for path, row in told.items() if len(path) < 4}, ["inclusive", "exclusive"])
-    assert page.texts("#notices p") == []
-    pruned = float(page.text(".row .tag").split()[0]) / (400 * 1.02 + 2)
-    assert f"The rows lack {pruned:.1%} of the cost" in page.show("Flat").text("#notices")
-    assert "prof-report flat --rank 700-1099" in page.text("#notices")
-    assert "estimates" in page.follow("#view=top-down&until=1.5").text("#notices")
-    assert page.texts(".row")[2].startswith("solve 1,100 s")

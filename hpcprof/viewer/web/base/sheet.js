@@ -55,12 +55,13 @@ function moveAmongPicks(parent, key) {
  * @param {ListOptions<Item>} options
  */
 function listTable(items, columns, {name, choose, isChosen} = {}) {
+  const kindClass = (kind = 'number') => (kind === 'bars' ? 'picture' : kind);
   const order = new Order(columns, `${name} `);
   const rows = (name ? order.sorted(items) : items).map((item, i) => {
     const row = make(
       'tr',
       '',
-      columns.map(({kind, cell}) => make('td', kind ?? 'number', cell(item))),
+      columns.map(({kind, cell}) => make('td', kindClass(kind), cell(item))),
     );
     if (!choose) return row;
     // A long list is one stop for Tab. The arrows move within it.
@@ -72,7 +73,7 @@ function listTable(items, columns, {name, choose, isChosen} = {}) {
     );
   });
   if (!name) return make('table', '', rows);
-  const headings = columns.map((column) => order.heading(make('th', column.kind ?? 'number'), column));
+  const headings = columns.map((column) => order.heading(make('th', kindClass(column.kind)), column));
   const table = make('table', '', make('thead', '', make('tr', '', headings)), make('tbody', '', rows));
   return having(make('div', 'rows', table), {role: 'group', 'aria-label': name, tabindex: choose ? null : 0});
 }
@@ -85,5 +86,5 @@ function listTable(items, columns, {name, choose, isChosen} = {}) {
  * @returns {Column<Item>}
  */
 function textColumn(title, text, cell = (item) => make('span', '', marked(text(item)))) {
-  return {title, kind: 'text', cell, weight: text};
+  return {title, kind: 'text', cell, weight: text, rises: true};
 }

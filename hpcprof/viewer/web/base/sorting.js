@@ -5,7 +5,8 @@
  * @typedef {object} Column
  * @property {string} title
  * @property {(item: Item) => Child} cell
- * @property {(item: Item) => number | string} [weight] To sort by. Numbers fall at first, and texts rise.
+ * @property {(item: Item) => number | string} [weight] To sort by.
+ * @property {boolean} [rises] Whether the least weight comes first. Otherwise the greatest does.
  * @property {'cost' | 'number' | 'text' | 'bars'} [kind] Decides its width. The default is `number`.
  * @property {boolean} [isOrder] Whether it orders the rows at first. Otherwise the first of numbers does.
  */
@@ -40,10 +41,10 @@ class Order {
   sorted(items) {
     const weight = this.column?.weight;
     if (!weight || items.length < 2) return items;
-    const sign = this.isReversed ? -1 : 1;
+    const sign = this.isReversed === !this.column?.rises ? 1 : -1;
     return items
       .map((item) => ({item, key: weight(item)}))
-      .sort(({key: a}, {key: b}) => sign * (typeof a === 'number' ? +b - a : Number(a > b) - Number(a < b)))
+      .sort(({key: a}, {key: b}) => sign * (Number(a > b) - Number(a < b)))
       .map(({item}) => item);
   }
 
@@ -61,7 +62,7 @@ class Order {
         {title: `Sort by ${column.title}`},
       ),
     );
-    const rises = this.isReversed !== (column.kind === 'text');
+    const rises = this.isReversed !== !!column.rises;
     return having(cell, {'aria-sort': !isOwn ? 'none' : rises ? 'ascending' : 'descending'});
   }
 }

@@ -16,7 +16,7 @@ const DEFAULTS = {
   view: 'overview',
   metric: 0,
   columns: '', // More metrics, with dots between them.
-  sort: '', // A column's title, after a minus if the least come first.
+  sort: '', // A column's title, after a minus if its order is reversed.
   search: '',
   theme: '', // 'light', 'dark', or as the system has it.
   ...WHOLE_RUN,
@@ -26,7 +26,7 @@ const DEFAULTS = {
   lane: 0, // The one whose stack it shows.
   critical: 0, // 1 if it shows the critical path.
   matrix: 'bytes', // Or 'messages'.
-  assembly: 1, // 0 if the source is alone.
+  assembly: '', // 'yes', 'no', or as there is room.
   side: 'after', // Or 'before': that of a diff whose costs are the flame graph's widths.
 };
 

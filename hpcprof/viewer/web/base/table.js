@@ -79,7 +79,9 @@ class Table {
     const heading = (classes = '') => having(make('span', classes), {role: 'columnheader'});
     fill(this.head, [
       Object.assign(heading('clip'), {textContent: this.model.title}),
-      ...this.columns.map((each) => order.heading(heading(each.kind ? '' : 'number'), each)),
+      ...this.columns.map((each) =>
+        order.heading(heading(each.kind === 'cost' ? 'of-cost' : each.kind ? '' : 'number'), each),
+      ),
     ]);
   }
 
@@ -118,7 +120,9 @@ class Table {
     const first = Math.max(0, Math.floor(element.scrollTop / ROW_HEIGHT) - 4);
     const rows = this.shown.slice(first, first + Math.ceil(element.clientHeight / ROW_HEIGHT) + 10);
     // Deep in a tree, everything moves left so that the names stay in sight.
-    const room = Math.floor((0.42 * (this.head.firstElementChild?.clientWidth ?? 0)) / INDENT);
+    const width = this.head.firstElementChild?.clientWidth ?? 0;
+    element.classList.toggle('tight', width < 480);
+    const room = Math.floor((0.42 * width) / INDENT);
     const depths = rows.map(({depth}) => depth);
     const shift = Math.min(Math.min(...depths), Math.max(0, greatest(depths) - room));
     const step = INDENT * Math.min(1, room / Math.max(1, greatest(depths) - shift));

@@ -103,6 +103,12 @@ function changesCard(title, nodes, kind) {
       (node) => diffPaths[node].mark !== '-',
     ),
   ];
+  const size = (/** @type {number} */ node) => Math.abs(differenceOf(diffPaths[node][kind]));
+  const colour = (/** @type {number} */ node) =>
+    diffPaths[node].mark === '-' ? 'runtime' : differenceOf(diffPaths[node][kind]) > 0 ? 'alarm' : 'good';
+  const bar = (/** @type {number} */ node) =>
+    meter(size(node) / Math.max(diffTotal.before, diffTotal.after), `var(--${colour(node)})`);
+  columns.push({title: 'Of the total', kind: 'bars', cell: bar});
   const choose = (/** @type {number} */ node) => update({node});
   return (
     sought.length > 0 &&

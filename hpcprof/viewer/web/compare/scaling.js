@@ -98,14 +98,7 @@ function scalingRunsCard() {
   const columns = [
     textColumn('Database', ({database}) => database),
     numberColumn('Ranks', ({ranks}) => ranks, format.count),
-    {
-      ...numberColumn(
-        'Threads',
-        ({threads}) => -threads,
-        (value) => format.count(-value),
-      ),
-      isOrder: true,
-    },
+    {...numberColumn('Threads', ({threads}) => threads, format.count), isOrder: true, rises: true},
     numberColumn('Wall time', ({wall}) => wall, format.seconds),
     numberColumn('Speed-up', ({speedUp}) => speedUp, format.ratio),
     numberColumn('Efficiency', ({efficiency}) => efficiency, format.share),

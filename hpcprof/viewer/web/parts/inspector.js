@@ -70,11 +70,12 @@ function describeAllPaths(construct) {
 
 /** @param {number} node As Top-down has it. @param {boolean} hasExclusive */
 function describeContext(node, hasExclusive) {
-  const {exclusive} = costs();
-  let inLoops = 0;
+  const {exclusive, pruned} = costs();
+  let [inLoops, leftOut] = [0, pruned[node]];
   for (const pending = [node]; pending.length;) {
     const loops = now.tree.children[pending.pop() ?? ROOT].filter((child) => constructOf(child).kind === 'loop');
-    for (const loop of loops) inLoops += exclusive[loop];
+    inLoops += sum(loops.map((loop) => exclusive[loop]));
+    leftOut += sum(loops.map((loop) => pruned[loop]));
     pending.push(...loops);
   }
   const {name} = metrics[state.metric];
@@ -83,6 +84,7 @@ function describeContext(node, hasExclusive) {
     costPair(node === ROOT ? 'Total' : 'Inclusive', costOf(node)),
     hasExclusive && node !== ROOT && costPair('Exclusive', exclusive[node]),
     hasExclusive && inLoops > 0 && costPair('In its loops', inLoops),
+    hasExclusive && node !== ROOT && leftOut > 0 && costPair('Left out', leftOut),
     extraMetrics().map((metric) => {
       const of = now.costs(metric);
       return of.isKnown && costPair(metrics[metric].name, of.inclusive[node], of);

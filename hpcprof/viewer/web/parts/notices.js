@@ -1,7 +1,7 @@
 // What the reader must know before trusting a view: a crash, a faulty selection, estimates, and matches elsewhere.
 
 /** The views whose rows add up call paths, and so miss those that the page left out. */
-const SUMMING_VIEWS = ['overview', 'bottom-up', 'flat', 'loops', 'source', 'mpi', 'waits', 'regions'];
+const SUMMING_VIEWS = ['overview', 'bottom-up', 'flat', 'loops', 'source', 'mpi'];
 
 /** Why the numbers may differ from the terminal's. */
 function inexactness() {
@@ -18,9 +18,10 @@ function inexactness() {
   const pruned = costs().share(sum(costs().pruned));
   if (data.tree.omitted && (selection.focus || selection.hide || selection.region))
     reasons.push('Matches in the contexts that the page left out are missed.');
-  if (pruned > 0 && SUMMING_VIEWS.includes(state.view))
+  if (pruned > 0 && (SUMMING_VIEWS.includes(state.view) || choice().chain.length))
     reasons.push(`The rows lack ${format.share(pruned)} of the cost, which lies in contexts that the page left out.`);
-  if (state.view === 'source' && data.source.wholeCosts && !pruned) reasons.push('The cheapest lines are left out.');
+  if (['source', 'mpi'].includes(state.view) && data.source.wholeCosts && !pruned)
+    reasons.push('The cheapest lines are left out.');
   return reasons;
 }
 

@@ -11,7 +11,16 @@ function sparkline([, , max, , means]) {
     const top = percent(Math.min(0.94, 1 - mean / (max || 1)));
     return `${left} 100%, ${left} ${top}, ${right} ${top}, ${right} 100%`;
   });
-  return styled(make('span', 'sparkline'), {'clip-path': `polygon(${corners.join()})`});
+  return styled(make('span', 'sparkline'), {
+    width: `${14 * means.length}px`,
+    'clip-path': `polygon(${corners.join()})`,
+  });
+}
+
+/** @param {number} max @param {number} mean @param {string} holder */
+function whoHasMost(max, mean, holder) {
+  if (max <= 1.015 * mean) return mean > 0 ? 'It is spread evenly. ' : '';
+  return `The most is on ${holder}: ${format.ratio(max / mean)} times the mean. `;
 }
 
 /**
@@ -41,10 +50,9 @@ function spreadChart(axis, [min, mean, max, holder, means, lows, highs]) {
   const figures = Object.entries({min, mean, max}).map(([name, value]) =>
     make('span', '', make('span', 'faint', `${name} `), text(value)),
   );
-  const most = mean > 0 ? `The most is on ${holder}: ${format.ratio(max / mean)} times the mean. ` : '';
   return [
     make('div', 'chart', bars, styled(make('div', 'mean'), {bottom: percent(mean / (max || 1))})),
     make('div', 'statistics', figures),
-    make('p', 'small faint', most, axis.remark),
+    make('p', 'small faint', whoHasMost(max, mean, holder), axis.remark),
   ];
 }

@@ -68,7 +68,8 @@ class AssemblyListing {
     const all = instructionCosts()[at];
     const hottest = greatest(all.map(({cost}) => cost)) || 1;
     const file = baseName(data.source.files[place?.file ?? NONE]?.path ?? '');
-    const isOfLine = (/** @type {number} */ i) => instructions[i][3] === file && instructions[i][4] === place?.line;
+    const isOfLine = (/** @type {number} */ i) =>
+      !!file && instructions[i][3] === file && instructions[i][4] === place?.line;
     const rows = instructions.map(([address, , text, path, line], i) => {
       const {cost} = all[i];
       const [, mnemonic, operands] = /^(\S*)\s*(.*)$/s.exec(text) ?? [];

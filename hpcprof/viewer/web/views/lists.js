@@ -44,7 +44,5 @@ function loopsView() {
   };
   const share = (/** @type {number} */ construct) =>
     parseInt(data.constructs.list[construct].vectorised ?? '', 10) || 0;
-  return constructList('Loop', 'loop', subject, [
-    {title: 'Vectorised', kind: 'text', cell: vectorCell, weight: (id) => String(100 - share(id)).padStart(3)},
-  ]);
+  return constructList('Loop', 'loop', subject, [{title: 'Vectorised', kind: 'text', cell: vectorCell, weight: share}]);
 }

@@ -68,11 +68,8 @@ function holdersCard() {
   if (metric === NONE) return undefined;
   const of = now.costs(metric).isKnown ? now.costs(metric) : wholeRun.costs(metric);
   // An allocator's caller tells more than its name does.
-  const holder = (/** @type {number} */ node) =>
-    of.tree
-      .path(node)
-      .filter((each) => data.tree.activities[each] === 'w')
-      .at(-1) ?? node;
+  const isUsers = (/** @type {number} */ node) => data.tree.activities[node] === 'w';
+  const holder = (/** @type {number} */ node) => of.tree.path(node).slice(0, -1).filter(isUsers).at(-1) ?? node;
   const nodes = of.tree.nodes
     .filter((node) => of.exclusive[node] > 0 && (!isSearching() || found().isUnder[node]))
     .sort((a, b) => of.exclusive[b] - of.exclusive[a])

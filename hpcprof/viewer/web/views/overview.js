@@ -132,6 +132,19 @@ function evidenceLinks(views, changes) {
   );
 }
 
+/** @param {number} top The change of the state that chooses its costliest MPI call. */
+function costliestCallUnder(top) {
+  const {tree} = wholeRun;
+  const {activities} = data.tree;
+  const [clock = 0] = metricsWith(['mpi-time', 'wall-time', 'cpu-time']);
+  const isInside = tree.under((node) => node === top);
+  const calls = tree.nodes.filter(
+    (node) => isInside[node] && activities[node] === 'm' && activities[tree.parents[node]] !== 'm',
+  );
+  const call = heaviest(calls, (node) => wholeRun.costs(clock).inclusive[node]) ?? top;
+  return call === top ? {} : {...NO_CHOICE, node: call};
+}
+
 /** @param {Finding} finding */
 function findingElement({kind, node, seconds, observation, advice, path, file, line}) {
   const {title, views, metric: role} = FINDING_KINDS[kind] ?? {title: kind, views: ['top-down']};
@@ -148,7 +161,12 @@ function findingElement({kind, node, seconds, observation, advice, path, file, l
       having(text, {'aria-current': isChosen(node)}),
       advice && make('p', '', withCode(advice)),
       make('p', '', make('code', '', marked(path))),
-      make('p', 'links', make('span', 'faint', 'Evidence:'), evidenceLinks(views, {...chosen, metric})),
+      make(
+        'p',
+        'links',
+        make('span', 'faint', 'Evidence:'),
+        evidenceLinks(views, {...chosen, metric, ...(kind === 'mpi' && costliestCallUnder(node))}),
+      ),
     ),
   );
   element.onclick = ({target}) => text.contains(/** @type {Node} */ (target)) || update(chosen);

@@ -40,13 +40,13 @@ function processesView() {
     /** @type {(false | Column<Row>)[]} */
     const columns = [
       textColumn('Command', ({command}) => command),
-      has('rank') && numberColumn('Rank', ({rank}) => rank, String),
+      has('rank') && {...numberColumn('Rank', ({rank}) => rank, String), rises: true},
       has('pid') && numberColumn('Process', ({pid}) => pid, String),
       new Set(all.map(({host}) => host)).size > 1 && textColumn('Host', ({host}) => host),
       numberColumn('Threads', ({threads}) => threads, format.count),
       has('peakMemory') && numberColumn('Peak memory', ({peakMemory}) => peakMemory, format.bytes),
       has('end') && numberColumn('Lifetime', (row) => (row.end ?? 0) - (row.start ?? 0), format.seconds),
-      has('end') && {title: 'When', cell: life},
+      has('end') && {title: 'When', kind: 'bars', cell: life},
       groups.names.length > 0 && {...costColumn(metrics[state.metric].name, ({cost}) => cost), isOrder: true},
     ];
     const shown = columns.flatMap((column) => (column ? [column] : []));

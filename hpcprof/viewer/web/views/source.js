@@ -65,7 +65,7 @@ class SourceListing {
     this.title = make('span', 'hint');
     this.next = button('Next match', () => this.findMatch());
     this.text = scroller('listbox', 'Source lines');
-    this.toggle = button('Assembly', () => update({assembly: state.assembly ? 0 : 1}));
+    this.toggle = button('Assembly', () => update({assembly: this.assembly.element.hidden ? 'yes' : 'no'}));
     this.assembly = new AssemblyListing();
     this.listing = make('div', 'listing', make('div', 'toolbar', this.title, this.next, this.toggle), this.text);
     this.parts = [make('div', 'split', make('div', 'listings', this.listing, this.assembly.element), this.list)];
@@ -199,8 +199,9 @@ class SourceListing {
     this.drawText();
     this.describeFile(place?.remark);
     const listing = chosenListing();
-    having(this.toggle, {'aria-pressed': state.assembly > 0}).hidden = listing === NONE;
-    this.assembly.element.hidden = listing === NONE || !state.assembly;
+    const isWanted = state.assembly ? state.assembly === 'yes' : innerWidth > 860 || this.lines.size === 0;
+    having(this.toggle, {'aria-pressed': isWanted}).hidden = listing === NONE;
+    this.assembly.element.hidden = listing === NONE || !isWanted;
     this.listing.classList.toggle('brief', this.lines.size === 0 && !this.assembly.element.hidden);
     this.parts[0].classList.toggle('both', this.lines.size > 0 && !this.assembly.element.hidden);
     if (!this.assembly.element.hidden) this.assembly.draw(listing, place);
@@ -233,6 +234,7 @@ class SourceListing {
     const above = element.offsetTop - this.text.scrollTop;
     if (above < 40 || above > this.text.clientHeight - 40)
       this.text.scrollTop = element.offsetTop - this.text.clientHeight / 3;
+    this.text.scrollLeft = 0;
     element.querySelector('mark')?.scrollIntoView({block: 'nearest', inline: 'nearest'});
   }
 

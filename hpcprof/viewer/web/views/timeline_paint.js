@@ -5,7 +5,8 @@ const STACK_ROW = 20;
 const TALLEST_LANE = 72;
 const DIMMED = 0.2;
 const FRAME_TEXT = '#16191f';
-const NARROWEST_NAME = 48; // In pixels.
+const NARROWEST_NAME = 48; // In pixels, as is the next.
+const LONGEST_BRIDGE = 12;
 
 /**
  * A lane or, with a `depth`, a row of the stack. `frames` has what it shows for each node.
@@ -115,24 +116,43 @@ class TimelinePicture {
   columnsOf({lane, frames, depth}, width) {
     const columns = {frames: new Int32Array(width), strengths: new Float32Array(width)};
     const {from, until} = this.window;
+    const runs = new Uint8Array(width);
     const scale = width / (until - from);
     const strengths = this.strengths(frames);
     forEachSpan(lane, this.window, (spot, start, end) => {
       const node = nodeOfSample(spot);
       const frame = frames[node] ?? UNKNOWN;
-      if (frame === IDLE) return;
       const strength = this.stressed ? (this.stressed[node] ?? 0) : (strengths?.[frame] ?? 1);
       const [left, past] = [Math.min(Math.round((start - from) * scale), width - 1), Math.round((end - from) * scale)];
+      runs.fill(1, left, Math.max(past, left + 1));
+      if (frame === IDLE) return;
       // A lone short span leaves a faint mark, or a thread that seldom runs would look as if it never did.
       if (left >= past && columns.frames[left] !== IDLE) return;
       columns.frames.fill(frame, left, Math.max(past, left + 1));
       columns.strengths.fill(left < past ? strength : strength / 2, left, Math.max(past, left + 1));
     });
+    this.bridgeGaps(columns, runs);
     if (state.critical && depth === undefined) {
       const shares = this.criticalShares(lane, width);
       columns.strengths = columns.strengths.map((strength, x) => strength * Math.min(1, shares[x]));
     }
     return columns;
+  }
+
+  /**
+   * A thread that is briefly off its core is still in its function. That shows paler, and does not cut the stretch.
+   * @param {{frames: Int32Array, strengths: Float32Array}} columns
+   * @param {Uint8Array} runs For each column, whether the thread ran at all.
+   */
+  bridgeGaps({frames, strengths}, runs) {
+    for (let x = 0, last = NONE; x < frames.length; ++x) {
+      if (!runs[x]) continue;
+      if (x - last > 1 && x - last <= LONGEST_BRIDGE * devicePixelRatio && frames[last] === frames[x]) {
+        frames.fill(frames[x], last + 1, x);
+        strengths.fill(0.6 * strengths[x], last + 1, x);
+      }
+      last = x;
+    }
   }
 
   /** Pixels are set directly, since spans can be too many to draw. */

@@ -91,9 +91,9 @@ function ranksView() {
   const refresh = () => {
     const [axis] = costs().axes();
     const spread = axis?.of([Math.max(ROOT, choice().node)]);
-    const subject = choice().node > ROOT ? tightName(constructOf(choice().node).name) : 'all';
-    const [, mean = 0, max = 0, holder] = spread ?? [];
-    const most = mean > 0 ? `In ${subject}, ${holder} has the most: ${format.ratio(max / mean)} times the mean. ` : '';
+    const subject = choice().node > ROOT ? tightName(constructOf(choice().node).name) : 'All of the cost';
+    const [, mean = 0, max = 0, holder = ''] = spread ?? [];
+    const most = mean > 0 ? `${subject}. ${whoHasMost(max, mean, holder)}` : '';
     hint.textContent = axis ? most + axis.remark : 'Only one thread has a cost here, so there is no spread.';
     table.refresh();
   };

@@ -32,8 +32,8 @@ const waitTables = following(
     const table = (/** @type {MetricRole[]} */ roles, /** @type {Waits['waiting']} */ sampled) => {
       const sums = new Float64Array(NODES);
       for (const [node, seconds] of sampled) sums[shown[node]] += seconds;
-      for (const metric of metricsWith(roles))
-        source.costs(metric).exclusive.forEach((seconds, node) => (sums[shown[node]] += seconds));
+      for (const {exclusive, pruned} of metricsWith(roles).map(source.costs))
+        exclusive.forEach((seconds, node) => (sums[shown[node]] += seconds + pruned[node]));
       const rows = upTo(NODES).flatMap((node) => (sums[node] > 0 ? [{node, seconds: sums[node]}] : []));
       return rows.sort((a, b) => b.seconds - a.seconds);
     };
@@ -151,8 +151,8 @@ function waitsView() {
     return [
       isRough &&
         card('', "MPI's waits come from samples, which miss short ones. Measure with -t -e MPI to have them all."),
-      card(`What makes them wait${scope}`, table('Cause', causes, chosenWait() ? [meanwhile] : [])),
       card(`Where they wait, summed over ranks and threads${scope}`, table('Call', waiting, kinds)),
+      card(`What makes them wait${scope}`, table('Cause', causes, chosenWait() ? [meanwhile] : [])),
     ];
   });
 }
