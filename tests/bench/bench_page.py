@@ -28,8 +28,8 @@ function timed(act) {
   return performance.now() - start;
 }
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-const costly = costs().hotPath().concat(costs().children(costs().hotPath().at(-1)).slice(0, 3))
-  .filter((node) => constructOf(node).kind === 'function').slice(-3).map((node) => exactPattern(constructOf(node).name));
+const costly = constructsOfKind('function').sort((a, b) => costs().byConstruct().inclusive[b] -
+  costs().byConstruct().inclusive[a]).slice(0, 3).map((id) => exactPattern(data.constructs.list[id].name));
 const selections = {
   time: (i) => ({from: String(0.5 + i), until: String(3 + i / 2)}),
   ranks: (i) => ({rank: `${i}-${2000 + i}`}),

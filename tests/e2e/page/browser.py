@@ -84,7 +84,7 @@ class Browser:
     def table(self, name):
         """The rows of a short table, by their headings."""
         script = """const table = document.querySelector(`.rows[aria-label="${arguments[0]}"]`);
-            const cells = (row) => [...row.children].map((cell) => (cell.querySelector('span.cost > *') ?? cell).innerText);
+            const cells = (row) => [...row.cells].map((td) => (td.querySelector('span.cost > *') ?? td).innerText);
             return table ? [...table.querySelectorAll('tr')].map(cells) : [[]];"""
         headings, *rows = self.driver.script(script, name)
         return [dict(zip(map(str.strip, headings), map(str.strip, row))) for row in rows]
@@ -99,7 +99,8 @@ class Browser:
 
     def click(self, selector, text="", times=1):
         box = self.place(selector, text)
-        return self.mouse((box["x"] + min(box["width"] / 2, 150), box["y"] + box["height"] / 2), *["down", "up"] * times)
+        point = box["x"] + min(box["width"] / 2, 150), box["y"] + box["height"] / 2
+        return self.mouse(point, *["down", "up"] * times)
 
     def drag(self, start, end):
         return self.mouse(start, "down", ((start[0] + end[0]) / 2, start[1]), end, "up")

@@ -8,9 +8,11 @@ AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
 AUDIT = """axe.run({resultTypes: ['violations']}).then(({violations}) => arguments[0](violations
     .filter(({impact}) => impact === 'serious' || impact === 'critical')
     .map(({id, nodes}) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`)))"""
-# The focus shows as an outline of its own, of the cursor within it, or of what lies above it.
-FOCUS_SHOWS = """((focused) => [getComputedStyle(focused), getComputedStyle(focused.querySelector('#cursor') ?? focused)]
-    .some(({outlineStyle}) => outlineStyle !== 'none') && focused !== document.body)(document.activeElement)"""
+# The focus shows as an outline of its own, or of the cursor within it.
+FOCUS_SHOWS = """((focused) => focused !== document.body && [focused, focused.querySelector('#cursor') ?? focused]
+    .some((each) => getComputedStyle(each).outlineStyle !== 'none'))(document.activeElement)"""
+OVERFLOWING = """[document.documentElement, ...document.querySelectorAll('header, .sheet, .toolbar')]
+    .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.outerHTML.slice(0, 60))"""
 
 
 def audit(page):
@@ -69,8 +71,7 @@ def test_nothing_overflows_a_narrow_window(browser, workbench, comparisons, widt
         page = browser.open(path, fragment).press("/", ENTER, ESCAPE)
         for view in page.views():
             page.show(view)
-            assert page.evaluate("""[document.documentElement, ...document.querySelectorAll('header, .sheet, .toolbar')]
-                .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.outerHTML.slice(0, 60))""") == [], view
+            assert page.evaluate(OVERFLOWING) == [], view
             assert page.place("#view")["height"] > 300, view
         if "Source" in page.views():
             code = page.show("Source").place(".line[aria-selected=true] > :last-child")

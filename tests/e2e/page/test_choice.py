@@ -118,7 +118,8 @@ def test_leaving_a_search_closes_what_it_opened_and_keeps_the_place(browser, tmp
     forge.write()
     page = browser.open(analyze(tmp_path).folder / "report.html", "#view=top-down")
     before = page.press(DOWN, DOWN, RIGHT).rows()
-    assert page.press("/", "leaf", DOWN, END).press(ESCAPE).texts("#inspector .step .name")[:2] == ["leaf", "caller_199"]
+    page.press("/", "leaf", DOWN, END).press(ESCAPE)
+    assert page.texts("#inspector .step .name")[:2] == ["leaf", "caller_199"]
     assert page.evaluate("document.querySelector('#cursor').getBoundingClientRect().top < innerHeight")
     assert len(page.rows()) == len(before) + 1 == 203
 

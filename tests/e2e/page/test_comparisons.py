@@ -15,7 +15,8 @@ def test_the_diff_has_the_terminals_changes(browser, comparisons):
     assert {row["Call path"].split("\n")[0]: tuple(figure(row[key]) for key in ("Before", "After", "Change"))
             for row in shown} == {row["path"][-1]: (row["before"], row["after"], row["change"]) for row in told}
     assert browser.table("The largest changes within noise")[0]["Call path"].startswith("steady")
-    assert browser.click("tr.pick", "grows").show("Top-down").text("#cursor") == "grows 2.00 s 4.00 s +2.00 s +100.0% +2.00 s"
+    browser.click("tr.pick", "grows").show("Top-down")
+    assert browser.text("#cursor") == "grows 2.00 s 4.00 s +2.00 s +100.0% +2.00 s"
 
 
 def test_the_diffs_flames_are_red_blue_or_grey_and_as_wide_as_either_side(browser, comparisons):

@@ -24,8 +24,9 @@ def test_a_large_run_is_pruned_and_says_where_a_selection_is_not_exact(browser, 
     pruned = float(page.text(".row .tag").split()[0]) / (400 * 1.02 + 2)
     assert f"The rows lack {pruned:.1%} of the cost" in page.show("Flat").text("#notices")
     assert "prof-report flat --rank 700-1099" in page.text("#notices")
-    assert "estimates" in page.follow("#view=top-down&until=1.5").text("#notices")
-    assert page.texts(".row")[2].startswith("solve 1,100 s")
+    assert "estimates" in page.follow("#view=top-down&until=1.2").text("#notices")
+    told = terminal.by_path(terminal.ask("top-down", database, {"until": "1.2"})["rows"])
+    assert terminal.figure(page.rows()[2]["cells"][0]) == told["main thread", "main", "solve"]["inclusive"]
 
 
 def test_ranks_that_share_a_group_are_selected_together_and_the_page_says_so(browser, tmp_path):

@@ -123,7 +123,8 @@ def test_a_link_keeps_all_that_was_chosen_and_back_returns(page):
 
 
 def test_a_link_from_another_run_opens_the_overview(page):
-    assert page.follow("#view=<b>&node=999&metric=-1&construct=x&file=3&callers=.9x&columns=77&sort=-").texts(".finding")
+    page.follow("#view=<b>&node=999&metric=-1&construct=x&file=3&callers=.9x&columns=77&sort=-")
+    assert page.texts(".finding")
 
 
 def test_an_export_says_what_it_was_made_for_and_opens_with_its_metric(browser, duet, tmp_path):
@@ -141,7 +142,7 @@ def test_source_and_loops_of_a_real_program_follow_the_choice_and_stay_text(brow
     assert "Compute" in page.texts(".toolbar .legend span")  # It was measured without -t.
 
     assert page.show("Loops").click(".row", "spin").text(CHOSEN).startswith("spin loop at hot<i>.c:3")
-    line = page.show("Source").text(".line[aria-selected=true]")
+    line = page.show("Source").click("button", "Assembly").text(".line[aria-selected=true]")
     assert line.endswith("3 " + " ".join(HOT_LINE.split())) and float(re.search(r"([\d.]+)%", line)[1]) > 50
     assert page.evaluate("document.images.length") == 0
     assert page.click(".line", "spin();").show("Top-down").text(CHOSEN).startswith("main")

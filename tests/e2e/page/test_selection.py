@@ -47,8 +47,8 @@ def test_regions_follow_the_selection_and_lead_into_it(page, phases):
     selection = {"rank": "1-2", "until": "1"}
     shown = page.follow(link("regions", selection)).table("Regions")
     told = ask("regions", phases, selection)["nested"]
-    assert {row["Region"]: (figure(row["Inclusive"]), figure(row["Exclusive"]), figure(row["Rank max"])) for row in shown} \
-        == {row["name"]: (row["inclusive"], row["exclusive"], row["max"]) for row in told}
+    assert {row["Region"]: [figure(row[key]) for key in ("Inclusive", "Exclusive", "Rank max")] for row in shown} \
+        == {row["name"]: [row["inclusive"], row["exclusive"], row["max"]] for row in told}
     assert page.click("tbody a").texts(".chip")[-1] == f"region {shown[0]['Region']} ×"
     assert "Calling context" in page.text(".head")
 
@@ -67,11 +67,11 @@ def test_lammps_has_the_terminals_numbers(browser, lammps, selection):
                          ids=label)
 def test_lines_and_instructions_have_the_terminals_numbers(browser, workbench, selection):
     page = browser.open(workbench / "report.html", link("source", selection)).click(".line", "// relaxing")
-    cells = "[...document.querySelectorAll('{} .line')].map((line) => [...line.children].map((cell) => cell.textContent))"
+    cells = "[...document.querySelectorAll('{} .line')].map((row) => [...row.children].map((td) => td.textContent))"
     lines = {int(row[3]): (figure(row[0]), figure(row[1])) for row in page.evaluate(cells.format("[role=listbox]"))[1:]
              if row and row[0]}
-    assert lines == {row["line"]: (row["inclusive"], row["exclusive"]) for row in ask("source", workbench, selection)["rows"]
-                     if row["file"].endswith("workbench.c")}
+    told = [row for row in ask("source", workbench, selection)["rows"] if row["file"].endswith("workbench.c")]
+    assert lines == {row["line"]: (row["inclusive"], row["exclusive"]) for row in told}
 
     shown = {int(row[2], 16): figure(row[0]) for row in page.evaluate(cells.format(".assembly"))[1:] if row and row[0]}
     told = ask("assembly", workbench, {**selection, "focus": "relax"})["rows"]
@@ -144,7 +144,8 @@ def test_the_strip_shows_the_selected_threads_over_time(page):
 
 def test_the_form_and_the_pane_make_a_selection_and_a_bad_one_is_explained(page):
     page.show("Flat").press("s", TAB, TAB, "9", TAB, TAB, TAB, "(", ENTER)
-    assert "There is no rank 9. Choose among 0-3." in page.text("dialog") and "regular expression" in page.text(".problem")
+    assert "There is no rank 9. Choose among 0-3." in page.text(".problem")
+    assert "regular expression" in page.text(".problem")
     page.press(ESCAPE).press("s", "1", TAB, TAB, "2", ENTER)
     assert page.texts(".chip") == ["from 1 s ×", "rank 2 ×"]
     assert "wrap" not in page.click(".row", "wrap").click("#inspector button", "Hide").texts(".row .name")
