@@ -62,7 +62,7 @@ class Listings {
       return entry;
     };
     const auto describe_listing = [&](const Listing& listing) {
-      return json::object{{"name", text(listing.name, 200)},
+      return json::object{{"name", text(listing.name, kLongestShortName)},
                           {"nodes", array_of(listing.nodes, std::identity())},
                           {"instructions", array_of(listing.instructions, describe_instruction)}};
     };

@@ -13,9 +13,8 @@ namespace {
 constexpr size_t kMostPaths = 10'000;
 constexpr size_t kMostRows = 500;
 constexpr size_t kMostFrames = 60;
-constexpr size_t kLongestName = 200;
 
-json::value name_of(const Construct& function) { return text(short_name(function.name), kLongestName); }
+json::value name_of(const Construct& function) { return text(short_name(function.name), kLongestShortName); }
 
 json::object describe_common(const Run& run, const Metric& metric, Scaling scaling,
                              const std::string& selection) {
@@ -154,7 +153,7 @@ json::value scaling_part(const Runs& runs, const Metric& metric, Scaling scaling
     const auto frames = std::span(path).last(std::min(path.size(), kMostFrames));
     return json::object{
         {"path",
-         array_of(frames, [](const std::string& name) { return text(short_name(name), kLongestName); })},
+         array_of(frames, [](const std::string& name) { return text(short_name(name), kLongestShortName); })},
         {"costs", array_of(row.costs, [](double cost) { return number(cost); })},
         {"loss", number(row.loss)}};
   });

@@ -6,11 +6,13 @@
 namespace plumbline::report::viewer {
 namespace {
 
-json::string pack_cells(const std::vector<Cell>& cells, size_t spots) {
+json::string pack_cells(const std::vector<Cell>& cells) {
   Packer packer;
   packer.whole(cells.size());
-  auto cell = cells.begin();
-  for (uint32_t spot = 0; spot < spots; ++spot) {
+  uint32_t spot = 0;
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    packer.whole(cell->spot - spot);
+    spot = cell->spot;
     const auto end = std::find_if(cell, cells.end(), [&](const Cell& each) { return each.spot != spot; });
     packer.whole(end - cell);
     for (uint32_t last = 0; cell != end; last = cell++->group) {
@@ -74,9 +76,6 @@ json::value spots_part(const Contents& contents) {
 
 json::value cells_part(const Contents& contents) {
   const Cells& cells = contents.cells;
-  const auto pack = [&](const std::vector<Cell>& some) {
-    return pack_cells(some, contents.spots.list().size());
-  };
   std::string omitted;
   if (cells.ranks_in_group() > 0) {
     omitted = "A selection cannot part the threads of " +
@@ -84,7 +83,7 @@ json::value cells_part(const Contents& contents) {
               ".";
   }
   return json::object{{"groups", describe_groups(contents.run, cells)},
-                      {"byMetric", array_of(cells.by_metric(), pack)},
+                      {"byMetric", array_of(cells.by_metric(), pack_cells)},
                       {"omitted", omitted}};
 }
 

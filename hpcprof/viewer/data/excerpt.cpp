@@ -1,18 +1,17 @@
 #include "hpcprof/viewer/data/excerpt.hpp"
 
-#include <ranges>
-
-#include "hpcprof/query/crashes.hpp"
 #include "hpcprof/query/tree_rows.hpp"
 
 namespace plumbline::report::viewer {
 
 constexpr size_t kMostNodes = 20'000;
+constexpr size_t kMostCrashes = 20;
 constexpr uint32_t kUnnumbered = UINT32_MAX;
 
 Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
     : run(of),
       metrics_{&first},
+      crashes_(group_crashes(of)),
       node_numbers_(of.tree().size()),
       construct_numbers_(of.tree().constructs().size(), kUnnumbered) {
   const CallTree& tree = run.tree();
@@ -21,7 +20,8 @@ Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
   }
   ByNode<bool> is_kept = choose_nodes();
   for (const Finding& finding : findings.list) is_kept[finding.node] = true;
-  for (const Crash& crash : group_crashes(run) | std::views::take(kMostCrashes)) {
+  crashes_.resize(std::min(crashes_.size(), kMostCrashes));
+  for (const Crash& crash : crashes_) {
     if (!crash.frames.empty()) is_kept[crash.frames.front().node] = true;
   }
   for (const Metric* metric : metrics_) {

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "hpcprof/findings/findings.hpp"
+#include "hpcprof/query/crashes.hpp"
 #include "hpcprof/viewer/data/bounds.hpp"
 
 namespace plumbline::report::viewer {
-
-inline constexpr size_t kMostCrashes = 20;
 
 class Excerpt {
  public:
@@ -18,6 +17,7 @@ class Excerpt {
   const std::vector<const Metric*>& metrics() const { return metrics_; }      // `first`, and all with a cost.
   const std::vector<NodeId>& nodes() const { return nodes_; }                 // In preorder.
   const std::vector<ConstructId>& constructs() const { return constructs_; }  // Those numbered so far.
+  const std::vector<Crash>& crashes() const { return crashes_; }              // The commonest.
   size_t nodes_left_out() const { return nodes_left_out_; }                   // Of those with a cost.
   bool is_pruned() const { return nodes_left_out_ > 0; }
 
@@ -37,6 +37,7 @@ class Excerpt {
   ByNode<bool> choose_nodes() const;
 
   std::vector<const Metric*> metrics_;
+  std::vector<Crash> crashes_;
   std::vector<NodeId> nodes_;
   ByNode<uint32_t> node_numbers_;
   std::vector<ConstructId> constructs_;

@@ -13,6 +13,10 @@ namespace plumbline::report::viewer {
 
 namespace json = boost::json;
 
+// In bytes, as a view shows a name and as the binary has it.
+inline constexpr size_t kLongestShortName = 200;
+inline constexpr size_t kLongestName = 600;
+
 // A whole number is exact. Others keep six digits, twice as many as are shown.
 inline json::value number(double value) {
   const double size = std::abs(value);

@@ -1,9 +1,6 @@
 #include "hpcprof/viewer/data/lines.hpp"
 
-#include <ranges>
 #include <set>
-
-#include "hpcprof/query/crashes.hpp"
 
 namespace plumbline::report::viewer {
 
@@ -14,7 +11,7 @@ Lines::Lines(const Excerpt& excerpt, const Spots& spots) {
   for (const Spot& spot : spots.list()) {
     if (spot.kind == Spot::Kind::kLine) chosen.insert(spot.line);
   }
-  for (const Crash& crash : group_crashes(excerpt.run) | std::views::take(kMostCrashes)) {
+  for (const Crash& crash : excerpt.crashes()) {
     for (const Crash::Frame& frame : crash.frames) {
       if (frame.place.line != 0) chosen.insert(frame.place);
     }

@@ -48,7 +48,7 @@ json::value regions_part(const Contents& contents) {
     for (const NodeId node : region.nodes) {
       if (excerpt.has(node)) nodes.push_back(excerpt.node_number(node));
     }
-    return json::object{{"name", text(region.name, 600)},
+    return json::object{{"name", text(region.name, kLongestName)},
                         {"depth", region.depth},
                         {"nodes", std::move(nodes)},
                         {"inclusive", number(region.inclusive)},

@@ -1,5 +1,4 @@
 // What the first screen says of the run as a whole.
-#include "hpcprof/query/crashes.hpp"
 #include "hpcprof/query/efficiency.hpp"
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/query/metrics.hpp"
@@ -13,9 +12,7 @@ namespace {
 constexpr size_t kMostCrashFrames = 12;
 
 json::array describe_crashes(const Excerpt& excerpt) {
-  std::vector<Crash> crashes = group_crashes(excerpt.run);
-  crashes.resize(std::min(crashes.size(), kMostCrashes));
-  return array_of(crashes, [&](const Crash& crash) {
+  return array_of(excerpt.crashes(), [&](const Crash& crash) {
     const std::span frames(crash.frames.data(), std::min(crash.frames.size(), kMostCrashFrames));
     const auto describe = [&](const Crash::Frame& frame) {
       return json::object{{"name", text(short_name(frame.name))},

@@ -14,8 +14,6 @@ namespace {
 
 constexpr size_t kMostCallerRows = 12'000;
 constexpr size_t kMostListRows = 4'000;
-constexpr size_t kLongestShortName = 200;
-constexpr size_t kLongestName = 600;
 
 // Numbers the distinct files and modules, which many constructs share.
 class PathTable {

@@ -124,7 +124,8 @@ class Lanes {
       std::vector<uint32_t> tracks;
       for (const ProfileId profile : groups[i].profiles) {
         const std::optional<uint32_t> track = timeline_.track_of(profile);
-        if (track && timeline_.tracks()[*track].points.count > 0) tracks.push_back(*track);
+        if (track && (timeline_.tracks()[*track].points.count > 0 || !timeline_.calls(*track).empty()))
+          tracks.push_back(*track);
       }
       traced_threads_ += tracks.size();
       const bool all_fit = contents_.run.job().selected.size() <= kMostLanes;

@@ -95,8 +95,8 @@
  */
 
 /**
- * A metric's cells are their count, and then for each spot the count of its own and those: the step from the last
- * one's group, and the exclusive cost.
+ * A metric's cells are their count, and then for each spot that has some: the step from the last such spot, the
+ * count of its own, and those. A cell is the step from the last one's group, and the exclusive cost.
  * @typedef {{groups: Groups, byMetric: Packed[], omitted: string}} PackedCells
  */
 

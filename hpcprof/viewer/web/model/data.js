@@ -25,6 +25,10 @@ const NODES = data.tree.parents.length;
 const SPOTS = data.spots.parents.length;
 const GROUPS = groups.kinds.length;
 
+/** What the page shows without a selection of its own. */
+const EVERYTHING = data.overview.selection ? 'all that was exported' : 'the whole run';
+if (data.overview.selection) constructOf(ROOT).name = EVERYTHING;
+
 /** A spot's descendants follow it, up to here. */
 const spotEnds = Int32Array.from(data.spots.parents, (_, spot) => spot + 1);
 for (let spot = SPOTS; --spot > ROOT;) {
@@ -84,11 +88,14 @@ const cellsOf = remembered((/** @type {number} */ metric) => {
   const packed = new Unpacker(data.cells.byMetric[metric]);
   const count = packed.whole();
   const cells = {starts: new Int32Array(SPOTS + 1), groups: new Int32Array(count), values: new Float64Array(count)};
-  for (let spot = 0, cell = 0; spot < SPOTS; cells.starts[++spot] = cell) {
+  let spot = 0;
+  for (let cell = 0; cell < count;) {
+    for (let steps = packed.whole(); steps > 0; --steps) cells.starts[++spot] = cell;
     for (let left = packed.whole(), group = 0; left > 0; --left, ++cell) {
       cells.groups[cell] = group += packed.whole();
       cells.values[cell] = packed.real();
     }
   }
+  cells.starts.fill(count, spot + 1);
   return cells;
 });

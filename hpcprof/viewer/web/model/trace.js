@@ -95,5 +95,8 @@ function windowState(from, until) {
   from = clamp(from, ALL_TIME.from, ALL_TIME.until - length);
   const decimals = clamp(9 - Math.floor(Math.log10(length)), 0, 6);
   const text = (/** @type {number} */ time) => String(Number((time / 1e6).toFixed(decimals)));
-  return {from: text(from), until: text(from + length)};
+  return {
+    from: from > ALL_TIME.from ? text(from) : '',
+    until: from + length < ALL_TIME.until ? text(from + length) : '',
+  };
 }

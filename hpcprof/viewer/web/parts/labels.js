@@ -120,5 +120,5 @@ function vectorCell(construct) {
 
 /** For the title of what does not follow the selection. */
 function ofWholeRun() {
-  return now.selection.isWhole ? '' : ', of the whole run';
+  return now.selection.isWhole ? '' : `, of ${EVERYTHING}`;
 }

@@ -38,7 +38,7 @@ function searchHint() {
     ];
   const isOutside = !now.selection.isWhole && matchedCost(wholeRun.costs(state.metric)) > 0;
   return isOutside
-    ? [`${lead} within the selection. There are some in `, linkTo('the whole run', WHOLE_RUN), '.']
+    ? [`${lead} within the selection. There are some in `, linkTo(EVERYTHING, WHOLE_RUN), '.']
     : undefined;
 }
 
@@ -69,7 +69,12 @@ function refreshNotices() {
         linkTo('all the time', {from: '', until: ''}),
         '.',
       ),
-    reasons.length > 0 && notice(`${reasons.join(' ')} For exact numbers: `, make('code', '', selection.command(view))),
+    reasons.length > 0 &&
+      notice(
+        `${reasons.join(' ')} For exact numbers: `,
+        make('code', '', selection.command(view)),
+        data.overview.selection && " with the export's options.",
+      ),
     hint && notice(hint),
   ]);
 }

@@ -58,7 +58,7 @@ function refreshSelectionBar() {
   fill(chips, [
     having(button('Select…', showSelectionForm), {title: 'Select a part of the run (s)'}),
     ...keys.map(chip),
-    keys.length === 0 && make('span', 'faint', 'The whole run'),
+    keys.length === 0 && make('span', 'hint', data.overview.selection || 'The whole run'),
     keys.length > 1 && button('Clear all', clearSelection),
     samples < FEW_SAMPLES && make('span', 'faint', `Coarse: only ${counted(samples, 'sample')}`),
   ]);

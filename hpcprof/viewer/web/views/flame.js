@@ -18,7 +18,7 @@ function frameColour(node) {
 
 function flameView() {
   const activities = new Set([...data.tree.activities].map((letter) => ACTIVITIES[letter]));
-  const whole = () => (now.selection.isWhole ? 'the run' : 'the selection');
+  const whole = () => (now.selection.isWhole ? EVERYTHING : 'the selection');
   const name = (/** @type {number} */ node) =>
     node === ROOT && !now.selection.isWhole ? whole() : constructOf(node).name;
   return new FlameGraph({

@@ -76,7 +76,7 @@ function runCard(strip) {
   const kinds = STRIP_KINDS.filter((_, kind) => strip && stripShares().shares.some((step) => step[kind] > 0));
   return [
     card(
-      now.selection.isWhole ? '' : 'The whole run',
+      now.selection.isWhole ? '' : `Of ${EVERYTHING}`,
       make('div', 'tiles', figures, uses.length > 0 && shares),
       [selection, ...notices].map((text) => text && make('p', 'notice', withCode(text))),
     ),

@@ -102,7 +102,13 @@ class SourceListing {
       having(element, {title: file.path, 'aria-current': index === this.file});
       return pickable(element, () => update({...NO_CHOICE, file: index, line: foundLines()[index][0] ?? 0}));
     };
-    fill(this.list, this.soughtFiles().slice(0, 300).map(entry));
+    const entries = this.soughtFiles().slice(0, 300).map(entry);
+    // The list is one stop for Tab. The arrows move within it.
+    const stop = entries.find((each) => each.matches('[aria-current=true]')) ?? entries[0];
+    fill(
+      this.list,
+      entries.map((each) => having(each, {tabindex: each === stop ? 0 : -1})),
+    );
   }
 
   /** The numbers of the shown file's lines that have a cost, in order. */
@@ -212,7 +218,8 @@ class SourceListing {
         having(element, {'aria-selected': element === cursor, id: element === cursor ? 'cursor' : null});
     }
     having(this.text, {'aria-activedescendant': cursor ? 'cursor' : null});
-    this.scrollTo(place?.line || (heaviest(this.costlyLines(), (number) => this.costsOfLine(number).exclusive) ?? 0));
+    const hottest = () => heaviest(this.costlyLines(), (number) => this.costsOfLine(number).exclusive) ?? 0;
+    if (place || !this.followed) this.scrollTo(place?.line || hottest());
   }
 
   /** @param {string | undefined} remark */
