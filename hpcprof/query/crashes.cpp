@@ -76,7 +76,7 @@ std::vector<Crash> group_crashes(const Run& run) {
   }
   for (Crash& crash : crashes) {
     std::ranges::sort(crash.ranks);
-    crash.ranks.erase(std::ranges::unique(crash.ranks).begin(), crash.ranks.end());
+    crash.ranks.erase(std::unique(crash.ranks.begin(), crash.ranks.end()), crash.ranks.end());
   }
   std::ranges::stable_sort(crashes, std::greater(), &Crash::threads);
   return crashes;

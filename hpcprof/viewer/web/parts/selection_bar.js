@@ -58,7 +58,8 @@ function refreshSelectionBar() {
   fill(chips, [
     having(button('Select…', showSelectionForm), {title: 'Select a part of the run (s)'}),
     ...keys.map(chip),
-    keys.length === 0 && make('span', 'hint', data.overview.selection || 'The whole run'),
+    keys.length === 0 &&
+      make('span', 'hint', withCode(data.overview.selection.split(/(?<=\.) (?=[A-Z])/)[0] || 'The whole run')),
     keys.length > 1 && button('Clear all', clearSelection),
     samples < FEW_SAMPLES && make('span', 'faint', `Coarse: only ${counted(samples, 'sample')}`),
   ]);

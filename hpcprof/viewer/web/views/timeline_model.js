@@ -173,7 +173,9 @@ function metricStrengths(frames) {
   const [amounts, times] = [state.metric, traceClock].map((metric) => costsOfFrames(wholeRun.costs(metric), frames));
   const total = sum(amounts);
   const rates = amounts.map((amount, frame) => (times[frame] && frame !== IDLE ? amount / times[frame] : 0));
-  const most = greatest(rates.filter((_, frame) => amounts[frame] > total / 20)) || greatest(rates) || 1;
+  // Full strength is the mean rate in the frames that have much of the metric.
+  const inMain = sum(times.filter((_, frame) => frame !== IDLE && amounts[frame] > total / 20));
+  const most = inMain ? total / inMain : greatest(rates) || 1;
   return rates.map((rate) => Math.sqrt(Math.min(1, rate / most)));
 }
 
