@@ -46,6 +46,7 @@ add_library(run_runtime STATIC
             signals/actions.cpp signals/overtaking.cpp signals/sample_signal.cpp signals/signal_stack.cpp
             sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
+            python/chain.cpp python/lines.cpp python/names.cpp runtime/python_frames.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/shared_path.cpp runtime/team.cpp
             runtime/known_paths.cpp runtime/ledger.cpp runtime/thread.cpp
@@ -72,3 +73,4 @@ endfunction()
 add_subdirectory(intercept)
 add_subdirectory(launcher)
 install(FILES include/prof.h include/prof.f90 TYPE INCLUDE)
+install(DIRECTORY include/python DESTINATION share/plumbline PATTERN __pycache__ EXCLUDE)

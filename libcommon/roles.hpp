@@ -23,6 +23,7 @@ enum class ContextRole : uint8_t {
   kMainEntry = 9,
   kThreadEntry = 10,
 
+  kInterpreted = 12,   // A Python function.
   kOpenMpRegion = 16,  // The runtime's call that starts a team.
   kOpenMpBody = 17,    // The user's code that the compiler moved into a function for the team.
   kOpenMpWait = 18,    // At a barrier, or idle between regions.
@@ -73,7 +74,9 @@ enum class ModuleRole : uint8_t {
 enum class FileRole : uint8_t {
   kUntold = 0,
   kPlain = 1,
-  kSystemHeader = 2,  // Of a library such as C++'s, Kokkos or Eigen, or with a compiler's intrinsics.
+  kSystemHeader = 2,   // Of a library such as C++'s, Kokkos or Eigen, or with a compiler's intrinsics.
+  kScriptLibrary = 3,  // Of Python's own library, or of an installed package.
+  kImporter = 4,       // The part of that which carries out an import.
 };
 
 enum class MetricRole : uint8_t {
@@ -91,6 +94,8 @@ enum class MetricRole : uint8_t {
   kBytesRead = 11,
   kBytesWritten = 12,
   kBytesAtPeak = 13,
+  kGilWait = 14,
+  kGilBlame = 15,
 
   // These are parts of other metrics, or worked out from them.
   kSystemTime = 16,  // The part of kCpuTime that was spent in the kernel.

@@ -23,7 +23,7 @@ class Noise {
     constexpr double kFalseAlarms = 0.005;
     for (const size_t side : {0, 1}) runs_[side] = std::max<size_t>(total_.runs[side].size(), 1);
     for_paths_ = test_for(kFalseAlarms / tests, 0.2);
-    for_total_ = test_for(2 * kFalseAlarms, 0.05);
+    for_total_ = test_for(2 * kFalseAlarms, 0.02);
   }
 
   bool is_exceeded_by_own(const Change& change) const {

@@ -44,7 +44,8 @@ bool is_timed_exactly(const Run& run, const Finding& finding) {
 
 std::string_view Finding::kind_name() const {
   constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi",    "io",        "hot-loop",
-                                         "late",      "lock",   "system", "placement", "build"};
+                                         "late",      "lock",   "system", "placement", "build",
+                                         "gil",       "python", "import"};
   return kNames[index_of(kind)];
 }
 
@@ -63,9 +64,10 @@ Findings find_problems(const Run& run) {
     return {.limitation = "There are too few samples to judge: none. Measure a longer run."};
   }
   Search search(run, *clock);
-  for (const auto detector : {find_rank_imbalance, find_thread_imbalance, find_process_imbalance,
-                              find_serial_time, find_io, find_locks, find_latecomers, find_mpi,
-                              find_system_time, find_build_faults, find_hot_loops, find_shared_cores})
+  for (const auto detector :
+       {find_rank_imbalance, find_thread_imbalance, find_process_imbalance, find_serial_time, find_io,
+        find_locks, find_latecomers, find_mpi, find_system_time, find_build_faults, find_hot_loops,
+        find_python, find_shared_cores})
     detector(search);
   Findings findings{std::move(search.findings)};
   const Unplaced unplaced = find_unplaced(search, *clock);

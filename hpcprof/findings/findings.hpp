@@ -6,7 +6,21 @@
 namespace plumbline::report {
 
 struct Finding {
-  enum class Kind { kImbalance, kSerial, kMpi, kIo, kHotLoop, kLate, kLock, kSystem, kPlacement, kBuild };
+  enum class Kind {
+    kImbalance,
+    kSerial,
+    kMpi,
+    kIo,
+    kHotLoop,
+    kLate,
+    kLock,
+    kSystem,
+    kPlacement,
+    kBuild,
+    kGil,
+    kPython,
+    kImport
+  };
   // Findings are sorted by this, and then by their seconds.
   enum class Standing {
     kFault,

@@ -30,7 +30,10 @@ class HotLoops {
       const double own = costs_.exclusive[loop];
       if (found == kMost || own < kLeastShare * total_ || own < 5 * search_.sample_seconds) break;
       if (own < costs_.inclusive[loop] / 2) continue;  // The loops inside it are the ones to look at.
-      if (!tree_[costliest_[loop]].is_programs) continue;
+      // A script's own line says more than a loop in the library that it calls.
+      if (const Node& node = tree_[costliest_[loop]];
+          !node.is_programs || (node.is_scripted && !node.is_users))
+        continue;
       add_loop(costliest_[loop]);
       ++found;
     }
@@ -76,7 +79,9 @@ class HotLoops {
          ranked_constructs(tree_, costs_, Construct::Kind::kLoop, costs_.exclusive)) {
       const double own = costs_.exclusive[loop];
       NodeId function = tree_[costliest_[loop]].function;
-      if (own < costs_.inclusive[loop] / 2 || !tree_[function].is_programs) continue;
+      if (own < costs_.inclusive[loop] / 2 || !tree_[function].is_programs ||
+          (tree_[function].is_scripted && !tree_[function].is_users))
+        continue;
       while (function != kRoot &&
              (!tree_[function].is_users || tree_.construct(function).role == ContextRole::kOpenMpBody))
         function = tree_.parent(function).function;
@@ -127,8 +132,10 @@ class HotLoops {
       evidence.callee_share = search_.user_costs.inclusive[callee] / search_.user_costs.inclusive[node];
     }
     const auto [verdict, advice] = judge_loop(evidence);
-    const std::string where =
-        tree_[node].is_users ? brief_name(tree_.function(node).name) : search_.name_of(node);
+    const ConstructId kernel = tree_.construct(loop).kernel;
+    const std::string where = kernel != ConstructId{} ? "the kernel `" + tree_.construct(kernel).name + "`"
+                              : tree_[node].is_users  ? brief_name(tree_.function(node).name)
+                                                      : search_.name_of(node);
     Finding& finding =
         search_.add(Finding::Kind::kHotLoop, {node, wall_seconds(loop, costs_.inclusive[loop])},
                     "A loop in " + where + " takes " + percent_text(costs_.inclusive[loop] / total_) +

@@ -30,26 +30,30 @@ class ConstructTable {
   ConstructTable(const Contexts& contexts, ByConstruct<Construct>& constructs)
       : contexts_(contexts), constructs_(constructs) {}
 
-  ConstructId intern(const Context& context, ConstructId enclosing) {
+  ConstructId intern(const Context& context, ConstructId enclosing, ConstructId region) {
     const auto [name, role] = contexts_.functions[context.function];
     const std::string_view file = contexts_.files[context.file].path;
     const std::string_view module = contexts_.modules[context.module].path;
-    // The lambdas of one function may all have one name.
-    const bool by_line = (name.empty() || roles::is_lambda(name)) && context.line != 0;
+    // The lambdas of one function may all have one name, and so may the methods of a Python file.
+    const bool by_line =
+        (name.empty() || role == ContextRole::kInterpreted || roles::is_lambda(name)) && context.line != 0;
     const uint64_t place = by_line           ? context.line
                            : !name.empty()   ? 0
                            : !module.empty() ? context.offset
                                              : context.id;
+    // All kernels have their loop on one line of the library.
+    const ConstructId kernel =
+        context.kind == Context::Kind::kLoop && roles::runs_kernels(file) ? region : ConstructId{};
     // A function is the same whether inlined or not, and static functions differ by their file.
     const auto [entry, is_new] = ids_.try_emplace(
-        {number_of(name), number_of(file.empty() ? module : file), place, kind_of(context, role)},
+        {number_of(name), number_of(file.empty() ? module : file), place, kind_of(context, role), kernel},
         constructs_.next_id());
-    if (is_new) constructs_.add(describe(context, constructs_[enclosing]));
+    if (is_new) constructs_.add(describe(context, constructs_[enclosing], kernel));
     return entry->second;
   }
 
  private:
-  Construct describe(const Context& context, const Construct& enclosing) const {
+  Construct describe(const Context& context, const Construct& enclosing, ConstructId kernel) const {
     const auto& [name, role] = contexts_.functions[context.function];
     const auto& [module, module_role] = contexts_.modules[context.module];
     Construct construct{.kind = kind_of(context, role),
@@ -58,7 +62,8 @@ class ConstructTable {
                         .file_role = contexts_.files[context.file].role,
                         .name = std::string(name),
                         .place = contexts_.place(context),
-                        .module = module};
+                        .module = module,
+                        .kernel = kernel};
     if (module.empty() && (construct.is_loop() || context.is_inlined())) {
       construct.module = enclosing.module;
       construct.module_role = enclosing.module_role;
@@ -73,6 +78,7 @@ class ConstructTable {
                                                   : ContextRole::kUnnamed;
     }
     if (construct.is_loop()) construct.name.insert(0, kLoopPrefix);
+    if (kernel != ConstructId{}) construct.name += " for " + constructs_[kernel].name;
     return construct;
   }
 
@@ -87,7 +93,9 @@ class ConstructTable {
   ByConstruct<Construct>& constructs_;
   boost::unordered_flat_map<const char*, uint32_t> texts_by_address_;
   boost::unordered_flat_map<std::string_view, uint32_t> texts_;
-  boost::unordered_flat_map<std::tuple<uint32_t, uint32_t, uint64_t, Construct::Kind>, ConstructId> ids_;
+  boost::unordered_flat_map<std::tuple<uint32_t, uint32_t, uint64_t, Construct::Kind, ConstructId>,
+                            ConstructId>
+      ids_;
 };
 
 }  // namespace
@@ -110,12 +118,13 @@ void CallTree::fold(const Contexts& contexts) {
   const size_t most = std::ranges::count_if(contexts, is_node);
   boost::unordered_flat_map<std::pair<NodeId, ConstructId>, NodeId> child_of(most);
   nodes_.reserve(most);
+  ByNode<ConstructId> innermost_region(most + 1);
   for (const ContextIndex i : contexts.ids(1)) {
     const NodeId parent = node_of_[i] = node_of_[contexts[i].parent];
     const bool is_in_hidden = contexts[i].is_lexical() && !shows(contexts[i].parent);
     if (is_in_hidden) is_hidden_[i] = true;
     if (is_in_hidden || !is_node(contexts[i])) continue;
-    const ConstructId id = table.intern(contexts[i], nodes_[parent].construct);
+    const ConstructId id = table.intern(contexts[i], nodes_[parent].construct, innermost_region[parent]);
     // The machine copies of a loop may nest.
     if (id == nodes_[parent].construct && constructs_[id].is_loop()) continue;
     if (!shows(i) && !bears_on_activity(constructs_[id], construct(parent))) continue;
@@ -124,6 +133,7 @@ void CallTree::fold(const Contexts& contexts) {
       nodes_.add(
           {.construct = id, .parent = parent, .inlined = contexts[i].is_inlined(), .is_hidden = !shows(i)});
     node_of_[i] = child->second;
+    innermost_region[child->second] = constructs_[id].is_region() ? id : innermost_region[parent];
   }
 }
 

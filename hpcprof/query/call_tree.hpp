@@ -42,6 +42,7 @@ struct Construct {
   std::string name;  // Of a loop, such as "loop at solver.c:12".
   Place place;
   std::string_view module;
+  ConstructId kernel{};  // For a loop that Kokkos makes of a kernel, the region that is its label.
 
   bool is_loop() const { return kind == Kind::kLoop; }
   bool is_region() const { return kind == Kind::kRegion; }
@@ -73,6 +74,7 @@ struct Node {
   bool is_hidden = false;
   bool is_programs = false;             // Work in the program's own binaries, not in a runtime library.
   bool is_users = false;                // The same, and not from the system's headers either.
+  bool is_scripted = false;             // A Python function, or under one.
   bool is_parallel = false;             // Within an OpenMP parallel region.
   Activity activity = Activity::kWork;  // That of the outermost frame that is not work.
 

@@ -34,7 +34,14 @@ bool is_programs(const Construct& construct) {
 }
 
 bool is_users(const Construct& construct) {
-  return is_programs(construct) && construct.file_role != FileRole::kSystemHeader;
+  return is_programs(construct) && construct.file_role <= FileRole::kPlain;
+}
+
+// The author of a script has seldom written the libraries that it calls. If they have, it shows in the
+// source.
+bool is_scripts(const Construct& construct) {
+  return construct.role == ContextRole::kInterpreted ||
+         (construct.module_role == ModuleRole::kPlain && !construct.place.file.empty());
 }
 
 ByConstruct<Activity> activities_by_construct(const CallTree& tree) {
@@ -104,8 +111,8 @@ class Streams {
 bool bears_on_activity(const Construct& function, const Construct& caller) {
   using enum ContextRole;
   const ContextRole role = function.role;
-  const bool is_plain =
-      role == kUntold || role == kPlain || role == kUnnamed || role == kRuntime || role == kMain;
+  const bool is_plain = role == kUntold || role == kPlain || role == kUnnamed || role == kRuntime ||
+                        role == kMain || role == kInterpreted;
   return !is_plain ||
          (activity_of(function) != Activity::kWork && activity_of(function) != activity_of(caller));
 }
@@ -128,7 +135,8 @@ void CallTree::classify(bool may_write_text) {
         node.activity = Activity::kBackground;
     }
     node.is_programs = node.is_work() && is_programs(own);
-    node.is_users = node.is_work() && is_users(own);
+    node.is_scripted = parent(id).is_scripted || own.role == ContextRole::kInterpreted;
+    node.is_users = node.is_work() && is_users(own) && (!node.is_scripted || is_scripts(own));
     node.is_parallel = parent(id).is_parallel || own.role == ContextRole::kOpenMpRegion ||
                        own.role == ContextRole::kOpenMpBody;
     is_starting[id] = node.parent == kRoot ? own.role != ContextRole::kUnknownEntry

@@ -63,6 +63,11 @@ TreeRows grow_rows(Branch root, RowLimit limit, Expand expand) {
   return result;
 }
 
+std::vector<NodeId> find_imports(const CallTree& tree) {
+  return tree.outermost(
+      [&](const Node& node) { return tree.construct(node.construct).file_role == FileRole::kImporter; });
+}
+
 }  // namespace
 
 TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit) {
@@ -123,6 +128,11 @@ std::vector<NodeId> hot_path(const CallTree& tree, const Costs& costs) {
     const Activity activity = tree[node].activity;
     if (activity == Activity::kBackground || activity == Activity::kOpenMpWait) busy[node] = 0;
   }
+  const std::vector<NodeId> imports = find_imports(tree);
+  double importing = 0;
+  for (const NodeId call : imports) importing += costs.inclusive[call];
+  for (const NodeId call : importing < costs.total() / 2 ? imports : std::vector<NodeId>())
+    std::fill(&busy[call], &busy[call] + (index_of(tree[call].end) - index_of(call)), 0);
   busy = tree.accumulate(std::move(busy));
   std::vector<NodeId> path;
   for (NodeId node = kRoot; tree[node].is_work() && tree[node].end > after(node);) {

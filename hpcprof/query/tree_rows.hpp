@@ -33,7 +33,8 @@ TreeRows bottom_up(const CallTree& tree, const Costs& costs, RowLimit limit,
                    std::span<const Costs* const> others = {});
 
 // From an entry point down, always to the costliest child while that has a quarter of its parent's cost and
-// 5% of all. It ignores idle threads and MPI's own, and ends at a call of MPI, I/O or a wait.
+// 5% of all. It ignores idle threads, MPI's own, and Python's imports unless they are most of the run. It
+// ends at a call of MPI, I/O or a wait.
 std::vector<NodeId> hot_path(const CallTree& tree, const Costs& costs);
 
 }  // namespace plumbline::report

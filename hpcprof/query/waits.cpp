@@ -13,9 +13,9 @@ Waits find_waits(const Run& run) {
     for (const NodeId node : sums.ids()) sums[node] += weight * costs.exclusive[node];
   };
   using enum MetricRole;
-  for (const MetricRole role : {kLateSender, kLateReceiver, kCollectiveWait, kLockWait})
+  for (const MetricRole role : {kLateSender, kLateReceiver, kCollectiveWait, kLockWait, kGilWait})
     add(waits.waiting, role);
-  for (const MetricRole role : {kDelay, kLockBlame}) add(waits.causes, role);
+  for (const MetricRole role : {kDelay, kLockBlame, kGilBlame}) add(waits.causes, role);
   add(waits.at_stake, kDelay, 1.0 / std::max<double>(run.job().ranks.size(), run.facts().ranks));
   waits.is_mpi_exact = find_metric(run, kDelay) != nullptr;
   add_sampled_waits(run, waits);

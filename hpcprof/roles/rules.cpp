@@ -202,6 +202,12 @@ ModuleRole of_module(std::string_view path) {
 }
 
 FileRole of_file(std::string_view path) {
+  if (path.starts_with("<frozen importlib") || path.find("/importlib/_bootstrap") != path.npos)
+    return FileRole::kImporter;
+  const bool is_installed = contains_any(path, kPackageMarks) || path.find("/lib/python3") != path.npos ||
+                            path.find("/lib64/python3") != path.npos;
+  if (path.starts_with("<frozen ") || (is_installed && path.ends_with(".py")))
+    return FileRole::kScriptLibrary;
   const bool is_system =
       contains_any(path, kHeaderMarks) || path.ends_with("intrin.h") || path.ends_with("/arm_neon.h");
   return is_system ? FileRole::kSystemHeader : FileRole::kPlain;

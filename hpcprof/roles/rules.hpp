@@ -21,6 +21,8 @@ ModuleRole of_module(std::string_view path);  // kUntold for an empty path.
 FileRole of_file(std::string_view path);
 MetricRole of_metric(std::string_view name);
 inline bool is_lambda(std::string_view function) { return function.ends_with("{lambda}::operator()"); }
+// Whether the loops of a source file run the bodies of kernels, whose labels are regions.
+inline bool runs_kernels(std::string_view path) { return path.find("/Kokkos_") != path.npos; }
 bool is_launcher(std::string_view command_line);  // Of MPI, or one of its daemons.
 
 // "MPI_Send" for "PMPI_Send", "MPI_SEND", "mpi_send_" and the like. Other names stay.

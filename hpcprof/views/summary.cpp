@@ -6,6 +6,7 @@
 
 #include "hpcprof/query/builds.hpp"
 #include "hpcprof/query/job_summary.hpp"
+#include "hpcprof/query/python.hpp"
 #include "hpcprof/views/parts.hpp"
 
 namespace plumbline::report {
@@ -183,6 +184,19 @@ void add_job(Document& document, const Run& run) {
                    .take());
 }
 
+void add_python(Document& document, const Request& request) {
+  const std::optional<PythonProfile> profile = profile_python(request.run, request.metric);
+  using Part = std::pair<std::string_view, double>;
+  std::vector<Part> parts;
+  if (const PythonCosts* costs = profile ? &profile->total : nullptr)
+    parts = {
+        {"interpreter", costs->interpreter}, {"extensions", costs->extensions}, {"imports", costs->imports}};
+  TableBuilder table("python", "The work under Python's frames", parts);
+  add_cost_columns(table.column("name", " ", Style::kText, &Part::first), request, "cost",
+                   std::string(request.metric.label), &Part::second);
+  document.add(table.take());
+}
+
 void add_hot_path(Document& document, const Request& request) {
   const CallTree& tree = request.run.tree();
   const Costs& costs = request.costs();
@@ -234,6 +248,7 @@ Document summary_with(const Request& request, const Findings& findings) {
   add_findings(document, request, findings);
   add_run(document, request);
   add_job(document, request.run);
+  add_python(document, request);
   add_hot_path(document, request);
   bool is_whole = true;
   document.add(function_table(request, "functions", "Costliest functions", is_whole));

@@ -15,6 +15,11 @@ struct Hex {
   uint64_t value;
 };
 
+// A code point, to be written as UTF-8.
+struct Character {
+  uint32_t value;
+};
+
 // Text built without an allocator. What does not fit is cut off.
 template <size_t kCapacity>
 class Text {
@@ -33,6 +38,14 @@ class Text {
   }
   Text& operator<<(uint64_t number) { return append_number(number, 10); }
   Text& operator<<(Hex number) { return append_number(number.value, 16); }
+
+  Text& operator<<(Character character) {
+    const uint32_t value = character.value;
+    const unsigned more = value < 0x80 ? 0 : value < 0x800 ? 1 : value < 0x10000 ? 2 : 3;
+    char bytes[4] = {static_cast<char>((more ? 0xFF80 >> more : 0) | value >> 6 * more)};
+    for (unsigned i = 1; i <= more; ++i) bytes[i] = static_cast<char>(0x80 | (value >> 6 * (more - i) & 63));
+    return *this << std::string_view(bytes, more + 1);
+  }
 
   // For system calls that fill in `data()`.
   Text& resize(size_t size) {

@@ -57,14 +57,33 @@ bool Library::needs(const Library& other) const {
   return false;
 }
 
-void* Library::definition_at(uint32_t index, const char* name) const {
+const Elf64_Sym* Library::symbol_at(uint32_t index, const char* name) const {
   const Elf64_Sym& symbol = table<Elf64_Sym>(DT_SYMTAB)[index];
   const bool is_it =
       symbol.st_shndx != SHN_UNDEF && std::strcmp(name, table<char>(DT_STRTAB) + symbol.st_name) == 0;
-  return is_it ? reinterpret_cast<void*>(bias_ + symbol.st_value) : nullptr;
+  return is_it ? &symbol : nullptr;
 }
 
 void* Library::definition(const char* name) const {
+  const Elf64_Sym* symbol = find_symbol(name);
+  return symbol ? reinterpret_cast<void*>(bias_ + symbol->st_value) : nullptr;
+}
+
+size_t Library::size_of(const char* name) const {
+  const Elf64_Sym* symbol = find_symbol(name);
+  return symbol ? symbol->st_size : 0;
+}
+
+bool Library::has_text(std::string_view text) const {
+  // Newer linkers keep constants apart from code, and after it.
+  return std::any_of(segments_.rbegin(), segments_.rend(), [&](const Elf64_Phdr& segment) {
+    return segment.p_type == PT_LOAD && (segment.p_flags & (PF_R | PF_W)) == PF_R &&
+           std::string_view(reinterpret_cast<const char*>(bias_ + segment.p_vaddr), segment.p_filesz)
+                   .find(text) != text.npos;
+  });
+}
+
+const Elf64_Sym* Library::find_symbol(const char* name) const {
   struct Header {
     uint32_t buckets, first_symbol, filter_words, filter_shift;
   };
@@ -73,7 +92,7 @@ void* Library::definition(const char* name) const {
     // The older kind of table is rare. Its second word is the number of symbols.
     const auto* words = table<uint32_t>(DT_HASH);
     for (uint32_t index = 1; words && index < words[1]; ++index) {
-      if (void* address = definition_at(index, name)) return address;
+      if (const Elf64_Sym* symbol = symbol_at(index, name)) return symbol;
     }
     return nullptr;
   }
@@ -85,8 +104,8 @@ void* Library::definition(const char* name) const {
   // The lowest bit of a stored hash marks the last symbol of its bucket.
   for (uint32_t index = buckets[hash % header->buckets]; index != 0;
        index = hashes[index] & 1 ? 0 : index + 1) {
-    if (void* address = (hashes[index] | 1) == (hash | 1) ? definition_at(index, name) : nullptr)
-      return address;
+    if (const Elf64_Sym* symbol = (hashes[index] | 1) == (hash | 1) ? symbol_at(index, name) : nullptr)
+      return symbol;
   }
   return nullptr;
 }

@@ -38,6 +38,9 @@ class Library {
   // The address of its own symbol of this name, in any version, or null.
   void* definition(const char* name) const;
 
+  size_t size_of(const char* name) const;  // 0 without such a symbol.
+  // Whether its constant data has this text.
+  bool has_text(std::string_view text) const;
   // The one whose dlopen brought this one in, or the program.
   Library root() const;
 
@@ -54,7 +57,8 @@ class Library {
     const uintptr_t address = number(tag);
     return reinterpret_cast<const Entry*>(address != 0 && address < bias_ ? address + bias_ : address);
   }
-  void* definition_at(uint32_t index, const char* name) const;
+  const Elf64_Sym* find_symbol(const char* name) const;
+  const Elf64_Sym* symbol_at(uint32_t index, const char* name) const;
   const Elf64_Phdr* segment_at(const void* address, Elf64_Word type) const;
 
   const char* path_;

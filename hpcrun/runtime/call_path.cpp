@@ -9,8 +9,12 @@ namespace {
 // `interrupted` is null for a call.
 PathDraft walk(Thread& thread, const Cursor& innermost, const ucontext_t* interrupted = nullptr) {
   Backtrace& stack = thread.backtrace;
-  PathDraft path{stack, thread.entry, origin_of(thread.openmp.body, stack), thread.call,
-                 interrupted ? &thread : nullptr};
+  PathDraft path{stack,
+                 thread.entry,
+                 origin_of(thread.openmp.body, thread),
+                 thread.call,
+                 interrupted ? &thread : nullptr,
+                 &thread};
   const uintptr_t stop = path.outer ? thread.openmp.body.stack_address : 0;
   if (interrupted && process.other_unwinder) [[unlikely]] {
     walk_with_other_unwinder(thread, *interrupted, stop);

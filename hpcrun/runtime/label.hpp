@@ -31,6 +31,7 @@ namespace labels {
 inline constinit Label omitted("<frames omitted>", ContextRole::kRuntime);
 inline constinit Label unsampled("<not sampled>", ContextRole::kUnplaced);
 inline constinit Label system_time("<system time>", ContextRole::kSystemTime);
+inline constinit Label python_function("<Python function>", ContextRole::kRuntime);
 inline constinit Label idle("<omp idle>", ContextRole::kOpenMpWait);
 inline constinit Label barrier("<omp barrier wait>", ContextRole::kOpenMpWait);
 }  // namespace labels

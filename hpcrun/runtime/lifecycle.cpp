@@ -12,6 +12,7 @@
 #include "hpcrun/base/descriptor.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/loadmap/this_process.hpp"
+#include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/lost_threads.hpp"
 #include "hpcrun/runtime/sample.hpp"
@@ -169,8 +170,8 @@ void start_process(int argc, char** argv, char** environment, void (*define_metr
                  process.settings.uses_find_object);
   ThisProcess::learn_roots();
   // Later the dictionary may be full.
-  for (Label* label :
-       {&labels::omitted, &labels::unsampled, &labels::system_time, &labels::idle, &labels::barrier})
+  for (Label* label : {&labels::omitted, &labels::unsampled, &labels::system_time, &labels::python_function,
+                       &labels::idle, &labels::barrier})
     label->id();
   process.define_sampled_metrics();
   define_metrics([](const MetricDefinition& metric) { return process.metrics.define(metric); });
@@ -201,6 +202,7 @@ void after_fork_in_child() {
   const SignalsBlocked blocked;
   mend_descriptor_limit_in_child();
   notice::forget_notes();
+  python::gil.waiters = 0;
   *process.measured_flag = false;
   Thread* thread = Thread::forget_all();
   process.file.abandon();

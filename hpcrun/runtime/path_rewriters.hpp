@@ -1,6 +1,7 @@
 // From the frames of a walk to the call path that the user sees. All is usable in a signal handler.
 #pragma once
 
+#include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/runtime/thread.hpp"
 
 namespace plumbline::run {
@@ -13,9 +14,11 @@ struct PathDraft {
 
   Backtrace& stack;
   measurement::Entry entry;
-  const SharedPath* outer;    // What the frames go under, if the walk stopped there.
-  OpenCall call;              // The innermost wrapped call.
-  Thread* sampled = nullptr;  // The thread, if a signal interrupted it.
+  const SharedPath* outer;                // What the frames go under, if the walk stopped there.
+  OpenCall call;                          // The innermost wrapped call.
+  Thread* sampled = nullptr;              // The thread, if a signal interrupted it.
+  Thread* walker = nullptr;               // The caller's.
+  std::optional<uintptr_t> python_state;  // That of the stack's thread, if this is another.
 };
 
 struct PathRewriter {
@@ -29,6 +32,8 @@ struct PathRewriter {
 void mark_omission(PathDraft& path);
 // Drops the root, and what libc puts between it and `main` or a thread's function.
 void drop_start_up_frames(PathDraft& path);
+// It is in python_frames.cpp.
+void add_python_frames(PathDraft& path);
 // Drops our own frames. That of the open call becomes its label.
 void replace_own_frames(PathDraft& path);
 // Ends the path with its entry, unless it lies under the origin of an OpenMP body.
@@ -40,6 +45,7 @@ void show_waiting_worker(PathDraft& path);
 inline constexpr PathRewriter kPathRewriters[] = {
     {mark_omission},
     {drop_start_up_frames},
+    {add_python_frames, [](const Thread&, const Cursor&) { return python::thread_state() != 0; }},
     {replace_own_frames,
      [](const Thread& thread, const Cursor& caller) { return thread.call.stack_address >= caller.sp; }},
     {add_entry, [](const Thread& thread, const Cursor&) { return thread.openmp.body.stack_address != 0; }},

@@ -24,10 +24,10 @@ rusage own_usage() {
 
 uint64_t peak_memory(const rusage& usage) { return usage.ru_maxrss * 1024; }
 
-// The measurement file is in memory too, and is left out. This is called before the file grows, so its size
-// has not changed since the last call.
+// The measurement file and its indexes are in memory too, and are left out. This is called before they grow,
+// so their size has not changed since the last call.
 void raise_peak_memory(Process& self, uint64_t peak) {
-  const uint64_t programs = peak - std::min(peak, self.file.bytes_in_memory());
+  const uint64_t programs = peak - std::min(peak, self.file.bytes_in_memory() + index_memory.most);
   self.header().peak_resident_bytes = std::max(self.header().peak_resident_bytes, programs);
 }
 
@@ -89,10 +89,17 @@ void Process::define_sampled_metrics() {
   sampled_metric_count = metrics.size();
 }
 
+void Process::define_gil_metrics() {
+  gil_wait_metric = metrics.define({"GIL wait (sec)", MetricRole::kGilWait, {Unit::kNanoseconds}});
+  gil_blame_metric = metrics.define({"GIL blame (sec)", MetricRole::kGilBlame, {Unit::kNanoseconds}});
+  sampled_metric_count = metrics.size();
+}
+
 int Process::open_file(bool is_forked) {
   const measurement::Header first = describe(*this, is_forked);
   inherited_peak_memory = peak_memory(own_usage());
-  file.before_growth = nullptr;
+  file.before_growth = index_memory.before_rise = nullptr;
+  index_memory.most = index_memory.now.load();
   heap_history = nullptr;
   // A pid comes again after exec, and in later runs.
   int error = EEXIST;
@@ -102,7 +109,7 @@ int Process::open_file(bool is_forked) {
                     settings.store, first, settings.file_mode);
   }
   if (error != 0) return error;
-  file.before_growth = [] { process.update_memory_use(); };
+  file.before_growth = index_memory.before_rise = [] { process.update_memory_use(); };
   if (!metrics.write_to(file)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);
   file.add(ChunkType::kHost, 1, openmp_setting_count, bytes_of(settings.host), openmp_settings.view());

@@ -26,6 +26,8 @@ struct Process : Store {
 
   // Once, before any other metric is defined.
   void define_sampled_metrics();
+  // Right after those, in a process that starts with Python.
+  void define_gil_metrics();
   // Creates this image's file, and describes the process and its metrics in it. Returns 0 or an error number.
   int open_file(bool is_forked);
 
@@ -53,10 +55,12 @@ struct Process : Store {
   std::atomic<OtherUnwinder> other_unwinder = nullptr;
 
   std::atomic<bool> has_mpi = false;
-  uint32_t sampled_metric_count = 0;
-  MetricId cpu_time_metric{};  // These three are none if the event is not sampled.
+  uint32_t sampled_metric_count = 0;  // With those that need no event of their own.
+  MetricId cpu_time_metric{};         // These three are none if the event is not sampled.
   MetricId system_time_metric{};
   MetricId real_time_metric{};
+  MetricId gil_wait_metric{};
+  MetricId gil_blame_metric{};
 };
 
 extern constinit Process process;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/label.hpp"
 
@@ -89,6 +90,13 @@ NodeRef locate(Thread& thread, CallPath path) {
   return node;
 }
 
+// While the holder of the GIL runs, every thread that waits for it loses as much time.
+void blame_for_gil(Thread& thread, MetricId metric, const Weight& weight) {
+  if (metric != process.metrics.traced() || !process.metrics[metric].record.is_time()) return;
+  if (const uint32_t waiters = python::gil.waiting_for(python::thread_state()))
+    thread.profile.charge(thread.samples.last_node, process.gil_blame_metric, weight.amount * waiters);
+}
+
 void take_sample(Thread& thread, const ucontext_t& interrupted, MetricId metric, const Weight& weight) {
   SampleState& state = thread.samples;
   const InProfiler entered(&thread);
@@ -108,6 +116,8 @@ void take_sample(Thread& thread, const ucontext_t& interrupted, MetricId metric,
     check_timed_calls(thread, Cursor::from(interrupted));
   }
   record(thread, state.last_node, metric, weight, time);
+  if (python::gil.waiters.load(std::memory_order_relaxed) != 0) [[unlikely]]
+    blame_for_gil(thread, metric, weight);
 }
 
 // The program's signal handler can longjmp out of one of our wrappers. The thread would then seem to be in

@@ -8,14 +8,19 @@ namespace plumbline::run {
 namespace {
 
 // The region can end at any moment, if the caller has finished its part.
-const SharedPath* origin_of_team(Team& team, uint64_t serial, Backtrace& scratch) {
+const SharedPath* origin_of_team(Team& team, uint64_t serial, Thread& thread) {
+  Backtrace& scratch = thread.backtrace;
   uintptr_t state = team.state;
   const Cursor opener = team.opener;
   const RunningBody enclosing = team.enclosing;
   if (state == Team::kClosed || team.serial != serial) return nullptr;
   if (state != Team::not_walked(serial)) return reinterpret_cast<const SharedPath*>(state);
 
-  PathDraft path{scratch, team.entry, origin_of(enclosing, scratch)};
+  PathDraft path{.stack = scratch,
+                 .entry = team.entry,
+                 .outer = origin_of(enclosing, thread),
+                 .walker = &thread,
+                 .python_state = team.python_state};
   Walker walker(ThisProcess{}, scratch, {}, path.outer ? enclosing.stack_address : 0);
   walker.distrust();
   walker.walk(opener);
@@ -29,8 +34,8 @@ const SharedPath* origin_of_team(Team& team, uint64_t serial, Backtrace& scratch
 
 }  // namespace
 
-const SharedPath* origin_of(const RunningBody& body, Backtrace& scratch) {
-  return body.team ? origin_of_team(*body.team, body.team->serial, scratch) : body.origin;
+const SharedPath* origin_of(const RunningBody& body, Thread& walker) {
+  return body.team ? origin_of_team(*body.team, body.team->serial, walker) : body.origin;
 }
 
 void show_waiting_worker(PathDraft& path) {
@@ -39,7 +44,7 @@ void show_waiting_worker(PathDraft& path) {
       !is_within_runtime({stack.frames, stack.size - 1}))
     return;
   Thread& thread = *path.sampled;
-  path.outer = origin_of_team(*thread.openmp.last_team, thread.openmp.last_team_serial, stack);
+  path.outer = origin_of_team(*thread.openmp.last_team, thread.openmp.last_team_serial, thread);
   stack.clear();
   stack.push((path.outer ? labels::barrier : labels::idle).frame(), 0);
   if (path.outer) return;

@@ -11,6 +11,7 @@
 namespace plumbline::run {
 
 struct Team;
+struct Thread;
 
 // The body of a parallel region or of a task, while a thread runs it.
 struct RunningBody {
@@ -32,6 +33,7 @@ struct alignas(64) Team {
   RunningBody enclosing;  // What the opener was running.
   LabelId label;          // The name of the runtime's entry point.
   measurement::Entry entry;
+  uintptr_t python_state;
 };
 
 struct OpenMpState {
@@ -43,7 +45,8 @@ struct OpenMpState {
   uint64_t last_team_serial = 0;
 };
 
-// Null if there is no body, or its region has ended. It may overwrite `scratch`.
-const SharedPath* origin_of(const RunningBody& body, Backtrace& scratch);
+// Null if there is no body, or its region has ended. It may overwrite the backtrace of `walker`, the caller's
+// thread.
+const SharedPath* origin_of(const RunningBody& body, Thread& walker);
 
 }  // namespace plumbline::run

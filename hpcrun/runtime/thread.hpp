@@ -121,6 +121,7 @@ struct Thread {
 
   Backtrace* second_backtrace = nullptr;    // For `--unwinder check`.
   class KnownPaths* known_paths = nullptr;  // For the events that count calls.
+  struct PythonScratch* python = nullptr;
 
  private:
   static void on_exit(void* thread);

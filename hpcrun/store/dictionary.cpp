@@ -7,6 +7,20 @@
 
 namespace plumbline::run {
 
+namespace {
+
+uint32_t id_in(const Frame& frame) {
+  switch (frame.kind) {
+    case Frame::Kind::kLabel:
+    case Frame::Kind::kRegion:
+    case Frame::Kind::kFile: return frame.value;
+    case Frame::Kind::kSource: return index_of(frame.source());
+    default: return index_of(frame.module);
+  }
+}
+
+}  // namespace
+
 // Its bytes follow it.
 struct Dictionary::Definition {
   std::string_view head() const { return {reinterpret_cast<const char*>(this + 1), head_size}; }
@@ -44,7 +58,7 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
   if (const uint32_t id = find(type, extra, head, text)) return id;
   if (count_ >= kCapacity - 1) return 0;
   auto& bucket = bucket_of(extra, text);
-  void* memory = allocate_forever(sizeof(Definition) + head.size() + text.size());
+  void* memory = allocate_forever(sizeof(Definition) + head.size() + text.size() + 1);
   const uint32_t id = ++count_;
   if (!memory || id >= kCapacity) return 0;
 
@@ -57,9 +71,7 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
 }
 
 bool Dictionary::write_for(const Frame& frame, MeasurementFile& file) {
-  const bool is_named = frame.kind == Frame::Kind::kLabel || frame.kind == Frame::Kind::kRegion ||
-                        frame.kind == Frame::Kind::kFile;
-  for (uint32_t id = is_named ? frame.value : index_of(frame.module); id != 0;) {
+  for (uint32_t id = id_in(frame); id != 0;) {
     Definition& definition = *by_id_[id];
     if (!definition.is_written.load(std::memory_order_relaxed) && !definition.is_written.exchange(true) &&
         !file.add(definition.type, id, definition.extra, definition.head(), definition.text(), 1)) {

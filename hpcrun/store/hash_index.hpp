@@ -1,12 +1,29 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <span>
 #include <utility>
 
 #include "hpcrun/base/memory.hpp"
 
 namespace plumbline::run {
+
+// What all the indexes of a process take, which is no part of the program's peak memory.
+struct IndexMemory {
+  void add(uint64_t bytes) {
+    const uint64_t sum = now += bytes;
+    if (sum < most + (256 << 10)) return;
+    if (before_rise) before_rise();
+    most = sum;
+  }
+
+  std::atomic<uint64_t> now;
+  std::atomic<uint64_t> most;
+  void (*before_rise)() = nullptr;
+};
+
+inline constinit IndexMemory index_memory{};
 
 // One thread's map from 64-bit hashes to words that are not zero. It grows by mapping pages, and so can
 // grow in a signal handler.
@@ -40,6 +57,7 @@ class HashIndex {
 
   void release() {
     unmap_pages(slots_, capacity_ * sizeof(Slot));
+    index_memory.now -= capacity_ * sizeof(Slot);
     *this = {};
   }
 
@@ -63,6 +81,7 @@ class HashIndex {
     larger.capacity_ = std::max(capacity_ * 2, kSmallPage / sizeof(Slot));
     larger.slots_ = static_cast<Slot*>(map_pages(larger.capacity_ * sizeof(Slot)));
     if (!larger.slots_) return false;
+    index_memory.add(larger.capacity_ * sizeof(Slot));
     for (const Slot& slot : std::span(slots_, capacity_)) {
       if (slot.value != 0) larger.insert(slot.hash, slot.value);
     }

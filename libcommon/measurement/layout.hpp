@@ -97,11 +97,13 @@ enum class MetricId : uint32_t {};
 enum class ModuleId : uint32_t {};
 enum class LabelId : uint32_t {};
 enum class RegionId : uint32_t {};
+enum class SourceId : uint32_t {};
 enum class NodeId : uint32_t {};  // Within one thread.
 inline constexpr MetricId kNoMetric{};
 inline constexpr ModuleId kNoModule{};
 inline constexpr LabelId kNoLabel{};
 inline constexpr RegionId kNoRegion{};
+inline constexpr SourceId kNoSource{};
 inline constexpr NodeId kNoNode{};
 
 enum class ChunkType : uint16_t {
@@ -114,6 +116,7 @@ enum class ChunkType : uint16_t {
   kNote = 6,     // A sentence for the summary.
   kHost = 7,     // A Host, then `extra` texts such as "OMP_NUM_THREADS=4".
   kHeap = 8,     // A HeapHistory.
+  kSource = 9,   // A SourceFunction, then two texts: its name and its file.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
   kThread = 16,        // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
   kNodes = 17,         // Nodes, numbered from `extra` on.
@@ -203,6 +206,11 @@ struct Module {
   uint8_t identity[44];
 };
 
+// A function of an interpreted language.
+struct SourceFunction {
+  uint32_t line;
+};
+
 inline constexpr uint64_t kUnknownTime = UINT64_MAX;
 
 // How a thread spent its wall time, from its start to `until`. If `queued` is known, the thread was blocked
@@ -267,6 +275,9 @@ enum class NodeKind : uint8_t {
   // A frame that has only a name, the label `value`: a measured call such as MPI_Send, or a remark
   // such as "<omp idle>". Frames may lie under it.
   kLabel = 3,
+  // A line of an interpreted function. The upper half of `value` is its SourceId, and the lower the line or
+  // 0.
+  kSource = 7,
   // The rest are not frames. They divide the cost of the frame above them into classes, and have no frames
   // below them.
   kRegion = 4,     // The cost arose with `value` as the innermost open region.
@@ -278,6 +289,8 @@ enum class NodeKind : uint8_t {
 struct Node {
   LabelId label() const { return static_cast<LabelId>(value); }
   RegionId region() const { return static_cast<RegionId>(value); }
+  SourceId source() const { return static_cast<SourceId>(value >> 32); }
+  uint32_t line() const { return value; }
 
   NodeId parent;  // None for an entry.
   ModuleId module : 24;

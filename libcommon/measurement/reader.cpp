@@ -104,6 +104,10 @@ bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
       for (uint32_t i = 0; i < chunk.extra && !payload.empty(); ++i)
         process_.settings.push_back(take_text(payload));
       break;
+    case ChunkType::kSource:
+      if (SourceFunction function{}; take(payload, function))
+        process_.sources[SourceId{chunk.id}] = {function, take_text(payload), take_text(payload)};
+      break;
     case ChunkType::kHeap:
       if (HeapHistory heap{}; take(payload, heap) && heap.steps <= heap.kSteps && heap.shift < 48)
         process_.heap = heap;

@@ -34,6 +34,11 @@ struct Label {
   std::string name;
 };
 
+struct NamedSource : SourceFunction {
+  std::string name;
+  std::string file;
+};
+
 struct Region {
   RegionId parent{};
   std::string name;
@@ -47,6 +52,7 @@ struct ProcessData {
   ById<ModuleId, NamedModule> modules;
   ById<LabelId, Label> labels;
   ById<RegionId, Region> regions;
+  ById<SourceId, NamedSource> sources;
   std::vector<std::string> notes;
   Host host{};
   std::vector<std::string> settings;  // Of OpenMP.

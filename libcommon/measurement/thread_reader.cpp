@@ -33,6 +33,7 @@ bool has_valid_reference(const Node& node, const ProcessData& process) {
     case NodeKind::kFile:
     case NodeKind::kLabel: return node.value <= UINT32_MAX && process.labels.contains(node.label());
     case NodeKind::kRegion: return node.value <= UINT32_MAX && process.regions.contains(node.region());
+    case NodeKind::kSource: return process.sources.contains(node.source());
     case NodeKind::kSizeClass: return node.value <= 64;
     default: return node.kind != NodeKind{};
   }
@@ -142,7 +143,7 @@ void Reader::read_cores(const ChunkAt& place, ThreadData& data) {
 void Reader::check_nodes(ThreadData& data) {
   for (const NodeId id : data.nodes.ids(1)) {
     Node& node = data.nodes[id];
-    unknown_records_ += node.kind > NodeKind::kFile;
+    unknown_records_ += node.kind > NodeKind::kSource;
     const bool is_entry = node.kind == NodeKind::kEntry;
     if (!has_valid_reference(node, process_)) {
       if (is_settled_) damage_ |= kBadRecords;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
+#include <csignal>
 #include <cstring>
 
 #include "hpcprof/analyze/output/writers.hpp"
@@ -66,12 +67,23 @@ void note_unfinished(std::span<const ProcessRecord> processes, std::span<const I
     std::vector<uint32_t> ranks;
     std::vector<std::string> pids;
   };
+  // When the process that the user started has ended by itself, if it has.
+  uint64_t last_exit = 0;
+  const ProcessRecord first = std::ranges::min(processes, {}, &ProcessRecord::start_time);
+  for (const ProcessRecord& process : processes) {
+    if (process.pid == first.pid && process.ending == Ending::kExited && process.end_code == 0)
+      last_exit = process.end_time;
+  }
   std::map<std::string, Affected> by_ending;
   for (size_t i = 0; i < processes.size(); ++i) {
     const ProcessRecord& process = processes[i];
     if (process.role != ProcessRole::kProgram || process.ending == Ending::kExited ||
         process.ending == Ending::kExec)
       continue;
+    // That is how a pool of workers is shut down.
+    const bool is_stopped =
+        process.ending == Ending::kSignal && process.end_code == SIGTERM && !process.is_rank();
+    if (is_stopped && process.end_time <= last_exit) continue;
     std::string ending = process.ending == Ending::kRunning  ? "still running"
                          : process.ending == Ending::kKilled ? "killed"
                          : process.ending == Ending::kSignal
@@ -161,10 +173,12 @@ void note_program(const Program& program, const Sources& sources, RunFacts& run)
   };
   note(Kind::kBinary, "Source that has changed since it was compiled is left out: ", sources.different,
        ". Its line numbers are those of the build. If you have that version, say where with -R.");
-  note(Kind::kBinary,
-       "Source that is newer than the binary may have been edited, and is left out: ", sources.newer,
-       ". Its line numbers are those of the build. If it is only a copy, make that with `cp -a`, or run "
-       "`prof-struct MEASUREMENTS` where it was built.");
+  note(
+      Kind::kBinary,
+      "Source that is newer than the binary, or than a script's run, may have been edited, and is left out: ",
+      sources.newer,
+      ". Its line numbers are those of the build. If it is only a copy, make that with `cp -a`, or run "
+      "`prof-struct MEASUREMENTS` where it was built.");
   std::vector<std::string> folded;
   std::ranges::transform(program.folded, std::back_inserter(folded),
                          [](const std::string& name) { return to_utf8(short_name(name)); });

@@ -56,6 +56,20 @@ ModuleKey Catalog::add_module(const measurement::NamedModule& module) {
   return key;
 }
 
+SourceKey Catalog::add_source(const measurement::NamedSource& source, uint64_t start_realtime) {
+  const uint64_t hash =
+      hash_combine(hash_combine(content_hash(source.name), content_hash(source.file)), source.line);
+  const auto [entry, is_new] = sources.try_emplace(SourceKey{hash >> 8});
+  if (is_new) {
+    const std::string file = source.file.starts_with('/')
+                                 ? std::filesystem::path(source.file).lexically_normal().string()
+                                 : source.file;
+    entry->second = {source.name, file, source.line, start_realtime};
+  }
+  entry->second.first_run = std::min(entry->second.first_run, start_realtime);
+  return entry->first;
+}
+
 MetricKey Catalog::add_metric(measurement::MetricId id, const measurement::NamedMetric& metric) {
   const MetricEntry added{id,
                           metric.role,
@@ -89,6 +103,9 @@ void Catalog::merge(Catalog& other) {
     ours.is_vdso |= theirs.is_vdso;
     for (const std::string& path : theirs.paths) add_path(ours, path);
   }
+  sources.merge(other.sources);
+  for (const auto& [key, theirs] : other.sources)
+    sources[key].first_run = std::min(sources[key].first_run, theirs.first_run);
   metrics.merge(other.metrics);
   for (const auto& [key, metric] : other.metrics) combine(metrics[key], metric);
   for (const auto& [note, count] : other.notes) notes[note] += count;

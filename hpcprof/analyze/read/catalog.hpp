@@ -16,6 +16,7 @@ namespace plumbline::analyze {
 enum class TextKey : uint64_t {};
 enum class LabelKey : uint64_t {};
 enum class ModuleKey : uint64_t {};  // Of 56 bits, to fit a FrameKey.
+enum class SourceKey : uint64_t {};  // So is this.
 enum class MetricKey : uint64_t {};
 enum class RegionKey : uint64_t { kNone };
 
@@ -34,6 +35,14 @@ struct Catalog {
     MetricRole role{};
     database::MetricFacts facts;
   };
+  // An interpreted function.
+  struct SourceEntry {
+    std::string name;
+    std::string file;
+    uint32_t line = 0;
+    uint64_t first_run = 0;  // When the first process that has it started, on the wall clock.
+  };
+
   struct RegionEntry {
     RegionKey parent = RegionKey::kNone;
     std::string name;
@@ -42,6 +51,7 @@ struct Catalog {
   TextKey add_text(std::string_view text);
   LabelKey add_label(const measurement::Label& label);
   ModuleKey add_module(const measurement::NamedModule& module);
+  SourceKey add_source(const measurement::NamedSource& source, uint64_t start_realtime);
   MetricKey add_metric(measurement::MetricId id, const measurement::NamedMetric& metric);
   RegionKey add_region(RegionKey parent, std::string_view name);
 
@@ -54,6 +64,7 @@ struct Catalog {
   std::map<TextKey, std::string> texts;  // Hosts and commands.
   std::map<LabelKey, measurement::Label> labels;
   std::map<ModuleKey, ModuleEntry> modules;
+  std::map<SourceKey, SourceEntry> sources;
   std::map<MetricKey, MetricEntry> metrics;
   std::map<RegionKey, RegionEntry> regions;
   std::map<std::string, uint64_t> notes;  // With how many processes left each.

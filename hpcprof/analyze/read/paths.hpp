@@ -17,6 +17,7 @@ struct FrameKey {
     kEntry,      // `value` is a measurement::Entry.
     kLabel,      // `value` is a LabelKey.
     kRegion,     // `value` is a RegionKey.
+    kSource,     // `value` is a line of an interpreted function.
     kCode,       // `value` is an address in a module. It must stay last: unify/ relies on that order.
   };
 
@@ -24,8 +25,12 @@ struct FrameKey {
   FrameKey(Kind kind, uint64_t its_value, ModuleKey module = {})
       : kind_and_module(index_of(kind) << 56 | index_of(module)), value(its_value) {}
 
+  FrameKey(SourceKey function, uint32_t line)
+      : FrameKey(Kind::kSource, line, ModuleKey{index_of(function)}) {}
+
   Kind kind() const { return Kind{kind_and_module >> 56}; }
   ModuleKey module() const { return ModuleKey{kind_and_module << 8 >> 8}; }
+  SourceKey source() const { return SourceKey{index_of(module())}; }
   unsigned __int128 order() const { return static_cast<unsigned __int128>(kind_and_module) << 64 | value; }
   bool operator==(const FrameKey&) const = default;
 

@@ -117,6 +117,9 @@ void ProfileReader::learn_names(const ProcessData& process) {
   module_keys_.clear();
   label_keys_.clear();
   region_keys_.clear();
+  source_keys_.clear();
+  for (const auto& [id, source] : process.sources)
+    source_keys_[id] = catalog_.add_source(source, process.header.start_realtime);
   for (const auto& [id, module] : process.modules) module_keys_[id] = catalog_.add_module(module);
   for (const auto& [id, label] : process.labels) label_keys_[id] = catalog_.add_label(label);
   metric_numbers_.resize(measurement::kMaxMetrics + 1);
@@ -142,6 +145,7 @@ void ProfileReader::find_node_paths() {
       case NodeKind::kSizeClass: place.size_bits = node.value; break;
       case NodeKind::kEntry:
       case NodeKind::kLabel:
+      case NodeKind::kSource:
       case NodeKind::kCode:
         // Generated code that calls generated code is one frame.
         if (is_generated(node) && is_generated(nodes[place.frame])) break;
@@ -156,6 +160,7 @@ void ProfileReader::find_node_paths() {
 FrameKey ProfileReader::frame_of(const measurement::Node& node) const {
   if (node.kind == NodeKind::kEntry) return {FrameKey::Kind::kEntry, node.value};
   if (node.kind == NodeKind::kLabel) return {FrameKey::Kind::kLabel, index_of(label_keys_.at(node.label()))};
+  if (node.kind == NodeKind::kSource) return {source_keys_.at(node.source()), node.line()};
   if (is_generated(node)) return {FrameKey::Kind::kGenerated, 0};
   return {FrameKey::Kind::kCode, node.value, module_keys_.at(node.module)};
 }

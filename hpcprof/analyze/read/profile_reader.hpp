@@ -68,6 +68,7 @@ class alignas(64) ProfileReader {
   // Our keys and numbers for the ids of the file being read.
   measurement::ById<measurement::ModuleId, ModuleKey> module_keys_;
   measurement::ById<measurement::LabelId, LabelKey> label_keys_;
+  measurement::ById<measurement::SourceId, SourceKey> source_keys_;
   measurement::ById<measurement::RegionId, RegionKey> region_keys_;
   IdVector<measurement::MetricId, uint32_t> metric_numbers_;
 

@@ -28,6 +28,7 @@ class ProgramBuilder {
         return expand_to(add_call({"<generated code>", ContextRole::kRuntime}));
       case FrameKey::Kind::kRegion:
         return expand_to(add_call({catalog_.regions.at(RegionKey{frame.value}).name, ContextRole::kRegion}));
+      case FrameKey::Kind::kSource: return add_source_line(catalog_.sources.at(frame.source()), frame.value);
       case FrameKey::Kind::kLabel:
         const auto& [role, name] = catalog_.labels.at(LabelKey{frame.value});
         expand_to(add_call({name, role}));
@@ -92,12 +93,30 @@ class ProgramBuilder {
  private:
   void expand_to(ElementId innermost) { program_.expansions.innermost.push_back(innermost); }
 
+  FileId add_path(std::string_view path) {
+    const FileId file = files_.number(path);
+    if (file == program_.sources.next_id()) program_.sources.add({std::string(path)});
+    return file;
+  }
+
+  void add_source_line(const Catalog::SourceEntry& function, uint32_t line) {
+    if (python_ == kNo<ModuleId>)
+      python_ = program_.symbols.modules.add({"<Python>", ModuleRole::kInterpreter});
+    const FileId file = function.file.empty() ? kNo<FileId> : add_path(function.file);
+    const ElementId call = add_call({function.name, ContextRole::kInterpreted, python_, file, function.line});
+    if (file == kNo<FileId>) return expand_to(call);
+    // A file that was written after the run began may not be what ran.
+    program_.sources[file].versions.insert({.time = static_cast<structure::FileTime>(function.first_run)});
+    expand_to(line == 0 ? call
+                        : elements_.number(
+                              {.kind = Element::Kind::kLine, .parent = call, .file = file, .line = line}));
+  }
+
   FileId add_file(structure::TextId path) {
     if (path == structure::TextId::kEmpty) return kNo<FileId>;
     const auto [known, is_new] = known_files_.try_emplace(path);
     if (!is_new) return known->second;
-    const FileId file = known->second = files_.number(structure_->text(path));
-    if (file == program_.sources.next_id()) program_.sources.add({std::string(structure_->text(path))});
+    const FileId file = known->second = add_path(structure_->text(path));
     auto source = std::ranges::lower_bound(structure_->sources, path, {}, &structure::CompiledSource::file);
     for (; source != structure_->sources.end() && source->file == path; ++source)
       program_.sources[file].versions.insert(source->version);
@@ -194,6 +213,8 @@ class ProgramBuilder {
   boost::unordered_flat_map<ElementId, uint64_t> costliest_copies_;  // What that of each loop costs.
   Numbering<std::string_view, uint32_t, std::hash<std::string_view>> compilers_;
   std::map<uint32_t, database::BuildRecord> builds_;  // By function.
+
+  ModuleId python_ = kNo<ModuleId>;
 
   // Of the module being added.
   const Catalog::ModuleEntry* module_entry_ = nullptr;

@@ -3,6 +3,7 @@
 
 #include "hpcrun/intercept/next.hpp"
 #include "hpcrun/intercept/openmp/runtimes.hpp"
+#include "hpcrun/intercept/python.hpp"
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/loadmap/loadmap.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
@@ -16,7 +17,9 @@ PLUMBLINE_EXPORT int dlclose(void* library) noexcept {
   loadmap::begin_unload();
   const int result = real_dlclose()(library);
   loadmap::end_unload();
-  if (result == 0) openmp::forget_unloaded_libraries();
+  if (result != 0) return result;
+  openmp::forget_unloaded_libraries();
+  python::forget_if_unloaded();
   return result;
 }
 

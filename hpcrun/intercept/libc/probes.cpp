@@ -4,8 +4,10 @@
 #include <string_view>
 #include <utility>
 
+#include "hpcrun/intercept/labels/tools.hpp"
 #include "hpcrun/intercept/mpi/redirect.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/python.hpp"
 #include "hpcrun/loadmap/loadmap.hpp"
 
 namespace plumbline::run {
@@ -80,6 +82,7 @@ void check_new_libraries() {
     clear_weak_references(*library, before == 0);
     if (place > 0) tell_role(*library);
     mpi::redirect(*library);
+    python::look_at(*library);
     if (library_watcher) library_watcher(*library);
   }
 }
@@ -93,5 +96,6 @@ PLUMBLINE_EXPORT void* dlsym(void* handle, const char* name) noexcept {
   using namespace plumbline::run;
   const void* caller = __builtin_return_address(0);
   if (void* wrapper = mpi::wrapper_for_dlsym(handle, name, caller)) return wrapper;
+  if (void* callback = tools::callback_for_dlsym(handle, name)) return callback;
   return is_only_ours(handle, name, caller) ? fail_to_find(name) : next_dlsym()(handle, name);
 }

@@ -4,10 +4,12 @@
 #include <cstdlib>
 #include <utility>
 
+#include "hpcrun/intercept/labels/tools.hpp"
 #include "hpcrun/intercept/libc/preload.hpp"
 #include "hpcrun/intercept/libc/probes.hpp"
 #include "hpcrun/intercept/mpi/intercept.hpp"
 #include "hpcrun/intercept/next.hpp"
+#include "hpcrun/intercept/python.hpp"
 #include "hpcrun/intercept/versions.hpp"
 #include "hpcrun/runtime/lifecycle.hpp"
 
@@ -31,6 +33,7 @@ void on_sanitizer_exit() {
 }
 
 void define_counted_metrics(DefineMetric define) {
+  if (Library::find(python::is_interpreter)) process.define_gil_metrics();
   if (process.settings.counts_mpi) mpi::define_metrics(define);
   any_of_ours([&](const link_map& plugin) {
     void* function = Library(plugin).definition("plumbline_define_metrics");
@@ -44,6 +47,7 @@ void define_counted_metrics(DefineMetric define) {
   if (std::exchange(is_started, true)) return;
   preload::remember_libraries();
   preload::tidy_environment(environment);
+  tools::look_at_arguments({argv, argv + argc});
   start_process(argc, argv, environment, define_counted_metrics);
   at_quick_exit([] { end_process(Ending::kExited, quick_exit_status, Cursor::caller()); });
   if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_exit);

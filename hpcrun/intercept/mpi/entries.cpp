@@ -15,6 +15,7 @@ namespace {
 using enum ContextRole;
 
 constexpr auto* interceptor_of(Kind kind) {
+  if (kind == Kind::kControl) return intercept_control;
   return kind == Kind::kSpawn ? intercept_spawn : kind == Kind::kAbort ? intercept_abort : intercept;
 }
 
@@ -51,11 +52,11 @@ Wrapper wrapper_with_hash(uint64_t hash) {
   }
 }
 
-// Every run needs the rank, the time in which MPI is in use, the workers and the abort. The other counted
-// events need to know which calls are MPI's own.
+// Every run needs the rank, the time in which MPI is in use, the workers, the abort and the pauses. The other
+// counted events need to know which calls are MPI's own.
 bool is_needed(Kind kind) {
   return kind == Kind::kInit || kind == Kind::kFinalize || kind == Kind::kSpawn || kind == Kind::kAbort ||
-         (process.is_measured() && process.counts_calls());
+         kind == Kind::kControl || (process.is_measured() && process.counts_calls());
 }
 
 }  // namespace

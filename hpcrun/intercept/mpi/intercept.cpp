@@ -183,6 +183,13 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
   return call.pass_to(next);
 }
 
+// The standard gives a meaning to these two levels. Other tools have more, and more arguments.
+int intercept_control(Entry& entry, const Cursor&, const void*, Words& words) {
+  const Arguments call(entry.signature, words);
+  if (const int level = call.integer(kLevel); level == 0 || level == 1) process.pauses.set_paused(level == 0);
+  return call.pass_to(entry.next.load(std::memory_order_acquire));
+}
+
 // An error handler may call it within another call, so this does not ask whether one is open.
 int intercept_abort(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
   const int code = Arguments(entry.signature, words).integer(kErrorCode);

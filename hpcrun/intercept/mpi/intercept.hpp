@@ -33,8 +33,9 @@ void define_metrics(DefineMetric define);
 
 // `frame` is that of the wrapper, and `words` are its arguments.
 int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words);
-// The same, for MPI_Abort and for the calls that spawn.
+// The same, for MPI_Abort, MPI_Pcontrol and the calls that spawn.
 int intercept_abort(Entry& entry, const Cursor& caller, const void* frame, Words& words);
+int intercept_control(Entry& entry, const Cursor& caller, const void* frame, Words& words);
 int intercept_spawn(Entry& entry, const Cursor& caller, const void* frame, Words& words);
 
 // Makes `next` the function behind the entry. Calls of PMPI_Send are not measured, unless `is_behind_tool`: a

@@ -26,6 +26,7 @@ enum class Kind : uint8_t {
   kFinalize,
   kStartSession,
   kAbort,
+  kControl,
   kSpawn,
   kReceive,
   kComplete,
@@ -69,6 +70,7 @@ enum class Parameter : char {
   kPartitionCount = 'k',
   kCommandCount = 'j',
   kErrorCode = 'e',
+  kLevel = 'v',
   kInfo = 'I',  // With kCommandCount, one for each command.
   // These are pointers in C too.
   kCommunicatorPlace = 'C',

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hpcrun/intercept/openmp/runtimes.hpp"
+#include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/label.hpp"
 
@@ -37,6 +38,7 @@ class ParallelRegion : Uncopyable {
     team.enclosing = thread->openmp.body;
     team.label = label;
     team.entry = thread->entry;
+    team.python_state = python::thread_state();
     team.state.store(Team::not_walked(source_.serial), std::memory_order_release);
     outer_call_ = std::exchange(thread->call, {reinterpret_cast<uintptr_t>(this), label});
   }

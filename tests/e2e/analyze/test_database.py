@@ -97,12 +97,14 @@ def test_names_that_are_not_utf8_become_utf8(forge, tmp_path):
     assert analyze(tmp_path).paths("CPUTIME") == {("main thread", "café", "naïve"): 1}
 
 
-def test_regions_sort_costs_without_becoming_contexts(forge, tmp_path):
+def test_regions_stand_between_the_entry_and_its_frames(forge, tmp_path):
     forge.process().path("main", "a", region("step")).charge(SECOND).path("main", "b", region("step")).charge(SECOND)
     forge.path("main", "a", region("step"), region("halo")).charge(3 * SECOND).path("main").charge(SECOND).write()
 
     database = analyze(tmp_path)
-    assert database.paths("CPUTIME")[("main thread", "main", "a")] == 4
+    assert database.paths("CPUTIME") == {
+        ("main thread", "main"): 1, ("main thread", "step", "main", "a"): 1, ("main thread", "step", "main", "b"): 1,
+        ("main thread", "step", "halo", "main", "a"): 3}
     assert run_facts(database.folder)["regions"] == [{"name": "step", "parent": None}, {"name": "halo", "parent": 0}]
     assert sorted(table(database.folder, "regions")[0]) == [(0, 0, 2 * SECOND), (1, 0, 3 * SECOND)]
 

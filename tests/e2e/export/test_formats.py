@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from kit.commands import BIN, ROOT, run
-from kit.duet import MARKUP, MESSAGE_BYTES, TAG, export, make_duet
+from kit.duet import MARKUP, MESSAGE_BYTES, REGION, TAG, export, make_duet
 from kit.forge import MS
 from kit.planted import build, line_of, profile
 
@@ -68,7 +68,7 @@ def leaf_seconds(events):
 @pytest.mark.quick
 def test_folded_has_a_line_of_bare_names_for_each_stack(duet, tmp_path):
     assert sorted(export(duet, "folded", tmp_path / "out").read_text().splitlines()) == [
-        f"main;{MARKUP.replace(';', ':')} 1000000", "main;MPI_Recv 1000000", "main;solve 2000000"]
+        f"{REGION};main;{MARKUP.replace(';', ':')} 1000000", "main;MPI_Recv 1000000", "main;solve 2000000"]
 
 
 def test_an_export_takes_a_metric_and_ranks(duet, tmp_path):
@@ -83,7 +83,7 @@ def test_pprof_reads_every_metric(duet, tmp_path):
     rows = [line.split(None, 5) for line in pprof(path, "-top", "-unit=ms").split("cum%\n")[1].splitlines()]
     assert {row[5]: (row[0], row[3]) for row in rows} == {
         "solve": ("2000ms", "2000ms"), MARKUP: ("1000ms", "1000ms"), "MPI_Recv": ("1000ms", "1000ms"),
-        "main": ("0", "4000ms")}
+        "main": ("0", "4000ms"), REGION: ("0", "1000ms")}
     assert re.search(r"4kB .* MPI_Send", pprof(path, "-top", "-sample_index=MPI bytes sent"))
 
 

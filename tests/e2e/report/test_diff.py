@@ -93,7 +93,7 @@ def test_a_slowdown_that_is_spread_over_callees_is_their_callers(tmp_path):
     assert row["change"] == pytest.approx(0.32, rel=0.25)
     assert sum(row["after"] for row in result["rows"]) == pytest.approx(result["total_after"])
     said = text(tmp_path, "diff", "before", "after")
-    assert "main > solve\n" in said and "No call path changed" not in said
+    assert "main > solve  " in said and "No call path changed" not in said
 
 
 def test_diff_needs_two_databases(tmp_path):

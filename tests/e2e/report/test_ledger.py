@@ -62,12 +62,12 @@ def test_dropped_samples_keep_their_own_entry(tmp_path):
 
 
 @pytest.mark.parametrize("store", ["mapped", "checkpoint"])
-def test_peak_memory_leaves_out_the_measurement_file(store, tmp_path):
-    result = measure([build("ledger", tmp_path), "paths"], tmp_path, "-e", "REALTIME@f4000", env={"PROF_STORE": store})
+def test_peak_memory_leaves_out_the_measurement_file_and_its_indexes(store, tmp_path):
+    measure([build("ledger", tmp_path), "paths"], tmp_path, "-e", "REALTIME@f4000", env={"PROF_STORE": store})
     analyze(tmp_path)
     file = sum(path.stat().st_size for path in (tmp_path / "measurements").glob("*.prof"))
     assert file > 8 << 20
-    assert rows_and_notes(tmp_path)[0]["peak_memory"]["max"] < result.peak_mib * 2 ** 20 - 0.75 * file
+    assert rows_and_notes(tmp_path)[0]["peak_memory"]["max"] < 6 << 20  # The program holds next to nothing.
 
 
 def test_the_share_of_timed_mpi_calls_is_of_wall_time(tmp_path):

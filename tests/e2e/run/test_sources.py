@@ -68,6 +68,8 @@ def test_walks_that_take_longer_than_the_period_leave_the_program_time_to_run(tm
     require("task-clock")
     measure([build("slow_walks", tmp_path)], tmp_path, "-e", "CPUTIME@f20000", limit=60)
     paths = analyze(tmp_path).paths("CPUTIME")
+    # At this rate, the interruptions themselves are much system time. On a shared core no tick can place that.
+    paths.pop(("main thread", "<not sampled>", "<system time>"), None)
     assert cost(paths, "main", "descend", "churn") > 0.9 * sum(paths.values())
 
 

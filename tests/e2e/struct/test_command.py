@@ -113,7 +113,7 @@ def test_damage_anywhere_gives_a_sound_tree_or_a_message(tmp_path, program):
 def measured(request, tmp_path):
     (tmp_path / "spin.c").write_text(SPIN)
     build(tmp_path, f"gcc -O1 -g -Wl,{request.param}", tmp_path / "spin.c", "my app")
-    measure(["./my app"], tmp_path)
+    measure(["./my app"], tmp_path, "-e", "CPUTIME@f5000")
     return tmp_path
 
 

@@ -1,7 +1,7 @@
 add_subdirectory(intercept)
 
 plumbline_unit_test(sampler
-  SOURCES launcher/core_kinds_test.cpp launcher/papi_formula_test.cpp settings/rank_test.cpp store/heap_history_test.cpp store/profile_test.cpp
+  SOURCES launcher/core_kinds_test.cpp launcher/papi_formula_test.cpp settings/rank_test.cpp python/garbage_test.cpp store/heap_history_test.cpp store/profile_test.cpp
           runtime/path_rewriters_test.cpp sources/ticks_test.cpp store/thinned_trace_test.cpp
           unwind/expression_test.cpp unwind/walker_test.cpp
   LINK run_core_kinds run_papi_formula run_runtime measurement)
