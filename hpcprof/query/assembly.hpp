@@ -1,11 +1,13 @@
 // The instructions of the costliest code, from the copy of it in the database.
 #pragma once
 
-#include <map>
-
 #include "hpcprof/query/run.hpp"
 
 namespace plumbline::report {
+
+// Visits the selected costs that were sampled at each place in that copy.
+using CodeCostVisitor = std::function<void(uint32_t code, ProfileId, ContextIndex, double cost)>;
+void for_each_code_cost(const Run& run, const Metric& metric, const CodeCostVisitor& visit);
 
 class Assembly {
  public:
@@ -15,6 +17,7 @@ class Assembly {
     std::string text;
     Place place;
     double cost = 0;
+    uint32_t code = 0;  // Where it starts in the database's copy.
   };
 
   // One machine loop without the loops inside it; or a function, whole or without its loops.
@@ -41,7 +44,6 @@ class Assembly {
   std::vector<Instruction> instructions(const Listing& listing) const;
 
  private:
-  void add_costs(const Run& run, const Metric& metric, double factor);
   std::vector<Listing> group(bool by_function) const;
   double cost_between(uint32_t first, uint32_t end) const;
   std::string_view name_at(uint32_t place) const { return names_.c_str() + place; }
@@ -49,7 +51,7 @@ class Assembly {
   std::vector<database::CodeRecord> records_;
   std::string code_;
   std::string names_;
-  std::map<uint32_t, double> costs_;  // By place in `code_`.
+  std::vector<std::pair<uint32_t, double>> costs_;  // Sorted by place in `code_`.
 };
 
 }  // namespace plumbline::report
