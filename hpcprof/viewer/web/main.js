@@ -125,7 +125,7 @@ function refreshFrame(view) {
   refreshSelectionBar();
   refreshNotices();
   refreshInspector(view);
-  barStrip?.draw(); // Last, since it needs the layout.
+  drawBarStrip(); // Last, since it needs the layout.
 }
 
 byId('columns').onclick = showColumnsForm;

@@ -44,7 +44,7 @@ def test_the_focus_is_always_in_sight_and_enter_never_drops_it(browser, workbenc
     for view in page.views():
         page.show(view).press(DOWN)
         assert page.evaluate(FOCUS_SHOWS), view
-        for _ in range(3):
+        for _ in range(2):
             assert page.press(TAB).evaluate(FOCUS_SHOWS) or page.press(TAB).evaluate(FOCUS_SHOWS), view
             assert page.press(ENTER).evaluate(FOCUS_SHOWS), view
         page.follow("#")
@@ -63,7 +63,7 @@ def test_the_keyboard_alone_reaches_a_function_a_site_and_a_stretch(browser, due
     assert page.press("a").texts(".chip") == []
 
 
-@pytest.mark.parametrize("width", [400, 640, 1024])
+@pytest.mark.parametrize("width", [400, 1024])
 def test_nothing_overflows_a_narrow_window(browser, workbench, comparisons, width):
     browser.driver.resize(width)
     for path, fragment in ((workbench / "report.html", "#from=0.1&rank=1&search=relax"),

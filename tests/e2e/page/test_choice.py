@@ -71,7 +71,8 @@ def test_an_mpi_site_opens_its_own_line_and_is_found_by_its_file(page):
 
 def test_a_function_without_source_opens_no_file(browser, lammps):
     page = browser.open(lammps / "report.html", "#view=flat").click(".row", "PairLJCut::compute").show("Source")
-    assert "PairLJCut::compute has no source lines" in page.texts(".hint")[0] and page.texts("[role=option]") == []
+    assert "PairLJCut::compute has no source lines" in page.texts("#view .hint")[0]
+    assert page.texts("[role=option]") == []
     assert "PairLJCut::compute" in page.text(".assembly .hint")
 
 
@@ -103,7 +104,7 @@ def test_a_search_finds_callers_and_keeps_the_path_to_a_match(browser, phases):
     assert [(row["depth"], row["name"]) for row in page.rows()] == [(0, "kernel"), (1, "cycle")]
     page.press(ESCAPE, "2", "/", "read_m")
     assert [row["name"] for row in page.rows()][-3:] == ["main", "setup", "read_mesh"]
-    assert "Matches have" in page.press(ENTER, "6").text(".hint")
+    assert "Matches have" in page.press(ENTER, "6").text("#view .hint")
 
 
 def test_a_search_tells_which_metric_has_the_match(page):

@@ -11,7 +11,8 @@ def test_a_large_run_is_pruned_and_says_where_a_selection_is_not_exact(browser, 
     assert "costliest 20,001 of 22,005 contexts" in page.text("#view")
     assert page.show("Top-down").texts(".row")[3] == "many 2.00 s in smaller contexts 22.0 s 2.0%"
     assert "The most is on rank 777: 2.99 times" in page.click(".row", "solve").text(".spread")
-    assert len(page.texts(".spread i")) == 64
+    bars = page.place(".bars")
+    assert page.mouse((bars["x"] + 2, bars["y"] + 5)).texts("#tip div")[0] == "rank 0 to rank 17"
     assert page.click(".row", "many").press(RIGHT, END).text("#cursor").startswith("small_")
     assert len(page.texts(".row")) < 200
 

@@ -67,10 +67,11 @@ def test_more_metrics_become_columns(page):
 def test_ranks_names_the_slow_rank_and_its_bar_selects_it(page):
     assert page.show("Ranks").texts(".row")[2] == "solve 1.00 s 0.50 s 1.50 s rank 0 0.50 s"
     assert "The most is on rank 0: 1.50 times the mean." in page.click(".row", "solve").text(".spread")
-    assert page.text(".hint").startswith("solve. The most is on rank 0")
-    heights = page.evaluate("[...document.querySelectorAll('.spread i')].map((bar) => bar.offsetHeight)")
-    assert heights[0] == pytest.approx(3 * heights[1], abs=2)
-    assert page.click(".bars > :last-child").texts(".chip") == ["rank 1 ×"]
+    assert page.text("#view .hint").startswith("solve. The most is on rank 0")
+    shape = page.evaluate("getComputedStyle(document.querySelector('.bars .means')).clipPath")
+    assert re.findall(r" ([\d.]+)%[,)]", shape) == ["100", "0", "0", "100", "100", "66.667", "66.667", "100"]
+    bars = page.place(".bars")
+    assert page.mouse((bars["right"] - 20, bars["y"] + 5), "down", "up").texts(".chip") == ["rank 1 ×"]
 
 
 def test_a_flame_is_as_wide_as_its_cost_and_zooms(page):

@@ -129,7 +129,7 @@ function withCode(text) {
 
 /** @param {number} share */
 function percent(share) {
-  return `${100 * share}%`;
+  return `${Math.round(1e5 * share) / 1000}%`;
 }
 
 /** @param {string} colour @param {string} [shape] */

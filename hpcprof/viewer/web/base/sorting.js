@@ -42,10 +42,10 @@ class Order {
     const weight = this.column?.weight;
     if (!weight || items.length < 2) return items;
     const sign = this.isReversed === !this.column?.rises ? 1 : -1;
-    return items
-      .map((item) => ({item, key: weight(item)}))
-      .sort(({key: a}, {key: b}) => sign * (Number(a > b) - Number(a < b)))
-      .map(({item}) => item);
+    const keys = items.map((item) => weight(item));
+    return upTo(items.length)
+      .sort((a, b) => (keys[a] < keys[b] ? -sign : keys[a] > keys[b] ? sign : 0))
+      .map((i) => items[i]);
   }
 
   /** @param {HTMLElement} cell Becomes the heading. @param {Column<Item>} column */

@@ -3,6 +3,10 @@
 const FEW_SAMPLES = 100;
 
 const barStrip = LANES > 0 ? new Strip(false) : undefined;
+const drawBarStrip = following(
+  () => [now, state.view, state.metric, isDark(), innerWidth, devicePixelRatio],
+  () => barStrip?.draw(),
+);
 const chips = make('div', 'chips');
 
 /** @param {keyof SelectionTexts} key */

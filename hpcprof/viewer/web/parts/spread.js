@@ -1,20 +1,22 @@
 // A context's cost on each rank or thread, as bars.
 
 /**
- * The means alone, cut out of one element, since a table has many of these.
- * @param {Spread} spread
+ * Bars that are cut out of one element, which is far quicker to lay out than an element for each.
+ * @param {string} classes @param {number[]} values @param {number} max
  */
-function sparkline([, , max, , means]) {
-  const fullness = means.length > 16 ? 1 : 0.88;
-  const corners = means.map((mean, bar) => {
-    const [left, right] = [bar, bar + fullness].map((at) => percent(at / means.length));
-    const top = percent(Math.min(0.94, 1 - mean / (max || 1)));
+function cutBars(classes, values, max) {
+  const margin = values.length > 16 ? 0.1 : 0.06;
+  const corners = values.map((value, bar) => {
+    const [left, right] = [bar + margin, bar + 1 - margin].map((at) => percent(at / values.length));
+    const top = percent(Math.min(0.96, 1 - value / (max || 1)));
     return `${left} 100%, ${left} ${top}, ${right} ${top}, ${right} 100%`;
   });
-  return styled(make('span', 'sparkline'), {
-    width: `${14 * means.length}px`,
-    'clip-path': `polygon(${corners.join()})`,
-  });
+  return styled(make('span', classes), {'clip-path': `polygon(${corners.join()})`});
+}
+
+/** @param {Spread} spread */
+function sparkline([, , max, , means]) {
+  return styled(cutBars('sparkline', means, max), {width: `${14 * means.length}px`});
 }
 
 /** @param {number} max @param {number} mean @param {string} holder */
@@ -30,20 +32,13 @@ function whoHasMost(max, mean, holder) {
  */
 function spreadChart(axis, [min, mean, max, holder, means, lows, highs]) {
   const text = (/** @type {number} */ cost) => costs().text(cost);
-  const height = (/** @type {number} */ value) => ({height: percent(value / (max || 1))});
-  const bars = make(
-    'span',
-    'bars',
-    means.map((value, bar) =>
-      make('span', '', highs.length > 0 && styled(make('b'), height(highs[bar])), styled(make('i'), height(value))),
-    ),
-  );
-  const barAt = (/** @type {Event} */ event) =>
-    [...bars.children].findIndex((bar) => bar.contains(/** @type {Node} */ (event.target)));
-  bars.onclick = (event) => barAt(event) !== NONE && update(axis.selecting(barAt(event)));
+  const bars = make('div', 'bars', highs.length > 0 && cutBars('highs', highs, max), cutBars('means', means, max));
+  bars.style.maxWidth = `${72 * means.length}px`;
+  const barAt = (/** @type {MouseEvent} */ {offsetX}) =>
+    clamp(Math.floor((means.length * offsetX) / bars.clientWidth), 0, means.length - 1);
+  bars.onclick = (event) => update(axis.selecting(barAt(event)));
   addTip(bars, (event) => {
     const bar = barAt(event);
-    if (bar === NONE) return undefined;
     const range = lows.length ? ` on average, from ${text(lows[bar])} to ${text(highs[bar])}` : '';
     return [axis.labels[bar], text(means[bar]) + range, 'Click to select.'];
   });

@@ -33,7 +33,7 @@ class TimelineView {
   }
 
   refresh() {
-    this.slider.max = String(callDepths().deepest);
+    this.slider.max = String(levels().deepest);
     this.slider.value = this.depthText.textContent = String(timelineDepth());
     having(this.critical, {'aria-pressed': state.critical > 0});
     this.drawLegend(); // First, since it decides how much room is left.
@@ -49,7 +49,7 @@ class TimelineView {
 
   /** The functions with the most of the chosen metric in the selection. */
   drawLegend() {
-    const sums = sumsByConstruct(costsOfFrames(costs(), framesAt()(timelineDepth())));
+    const sums = sumsByConstruct(costsOfFrames(costs(), levels().frames(timelineDepth())));
     const constructs = upTo(sums.length)
       .filter((id) => sums[id] > 0)
       .sort((a, b) => sums[b] - sums[a]);
@@ -152,7 +152,7 @@ class TimelineView {
     const step = {ArrowUp: -1, ArrowDown: 1}[key];
     if (step) update({lane: lanes[lanes.indexOf(lane) + step] ?? lane});
     else if (key === '[') update({depth: Math.max(1, timelineDepth() - 1)});
-    else if (key === ']') update({depth: Math.min(callDepths().deepest, timelineDepth() + 1)});
+    else if (key === ']') update({depth: Math.min(levels().deepest, timelineDepth() + 1)});
     else if (key === 'c' && !this.critical.hidden) update({critical: state.critical ? 0 : 1});
     else return pressForWindow(key);
     return true;

@@ -2,35 +2,31 @@
 
 const REGION_DEPTH = 0; // The row of the stack that has the regions.
 
-/** For each node, how many functions its path has. An entry point has none, and loops do not count. */
-const callDepths = following(
-  () => [now.tree],
-  () => {
-    const depths = new Int32Array(NODES);
-    for (const node of now.tree.nodes)
-      depths[node] = depths[now.tree.parents[node]] + Number(constructOf(node).kind === 'function');
-    return {depths, deepest: Math.max(1, greatest(depths))};
-  },
-);
+/** @param {ShownTree} tree */
+function levelsOf(tree) {
+  /** For each node, how many functions its path has. An entry point has none, and loops do not count. */
+  const depths = new Int32Array(NODES);
+  for (const node of tree.nodes)
+    depths[node] = depths[tree.parents[node]] + Number(constructOf(node).kind === 'function');
+  /** For each shown node, its function at a depth, or its innermost if it has fewer. At REGION_DEPTH, its region. */
+  const frames = remembered((/** @type {number} */ depth) => {
+    const shown = new Int32Array(NODES);
+    for (const node of tree.nodes) {
+      const isShown =
+        depth === REGION_DEPTH
+          ? constructOf(node).kind === 'region'
+          : depths[node] <= depth && tree.functions[node] === node;
+      shown[node] = isShown ? node : shown[tree.parents[node]];
+    }
+    return shown;
+  });
+  return {depths, deepest: Math.max(1, greatest(depths)), frames};
+}
 
-/**
- * For each shown node, its function at `depth`, or its innermost if it has fewer. At REGION_DEPTH, its region.
- * @type {() => (depth: number) => Int32Array}
- */
-const framesAt = following(
+const wholeLevels = once(() => levelsOf(wholeRun.tree));
+const levels = following(
   () => [now.tree],
-  () =>
-    remembered((depth) => {
-      const {depths} = callDepths();
-      const frames = new Int32Array(NODES);
-      for (const node of now.tree.nodes) {
-        const {kind} = constructOf(node);
-        const isShown =
-          depth === REGION_DEPTH ? kind === 'region' : depths[node] <= depth && now.tree.functions[node] === node;
-        frames[node] = isShown ? node : frames[now.tree.parents[node]];
-      }
-      return frames;
-    }),
+  () => (now.tree === wholeRun.tree ? wholeLevels() : levelsOf(now.tree)),
 );
 
 /** @param {number} spot Its shown node: IDLE if it is outside the selection. */
@@ -57,7 +53,7 @@ function sampledParts() {
   for (let lane = 0, i = 0; lane < LANES; ++lane) {
     for (; i < starts[lane + 1]; i += stride) {
       const part = Math.floor((BANDS * lane) / LANES) * (STRETCHES + 1) + Math.floor(STRETCHES * shareOfRun(times[i]));
-      if (spots[i] > IDLE) samples.push({part, node: now.tree.shownAs[data.spots.nodes[spots[i]]]});
+      if (spots[i] > IDLE) samples.push({part, node: wholeRun.tree.shownAs[data.spots.nodes[spots[i]]]});
     }
   }
   return samples;
@@ -80,32 +76,32 @@ function contrastOf(samples, frames) {
 }
 
 /**
- * The depth that the timeline opens with. That is the first at which no function has two thirds of the time,
- * unless another tells the run's phases apart much better.
+ * The costliest frame at the depth that the timeline opens with. That is the first at which no function has two
+ * thirds of the time, unless another tells the run's phases apart much better.
  */
-const tellingDepth = following(
-  () => [now.tree],
-  () => {
-    const whole =
-      now.tree === wholeRun.tree
-        ? wholeRun.costs(traceClock)
-        : new MetricCosts(traceClock, wholeRun.selection, now.tree);
-    const {depths, deepest} = callDepths();
-    const path = whole.hotPath().filter((node) => constructOf(node).kind === 'function');
-    const split = path.find((node) => whole.inclusive[node] < (2 / 3) * whole.inclusive[path[0]]) ?? path.at(-1);
-    const plain = split ? depths[split] : 1;
-    const samples = sampledParts();
-    const candidates = upTo(25)
-      .map((i) => plain + i - 12)
-      .filter((depth) => depth >= 1 && depth <= deepest);
-    const contrasts = candidates.map((depth) => (samples.length ? contrastOf(samples, framesAt()(depth)) : 0));
-    const good = candidates.filter((_, i) => contrasts[i] >= 0.8 * greatest(contrasts) - 0.03);
-    return heaviest(good, (depth) => -Math.abs(depth - plain)) ?? plain;
-  },
-);
+const tellingFrame = once(() => {
+  const whole = wholeRun.costs(traceClock);
+  const {depths, deepest, frames} = wholeLevels();
+  const path = whole.hotPath().filter((node) => constructOf(node).kind === 'function');
+  const split = path.find((node) => whole.inclusive[node] < (2 / 3) * whole.inclusive[path[0]]) ?? path.at(-1);
+  const plain = split ? depths[split] : 1;
+  const samples = sampledParts();
+  const candidates = upTo(25)
+    .map((i) => plain + i - 12)
+    .filter((depth) => depth >= 1 && depth <= deepest);
+  const contrasts = candidates.map((depth) => (samples.length ? contrastOf(samples, frames(depth)) : 0));
+  const good = candidates.filter((_, i) => contrasts[i] >= 0.8 * greatest(contrasts) - 0.03);
+  const best = heaviest(good, (depth) => -Math.abs(depth - plain)) ?? plain;
+  return heaviest(wholeRun.tree.nodes, (node) => (depths[node] === best ? whole.inclusive[node] : NONE)) ?? ROOT;
+});
+
+/** It follows that frame as functions are hidden. */
+function tellingDepth() {
+  return Math.max(1, levels().depths[now.tree.shownAs[tellingFrame()]]);
+}
 
 function timelineDepth() {
-  return Math.min(state.depth || tellingDepth(), callDepths().deepest);
+  return Math.min(state.depth || tellingDepth(), levels().deepest);
 }
 
 // The program's functions get colours that differ from each other, and from those of MPI, I/O and waiting.
@@ -142,7 +138,7 @@ const timelineColours = following(
   () => [now.tree],
   () => {
     const whole = wholeRun.costs(traceClock);
-    const shown = sumsByConstruct(costsOfFrames(whole, framesAt()(tellingDepth())));
+    const shown = sumsByConstruct(costsOfFrames(whole, levels().frames(tellingDepth())));
     const all = sumsByConstruct(whole.inclusive);
     const used = new Map();
     const colours = new Uint32Array(all.length);

@@ -67,13 +67,13 @@ class TimelinePicture {
       const top = Math.round(this.y(place));
       const gap = this.laneHeight < 5 ? 0 : this.laneHeight < 32 ? 1 : starts[lane + 1] > starts[lane] ? 16 : 6;
       const height = Math.round(this.y(place + 1)) - top - gap;
-      return height > 0 ? [{top, height, lane, frames: framesAt()(this.depth)}] : [];
+      return height > 0 ? [{top, height, lane, frames: levels().frames(this.depth)}] : [];
     });
   }
 
   /** @param {number} rows If they do not all fit, the outermost frames go. */
   stackBars(rows) {
-    const {depths, deepest} = callDepths();
+    const {depths, deepest} = levels();
     const regions = data.constructs.list.some(({kind}) => kind === 'region') && rows > 2 ? [REGION_DEPTH] : [];
     rows -= regions.length;
     const last = Math.min(deepest, Math.max(rows, this.depth + Math.floor(rows / 3)));
@@ -82,7 +82,9 @@ class TimelinePicture {
       top: this.stackTop + row * STACK_ROW,
       height: STACK_ROW - 1,
       lane: this.lane,
-      frames: framesAt()(depth).map((frame) => (depths[frame] === depth ? frame : IDLE)),
+      frames: levels()
+        .frames(depth)
+        .map((frame) => (depths[frame] === depth ? frame : IDLE)),
       depth,
     }));
   }
