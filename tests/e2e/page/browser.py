@@ -1,5 +1,6 @@
 """A real browser, driven by the mouse and the keyboard. A driver has `go`, `back`, `script`, `wait_for` and `act`."""
 
+import itertools
 import shutil
 from contextlib import contextmanager
 
@@ -42,10 +43,11 @@ return rows;"""
 class Browser:
     def __init__(self, driver):
         self.driver = driver
+        self.visits = itertools.count()
 
     def open(self, path, fragment=""):
-        self.driver.go("about:blank")
-        self.driver.go(path.as_uri() + fragment)
+        """A new query makes the browser load the page again, without the cost of a new process."""
+        self.driver.go(f"{path.as_uri()}?{next(self.visits)}{fragment}")
         self.path = path
         return self
 
@@ -115,6 +117,11 @@ class Browser:
         self.driver.wait_for("requestAnimationFrame(() => setTimeout(arguments[0]))")
         return self
 
+    def wait_until(self, expression):
+        """The driver's own time limit ends the wait with an error."""
+        self.driver.wait_for(f"const look = () => ({expression}) ? arguments[0]() : setTimeout(look, 10); look()")
+        return self
+
     def show(self, view):
         return self.click("#tabs a", view)
 
@@ -151,7 +158,8 @@ def start_chromium():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in FLAGS:
+    # These spare the work of old pages, of animations and of the address bar.
+    for flag in [*FLAGS, "--disable-back-forward-cache", "--disable-smooth-scrolling", "--kiosk"]:
         options.add_argument(flag)
     service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
     with webdriver.Chrome(service=service, options=options) as selenium:

@@ -26,6 +26,7 @@ def audit(page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_no_serious_fault_in_any_view(browser, workbench, comparisons, scheme):
     browser.driver.prefer(scheme)
+    browser.driver.resize(1400, 560)  # Its time grows with the rows in sight.
     page = browser.open(workbench / "report.html", "#from=0.1&focus=main").press("/", "relax", ENTER, ESCAPE)
     assert len(page.views()) == 15
     faults = {view: audit(page.show(view)) for view in page.views()}

@@ -111,7 +111,8 @@ def test_the_theme_is_the_systems_or_the_readers_and_back_leaves_it(page):
 
     for scheme in ("light", "dark"):
         page.driver.prefer(scheme)
-        assert page.settle() and is_dark() == (scheme == "dark")
+        page.wait_until(f"document.documentElement.dataset.theme === '{scheme}'")
+        assert is_dark() == (scheme == "dark")
     assert page.show("Flat").click("#theme") and not is_dark()
     assert page.back().texts(".finding") and not is_dark()
     assert page.reload() and not is_dark()
