@@ -38,21 +38,26 @@ plumbline_in_process(run_unwind)
 target_link_libraries(run_unwind PUBLIC run_store dep::dwarf_constants)
 
 # What the launcher and the sampler both need.
-add_library(run_settings STATIC settings/executable.cpp settings/rank.cpp settings/settings.cpp)
+add_library(run_settings STATIC settings/companion.cpp settings/executable.cpp settings/new_file.cpp settings/rank.cpp
+            settings/settings.cpp)
 plumbline_in_process(run_settings)
-target_link_libraries(run_settings PUBLIC run_base)
+target_link_libraries(run_settings PUBLIC run_store)
+
+add_library(run_python STATIC python/chain.cpp python/lines.cpp python/names.cpp)
+plumbline_in_process(run_python)
+target_link_libraries(run_python PUBLIC run_store)
 
 add_library(run_runtime STATIC
             signals/actions.cpp signals/overtaking.cpp signals/sample_signal.cpp signals/signal_stack.cpp
             sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
-            python/chain.cpp python/lines.cpp python/names.cpp runtime/python_frames.cpp
+            runtime/python_frames.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/shared_path.cpp runtime/team.cpp
             runtime/known_paths.cpp runtime/ledger.cpp runtime/thread.cpp
             runtime/unfinished_calls.cpp runtime/unwinder_check.cpp)
 plumbline_in_process(run_runtime)
-target_link_libraries(run_runtime PUBLIC run_settings run_unwind)
+target_link_libraries(run_runtime PUBLIC run_python run_settings run_unwind)
 
 add_library(run_strings OBJECT base/strings.c)
 plumbline_in_process(run_strings)
@@ -70,7 +75,17 @@ function(plumbline_preloaded target)
   install(TARGETS ${target} LIBRARY DESTINATION ${PLUMBLINE_PRIVATE_DIR})
 endfunction()
 
+# Loading the C++ library would be most of the time that a small command takes, on every rank.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" PLUMBLINE_HAS_STATIC_LIBSTDCXX)
+function(plumbline_starts_quickly target)
+  if(PLUMBLINE_HAS_STATIC_LIBSTDCXX)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  endif()
+endfunction()
+
 add_subdirectory(intercept)
+add_subdirectory(outside)
 add_subdirectory(launcher)
 install(FILES include/prof.h include/prof.f90 TYPE INCLUDE)
 install(DIRECTORY include/python DESTINATION share/plumbline PATTERN __pycache__ EXCLUDE)

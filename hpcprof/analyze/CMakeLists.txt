@@ -2,7 +2,7 @@ add_library(analysis STATIC
   base/options.cpp
   workers/workers.cpp
   select/launches.cpp select/ranks.cpp select/select_run.cpp
-  read/catalog.cpp read/measurements.cpp read/profile_reader.cpp
+  read/catalog.cpp read/measurements.cpp read/profile_reader.cpp read/sleepers.cpp
   unify/code.cpp
   unify/program.cpp unify/structures.cpp unify/unify.cpp
   alignment/clocks.cpp alignment/corrections.cpp alignment/messages.cpp

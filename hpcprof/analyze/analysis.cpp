@@ -37,7 +37,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   // Put all processes on one clock, and list them and their threads.
   const MessageMatcher messages(measured, workers);
   const Clocks clocks = align_clocks(measured, messages, workers);
-  const Processes processes = list_processes(measured, clocks, workers);
+  const Processes processes = list_processes(input, measured, clocks, workers);
   ProfileList profiles = list_profiles(measured, unified, clocks, processes, workers);
 
   const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());

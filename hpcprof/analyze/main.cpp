@@ -53,8 +53,9 @@ void run_analysis(const Options& options, const Copy& copy) {
       workers.broadcast(draft);
       const auto [notes, provenance] = analyze(options, draft, workers);
       if (!workers.is_root()) return;
-      summary = report_on(draft, workers.threads());
-      report::add_further_steps(*summary, destination->commit(provenance, report::viewer::kPageName));
+      if (!options.no_report) summary = report_on(draft, workers.threads());
+      const std::filesystem::path database = destination->commit(provenance, report::viewer::kPageName);
+      if (summary) report::add_further_steps(*summary, database);
       warn_of_input(notes);
     });
   }

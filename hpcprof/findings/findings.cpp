@@ -45,7 +45,7 @@ bool is_timed_exactly(const Run& run, const Finding& finding) {
 std::string_view Finding::kind_name() const {
   constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi",    "io",        "hot-loop",
                                          "late",      "lock",   "system", "placement", "build",
-                                         "gil",       "python", "import"};
+                                         "gil",       "python", "import", "hang"};
   return kNames[index_of(kind)];
 }
 
@@ -55,7 +55,9 @@ std::string Finding::where() const {
   return path_text(path) + (is_in_path ? "" : ", at " + line);
 }
 
-Findings find_problems(const Run& run) {
+namespace {
+
+Findings find_in_samples(const Run& run) {
   const Metric* clock = work_clock(run);
   if (!clock || run.job().ranks.empty()) {
     if (!find_metric(run, MetricRole::kCpuTime) && !find_metric(run, MetricRole::kWallTime)) {
@@ -88,6 +90,24 @@ Findings find_problems(const Run& run) {
         count_text(std::round(search.span / search.sample_seconds)) +
         " on the busiest thread. Measure a longer run, or sample faster with -e CPUTIME@f1000.";
   }
+  return findings;
+}
+
+}  // namespace
+
+Findings find_problems(const Run& run) {
+  const database::Facts& facts = run.facts();
+  std::optional<Finding> standstill;
+  if (std::ranges::any_of(facts.processes, is_unfinished))
+    standstill = find_standstill(run, group_stacks(run));
+  const double wall = database::seconds_between(facts.start_time, facts.end_time);
+  if (standstill && standstill->kind == Finding::Kind::kHang && standstill->seconds > wall / 10) {
+    return {{*standstill},
+            "The standstill would distort all other findings, so they are left out. `prof-report --until " +
+                ratio_text(wall - standstill->seconds) + "` judges what came before."};
+  }
+  Findings findings = find_in_samples(run);
+  if (standstill) findings.list.insert(findings.list.begin(), *standstill);
   return findings;
 }
 

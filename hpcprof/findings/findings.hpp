@@ -1,7 +1,7 @@
 // What is wrong with a run, and what to try. docs/reports.md explains how each kind is worked out.
 #pragma once
 
-#include "hpcprof/query/run.hpp"
+#include "hpcprof/query/stacks.hpp"
 
 namespace plumbline::report {
 
@@ -19,7 +19,8 @@ struct Finding {
     kBuild,
     kGil,
     kPython,
-    kImport
+    kImport,
+    kHang
   };
   // Findings are sorted by this, and then by their seconds.
   enum class Standing {
@@ -49,6 +50,9 @@ struct Findings {
 };
 
 Findings find_problems(const Run& run);
+
+// One of those: that the job is stuck, or has not left one loop. `groups` are its stacks.
+std::optional<Finding> find_standstill(const Run& run, std::span<const StackGroup> groups);
 
 // All that is absent from a run or weakens its numbers, as sentences.
 std::vector<std::string> notices(const Run& run);

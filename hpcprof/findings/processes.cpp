@@ -11,6 +11,21 @@ double work_of(const Process& process, const ByProfile& work) {
   return Statistics::of(values_of(process.profiles, work)).sum;
 }
 
+// What calls the user's code on a process's hot path, such as the loop in which a pool's worker takes tasks.
+NodeId find_dispatcher(const Search& search, const Process& process) {
+  const CallTree& tree = search.tree;
+  const double half = work_of(process, search.work(kRoot)) / 2;
+  NodeId dispatcher = kRoot;
+  for (NodeId node = after(kRoot), end = tree.end(); node < end;) {
+    const bool is_hot = search.costs.inclusive[node] > half && work_of(process, search.work(node)) > half;
+    if (is_hot && tree[node].is_users && tree[node].is_scripted && !tree.parent(node).is_users)
+      dispatcher = tree[node].parent;
+    if (is_hot) end = tree[node].end;
+    node = is_hot ? after(node) : tree[node].end;
+  }
+  return dispatcher;
+}
+
 // Processes that run one program at the same time, and are meant to share its work.
 std::vector<std::vector<Process>> find_pools(const Search& search) {
   const ByProfile work = search.work(kRoot);
@@ -23,14 +38,17 @@ std::vector<std::vector<Process>> find_pools(const Search& search) {
     const auto own = [&](const Process& process) { return work_of(process, work); };
     const Process busiest = std::ranges::max(members, {}, own);
     const uint32_t first = *members.front().pid;
+    if (members.size() < 2 || own(busiest) < search.least_seconds) continue;
+    // An interpreter does much else as it starts, in any process.
+    const ByProfile tasks = search.work(find_dispatcher(search, busiest));
     std::erase_if(members, [&](const Process& process) {
       // Workers start together. Jobs that a shell or make starts one by one are no pool.
       if (std::abs(*process.start - *busiest.start) > (*busiest.end - *busiest.start) / 4) return true;
       // The parent may only hand out the work, and a runtime may start helpers of its own.
       if (process.is_forked) return false;
-      return own(process) < own(busiest) / (process.pid == first ? 4 : 20);
+      return work_of(process, tasks) < work_of(busiest, tasks) / (process.pid == first ? 4 : 20);
     });
-    if (members.size() > 1 && own(busiest) >= search.least_seconds) pools.push_back(std::move(members));
+    if (members.size() > 1) pools.push_back(std::move(members));
   }
   return pools;
 }

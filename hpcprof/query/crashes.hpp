@@ -1,22 +1,12 @@
 #pragma once
 
-#include "hpcprof/query/run.hpp"
+#include "hpcprof/query/stack_frames.hpp"
 
 namespace plumbline::report {
 
 // The threads that died of one signal, or called MPI_Abort with one error code, with the same stack.
 struct Crash {
-  struct Frame {
-    std::string_view name;
-    Place place;
-    bool inlined = false;
-    bool is_users = false;
-    NodeId node = kRoot;  // In the first of the threads.
-
-    auto key() const { return std::tie(name, place, inlined, is_users); }
-    bool operator==(const Frame& other) const { return key() == other.key(); }
-    bool operator<(const Frame& other) const { return key() < other.key(); }
-  };
+  using Frame = StackFrame;
 
   std::string signal;         // Such as "SIGSEGV", or "MPI_Abort".
   std::vector<Frame> frames;  // The innermost first. None if the stack is unknown.

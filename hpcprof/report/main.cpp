@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "hpcprof/report/options.hpp"
+#include "hpcprof/report/passing_database.hpp"
 #include "hpcprof/viewer/page.hpp"
 #include "libcommon/support/command.hpp"
 
@@ -113,5 +114,11 @@ void obey(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace plumbline::report;
-  return plumbline::run_command("prof-report", [&] { obey(parse_options(argc, argv)); });
+  return plumbline::run_command("prof-report", [&] {
+    Options options = parse_options(argc, argv);
+    std::optional<PassingDatabase> passing;
+    if (options.command == "stacks" && PassingDatabase::is_needed_for(options.databases.front()))
+      options.databases = {passing.emplace(options.databases.front()).path()};
+    obey(options);
+  });
 }

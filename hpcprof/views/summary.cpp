@@ -244,7 +244,9 @@ Document summary_view(const Request& request) {
 Document summary_with(const Request& request, const Findings& findings) {
   Document document{.fields = start_document(request).fields, .main_table = "job"};
   add_crashes(document, request);
-  add_efficiency(document, request.run);
+  // That of a job that stands still says nothing of the program.
+  if (findings.list.empty() || findings.list.front().kind != Finding::Kind::kHang)
+    add_efficiency(document, request.run);
   add_findings(document, request, findings);
   add_run(document, request);
   add_job(document, request.run);

@@ -58,6 +58,7 @@ Document regions_view(const Request& request);
 Document mpi_view(const Request& request);
 Document waits_view(const Request& request);
 Document crash_view(const Request& request);
+Document stacks_view(const Request& request);
 Document table_view(const Request& request);
 Document assembly_view(const Request& request);
 Document processes_view(const Request& request);

@@ -1,5 +1,8 @@
 // All that the sampler needs to know of a processor. Each folder here implements it for one. Everything is
 // usable in a signal handler. A folder's registers.hpp has the registers' DWARF numbers, and these:
+//   kArgumentRegisters      how many integer arguments travel in registers
+//   kPerfRegisterMask       those that a walk needs, as perf numbers them
+//   kPerfRegisters          their DWARF numbers, in that order
 //   kHasLinkRegister        a call leaves its return address in a register, so a leaf may have no frame
 //   kRedZone                the bytes below the stack pointer that belong to the running function
 //   kSignalContextOffset    from the stack pointer at a handler's return to the kernel's ucontext_t

@@ -2,14 +2,12 @@
 
 #include <pthread.h>
 
-#include "hpcrun/python/interpreter.hpp"
+#include "hpcrun/python/identify.hpp"
 #include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/sample.hpp"
 
 namespace plumbline::run::python {
 namespace {
-
-constexpr char kEvaluator[] = "_PyEval_EvalFrameDefault";
 
 void (*destroy_code)(void*) = nullptr;
 Range runtime_state;
@@ -57,32 +55,6 @@ uintptr_t address_of(const Library& library, const char* name) {
   return reinterpret_cast<uintptr_t>(copy ? copy : library.definition(name));
 }
 
-// Null for a version that we do not know.
-const Layout* find_layout(const Library& library) {
-  const auto* version = reinterpret_cast<const unsigned long*>(address_of(library, "Py_Version"));
-  // Before 3.11, the version shows only in the functions that it has.
-  const unsigned major_and_minor = version                                 ? *version >> 16
-                                   : library.definition("PyGC_Enable")     ? 0x30A
-                                   : library.definition("PyFrame_GetBack") ? 0x309
-                                                                           : 0;
-  const bool is_free_threaded = library.definition("_Py_DecRefShared") != nullptr;
-  const Layout* layout = std::ranges::find_if(kLayouts, [&](const Layout& each) {
-    return 0x300U + each.minor == major_and_minor && each.is_free_threaded == is_free_threaded;
-  });
-  return layout != std::end(kLayouts) ? layout : nullptr;
-}
-
-// A debugging build may have longer headers.
-bool has_expected_objects(const Interpreter& python) {
-  CheckedMemory memory;
-  uintptr_t name = 0;
-  char text[5] = {};
-  return python.thread_state && python.text_type && python.bytes_type &&
-         memory.read(python.code_type + python.layout.header() + kTypeName, name) &&
-         memory.read(name, text) &&
-         std::string_view(text, sizeof text) == std::string_view("code\0", sizeof text);
-}
-
 void watch_gil(const Library& library) {
   const uintptr_t start = address_of(library, "_PyRuntime");
   runtime_state = {start, start + library.size_of("_PyRuntime")};
@@ -101,28 +73,22 @@ void look_at(const Library& library) {
   CheckedMemory memory;
   const auto evaluator = reinterpret_cast<uintptr_t>(library.definition(kEvaluator));
   const Mapping* mapping = loadmap::find(evaluator, memory);
-  const Layout* layout = find_layout(library);
-  auto* found = static_cast<Interpreter*>(allocate_forever(sizeof(Interpreter)));
-  if (!mapping || !found) return;
-
-  const std::string_view file = base_name(process.dictionary.path(mapping->module));
+  void* place = allocate_forever(sizeof(Interpreter));
+  if (!mapping || !place) return;
   const uintptr_t start = evaluator - mapping->bias;
-  *found = {
-      .layout = layout ? *layout : Layout{},
-      .thread_state = reinterpret_cast<uintptr_t (*)()>(library.definition("PyGILState_GetThisThreadState")),
-      .code_type = address_of(library, "PyCode_Type"),
-      .text_type = address_of(library, "PyUnicode_Type"),
-      .bytes_type = address_of(library, "PyBytes_Type"),
-      .module = mapping->module,
-      .is_whole_module = file.starts_with("python") || file.starts_with("libpython"),
-      .evaluator = {start, start + library.size_of(kEvaluator)}};
-  if (!layout || !has_expected_objects(*found)) {
+  const std::optional<Interpreter> known = identify(
+      mapping->module, process.dictionary.path(mapping->module), {start, start + library.size_of(kEvaluator)},
+      [&](const char* name) { return address_of(library, name); }, memory);
+  void* thread_state = library.definition("PyGILState_GetThisThreadState");
+  if (!known || !thread_state) {
     return notice::note(
         "This build of Python is not known, so its frames show as the interpreter's own. "
         "Those of CPython 3.9 to 3.14 can be read.");
   }
+  auto* found = new (place) Interpreter(*known);
+  found->thread_state = reinterpret_cast<uintptr_t (*)()>(thread_state);
   auto& destructor =
-      *reinterpret_cast<void (**)(void*)>(found->code_type + layout->header() + kTypeDestructor);
+      *reinterpret_cast<void (**)(void*)>(found->code_type + found->layout.header() + kTypeDestructor);
   if (destructor != note_and_destroy_code) destroy_code = std::exchange(destructor, note_and_destroy_code);
   if (process.gil_wait_metric != kNoMetric) watch_gil(library);
   interpreter.store(found, std::memory_order_release);

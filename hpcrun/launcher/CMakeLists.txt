@@ -1,15 +1,9 @@
-add_executable(prof-run event_list.cpp events.cpp host.cpp installation.cpp launch.cpp main.cpp
+add_executable(prof-run event_list.cpp events.cpp from_outside.cpp host.cpp installation.cpp launch.cpp main.cpp
                perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
                "${PROJECT_SOURCE_DIR}/libcommon/support/draft.cpp")
 target_link_libraries(prof-run PRIVATE run_core_kinds run_settings ${CMAKE_DL_LIBS})
+plumbline_starts_quickly(prof-run)
 install(TARGETS prof-run)
-
-# Loading the C++ library would be most of the time that prof-run takes, on every rank.
-include(CheckLinkerFlag)
-check_linker_flag(CXX "-static-libstdc++;-static-libgcc" PLUMBLINE_HAS_STATIC_LIBSTDCXX)
-if(PLUMBLINE_HAS_STATIC_LIBSTDCXX)
-  target_link_options(prof-run PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
-endif()
 
 add_library(run_core_kinds STATIC core_kinds.cpp)
 target_link_libraries(run_core_kinds PUBLIC run_base)

@@ -34,10 +34,6 @@ std::string link_to(const std::string& folder) {
                 "Install Plumbline in a folder without a space, colon or dollar sign.");
 }
 
-std::string library_folder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
-}
-
 const Papi* load_papi() {
   const std::string path = library_folder() + "/libplumbline-papi.so";
   if (access(path.c_str(), F_OK) != 0) return new Papi("this Plumbline was built without PAPI (libpapi-dev)");
@@ -48,6 +44,10 @@ const Papi* load_papi() {
 }
 
 }  // namespace
+
+std::string library_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / PLUMBLINE_PRIVATE_DIR;
+}
 
 const Papi& papi() {
   static const Papi* loaded = load_papi();

@@ -9,12 +9,14 @@
 #include <filesystem>
 
 #include "hpcrun/launcher/events.hpp"
+#include "hpcrun/launcher/from_outside.hpp"
 #include "hpcrun/launcher/host.hpp"
 #include "hpcrun/launcher/installation.hpp"
 #include "hpcrun/launcher/program.hpp"
+#include "hpcrun/settings/companion.hpp"
 #include "hpcrun/settings/executable.hpp"
+#include "hpcrun/settings/new_file.hpp"
 #include "hpcrun/settings/preload_list.hpp"
-#include "hpcrun/settings/rank.hpp"
 #include "libcommon/support/draft.hpp"
 #include "libcommon/support/hash.hpp"
 #include "libcommon/support/slurm_shell.hpp"
@@ -91,26 +93,56 @@ void identify_launch(const Placement& placement, Settings& settings) {
   }
 }
 
+// Returns the folder, or none if there is no room.
+std::optional<std::string> prepare_run(Options& options, const Placement& placement, const Path& program) {
+  Settings& settings = options.settings;
+  identify_launch(placement, settings);
+  settings.host = describe_host();
+  std::optional<std::string> folder = prepare_folder(options.output);
+  if (!folder) return folder;
+  store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
+  // Only those who can read the program may read its measurements.
+  Audience audience(*folder);
+  audience.narrow(program.c_str());
+  settings.file_mode = audience.creation_mode();
+  return folder;
+}
+
 }  // namespace
 
 void become_program(Options& options) {
   Settings& settings = options.settings;
+  const std::string name = options.command[0];
   const std::set<std::string> plugins = add_events(options.events, settings);
-  const std::string preload = preload_list(plugins, settings, check_program(options.command[0]));
+  const Program program = check_program(name, options.is_outside);
+  const bool is_outside = options.is_outside || program.is_static;
+  if (is_outside) {
+    check_outside(options, plugins,
+                  options.is_outside ? "--outside was given"
+                                     : name + " is linked statically, and so is sampled from outside");
+  }
+  const std::string preload = preload_list(plugins, settings, program.binary);
   const Placement placement = find_placement(environ);
-  identify_launch(placement, settings);
-  settings.host = describe_host();
+  const bool is_measured = is_chosen(settings, placement, getpid());
 
   const bool speaks_for_job = placement.rank <= 0;
-  if (const std::optional<std::string> folder = prepare_folder(options.output)) {
-    store_vdso(*folder).copy(settings.vdso_name, sizeof settings.vdso_name - 1);
-    // Only those who can read the program may read its measurements.
-    Audience audience(*folder);
-    audience.narrow(find_program(options.command[0], std::getenv("PATH"), X_OK).c_str());
-    settings.file_mode = audience.creation_mode();
-    setenv(kOutputVariable, folder->c_str(), 1);
-    setenv(kSettingsVariable, encode(settings).c_str(), 1);
-    setenv(kPreloadVariable, preload.c_str(), 1);
+  if (const auto folder = prepare_run(options, placement, find_program(name, std::getenv("PATH"), X_OK))) {
+    settings.watcher_key = find_watcher_key(settings, *folder);
+    const Companion companion(library_folder() + "/", *folder, settings);
+    if (!is_outside) {
+      if (is_measured || placement.rank < 0) let_companion_read(settings.watcher = companion.watch());
+    } else if (const Text<256> obstacle =
+                   is_measured ? companion.sample(kAtExec, getpid(), getpid()) : Text<256>();
+               obstacle.size() > 0) {
+      throw Failure(name + " cannot be sampled from outside: " + obstacle.c_str() + ".",
+                    "Change that, or start a dynamically linked program without --outside.");
+    }
+    // A static program may start others, which can have the sampler inside.
+    if (!options.is_outside) {
+      setenv(kOutputVariable, folder->c_str(), 1);
+      setenv(kSettingsVariable, encode(settings).c_str(), 1);
+      setenv(kPreloadVariable, preload.c_str(), 1);
+    }
   } else if (speaks_for_job) {
     say("There is no room for " + options.output +
         " (a full disk or a quota), so the program runs unmeasured.");
@@ -120,7 +152,21 @@ void become_program(Options& options) {
         " Hz: " + obstacle_to_high_rates() + ".");
   }
   execvp(options.command[0], options.command);
-  throw cannot_run(options.command[0], errno);
+  throw cannot_run(name, errno);
+}
+
+void become_sampler(Options& options) {
+  check_outside(options, add_events(options.events, options.settings),
+                "a running process is sampled from outside");
+  check_process(options.pid);
+  // The ranks of one job, each with a prof-run of its own, are one run.
+  const ProcessEnvironment environment(options.pid);
+  const std::optional<std::string> folder =
+      prepare_run(options, find_placement(environment.entries()), Path("/proc/", options.pid, "/exe"));
+  if (!folder)
+    throw Failure("There is no room for " + options.output + ".", "Choose another folder with -o.");
+  Companion(library_folder() + "/", *folder, options.settings).become(kInFront, options.pid, 0);
+  throw Failure(library_folder() + "/plumbline-companion cannot be run.", "Install Plumbline again.");
 }
 
 }  // namespace plumbline::run

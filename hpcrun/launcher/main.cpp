@@ -13,6 +13,7 @@ namespace plumbline::run {
 namespace {
 
 const char kUsage[] = R"(Usage: [mpiexec -n N] prof-run [OPTION]... [--] PROGRAM [ARG]...
+       prof-run [OPTION]... -p PID
 Runs PROGRAM, and samples the call paths of all its threads and children.
 
   -e, --event EVENT[@PERIOD|@fHZ]  what to measure; repeatable. The default is CPUTIME.
@@ -24,6 +25,8 @@ Runs PROGRAM, and samples the call paths of all its threads and children.
       --start-after SECONDS        measure only from this long after the start,
       --duration SECONDS           and only for this long
       --unwinder NAME              own (the default), libunwind, or check to compare the two
+  -p, --pid PID                    measure a running process, until it ends, --duration or Ctrl-C
+      --outside                    sample from outside the process, as is done for a static program
   -L, --list-events                show the events that work here, and why others do not
   -h, --help                       show this help
   -V, --version                    show the version
@@ -77,6 +80,15 @@ uint64_t parse_seconds(const char* flag, const char* text, double least) {
   return std::llround(seconds * 1e9);
 }
 
+long parse_pid(const char* text) {
+  char* end = nullptr;
+  const long pid = std::strtol(text, &end, 10);
+  if (*end != '\0' || pid <= 0 || pid > INT32_MAX)
+    throw Failure(std::string("\"") + text + "\" is not a process id.",
+                  "Give -p one number, as ps shows it.");
+  return pid;
+}
+
 void read_variables(Settings& settings) {
   if (const char* store = std::getenv("PROF_STORE"); store && *store) {
     settings.store = choose<StoreMode>(
@@ -89,7 +101,7 @@ void read_variables(Settings& settings) {
 }
 
 void obey_command_line(int argc, char** argv) {
-  constexpr int kUnwinder = 256, kDelay = 257, kStartAfter = 258, kDuration = 259;
+  constexpr int kUnwinder = 256, kDelay = 257, kStartAfter = 258, kDuration = 259, kOutside = 260;
   static const option kLong[] = {{"event", required_argument, nullptr, 'e'},
                                  {"trace", no_argument, nullptr, 't'},
                                  {"output", required_argument, nullptr, 'o'},
@@ -100,13 +112,15 @@ void obey_command_line(int argc, char** argv) {
                                  {"help", no_argument, nullptr, 'h'},
                                  {"start-after", required_argument, nullptr, kStartAfter},
                                  {"duration", required_argument, nullptr, kDuration},
+                                 {"pid", required_argument, nullptr, 'p'},
+                                 {"outside", no_argument, nullptr, kOutside},
                                  {"version", no_argument, nullptr, 'V'},
                                  {}};
   Options options;
   bool lists_events = false;
   Settings& settings = options.settings;
   // "+" stops at the program's name. To getopt, -ds is -d with the value "s".
-  for (int word = 1, flag = 0; (flag = getopt_long(argc, argv, "+:e:to:f:d::LhV", kLong, nullptr)) != -1;
+  for (int word = 1, flag = 0; (flag = getopt_long(argc, argv, "+:e:to:f:d::p:LhV", kLong, nullptr)) != -1;
        word = optind) {
     if (flag == 'd') flag = optarg && std::string_view(optarg) == "s" ? kDelay : '?';
     switch (flag) {
@@ -126,6 +140,8 @@ void obey_command_line(int argc, char** argv) {
                                                     {"libunwind", UnwinderChoice::kLibunwind},
                                                     {"check", UnwinderChoice::kCheck}});
         break;
+      case 'p': options.pid = parse_pid(optarg); break;
+      case kOutside: options.is_outside = true; break;
       case 'L': lists_events = true; break;
       case 'h': std::fputs(kUsage, stdout); return;
       case 'V': std::puts("prof-run (Plumbline) " PLUMBLINE_VERSION); return;
@@ -135,6 +151,9 @@ void obey_command_line(int argc, char** argv) {
   }
   read_variables(settings);
   if (lists_events) return print_event_list();
+  if (options.pid != 0 && optind != argc)
+    throw usage_failure("-p measures a running process, and takes no program.");
+  if (options.pid != 0) become_sampler(options);
   if (optind == argc) throw usage_failure("No program was named.");
   options.command = argv + optind;
   become_program(options);

@@ -12,9 +12,6 @@ namespace {
 
 Failure unmeasurable(const std::string& subject, Obstacle obstacle) {
   switch (obstacle) {
-    case Obstacle::kStatic:
-      return {subject + " is linked statically, so the sampler cannot be loaded into it.",
-              "Link it again without -static."};
     case Obstacle::kPrivileged:
       return {subject +
                   " is set-uid, set-gid or has capabilities, and the loader preloads nothing into such a "
@@ -23,7 +20,8 @@ Failure unmeasurable(const std::string& subject, Obstacle obstacle) {
     case Obstacle::k32Bit:
       return {subject + " is a 32-bit program, and the sampler is 64-bit.", "Build it for 64 bits."};
     case Obstacle::kOtherLibc:
-      return {subject + " uses musl, and the sampler needs glibc.", "Build it against glibc."};
+      return {subject + " uses musl, and the sampler needs glibc.",
+              "Build it against glibc, or add --outside."};
     default:
       return {subject + " is for another kind of processor.",
               "Run it with a Plumbline that was built for that one."};
@@ -32,7 +30,7 @@ Failure unmeasurable(const std::string& subject, Obstacle obstacle) {
 
 }  // namespace
 
-Path check_program(const std::string& name) {
+Program check_program(const std::string& name, bool is_outside) {
   const Path program = find_program(name, std::getenv("PATH"), X_OK);
   // execvp goes on past a file that cannot be run, but reports it if there is no better.
   if (program.size() == 0)
@@ -43,11 +41,13 @@ Path check_program(const std::string& name) {
   if (S_ISDIR(status.st_mode)) throw cannot_run(name, EISDIR);
 
   Path binary = program;
-  if (const Obstacle obstacle = find_obstacle(binary); obstacle != Obstacle::kNone) {
+  const Obstacle obstacle = find_obstacle(binary);
+  if (obstacle != Obstacle::kNone && obstacle != Obstacle::kStatic &&
+      !(is_outside && obstacle == Obstacle::kOtherLibc)) {
     const bool is_script = binary.view() != program.view();
     throw unmeasurable(is_script ? name + "'s interpreter, " + binary.c_str() + "," : name, obstacle);
   }
-  return binary;
+  return {binary, obstacle == Obstacle::kStatic};
 }
 
 Failure cannot_run(const std::string& name, int error) {

@@ -5,8 +5,13 @@
 
 namespace plumbline::run {
 
-// Throws unless `name` can be found, run and measured. Returns its path, or that of a script's interpreter.
-Path check_program(const std::string& name);
+struct Program {
+  Path binary;  // For a script, its interpreter.
+  bool is_static = false;
+};
+
+// Throws unless `name` can be found, run and measured. From outside, any libc will do.
+Program check_program(const std::string& name, bool is_outside);
 
 // What to say when exec has failed with `error`.
 Failure cannot_run(const std::string& name, int error);

@@ -6,14 +6,9 @@
 namespace plumbline::run::python {
 namespace {
 
-template <typename Value>
-Value field(uintptr_t object, unsigned offset) {
-  return *reinterpret_cast<const volatile Value*>(object + offset);
-}
-
 class ChainReader {
  public:
-  ChainReader(const Interpreter& python, const Backtrace& native, CheckedMemory& memory,
+  ChainReader(const Interpreter& python, const Backtrace& native, MemoryReader& memory,
               std::span<Activation> room)
       : python_(python), layout_(python.layout), native_(native), memory_(memory), room_(room) {}
 
@@ -24,8 +19,7 @@ class ChainReader {
     } else if (layout_.thread.frame == 0) {
       read_by_call_records(word(state + layout_.thread.call));
     } else {
-      for (uintptr_t frame = word(state + layout_.thread.frame); is_frame(frame) && add(frame);)
-        frame = previous(frame);
+      for (uintptr_t frame = word(state + layout_.thread.frame); enter(frame) && add();) frame = previous();
       layout_.link == Layout::Link::kNone ? pair_with_evaluators(is_own)
                                           : pair_with_call_records(word(state + layout_.thread.call));
     }
@@ -41,26 +35,32 @@ class ChainReader {
     memory_.read(address, value);
     return value;
   }
-  bool is_frame(uintptr_t frame) {
-    return frame % sizeof frame == 0 &&
-           memory_.can_read(frame, layout_.minor < 11 ? kFrameSize : kNewFrameSize);
+  // Makes it the frame that the next few functions are about. False if it is none.
+  bool enter(uintptr_t frame) {
+    const size_t size = layout_.minor < 11 ? kFrameSize : kNewFrameSize;
+    frame_ = static_cast<const char*>(frame % sizeof frame == 0 ? memory_.find(frame, size) : nullptr);
+    return frame_ != nullptr;
+  }
+
+  template <typename Value>
+  Value field(unsigned offset) const {
+    return *reinterpret_cast<const volatile Value*>(frame_ + offset);
   }
   // The last call record lies in the thread's state, and its link may be anything.
   bool is_on_stack(uintptr_t call) const { return call != 0 && call - state_ >= kLargestState; }
-  uintptr_t previous(uintptr_t frame) const { return field<uintptr_t>(frame, layout_.frame.previous); }
-  bool is_entry_frame(uintptr_t frame) const {
-    return layout_.frame.owner != 0 && field<uint8_t>(frame, layout_.frame.owner) >= kOwnedByNativeStack;
+  uintptr_t previous() const { return field<uintptr_t>(layout_.frame.previous); }
+  bool is_entry_frame() const {
+    return layout_.frame.owner != 0 && field<uint8_t>(layout_.frame.owner) >= kOwnedByNativeStack;
   }
 
   // False when there is no room, which is also how a cycle ends.
-  bool add(uintptr_t frame) {
+  bool add() {
     constexpr uintptr_t kTag = 3;
     if (steps_++ >= room_.size()) return false;
     const auto [_, code, instruction, is_entry, owner, copy] = layout_.frame;
-    room_[size_++] = {
-        field<uintptr_t>(frame, code) & ~kTag,
-        layout_.minor < 11 ? field<uint32_t>(frame, instruction) : field<uintptr_t>(frame, instruction),
-        copy ? field<uint32_t>(frame, copy) : 0};
+    room_[size_++] = {field<uintptr_t>(code) & ~kTag,
+                      layout_.minor < 11 ? field<uint32_t>(instruction) : field<uintptr_t>(instruction),
+                      copy ? field<uint32_t>(copy) : 0};
     return true;
   }
 
@@ -89,9 +89,9 @@ class ChainReader {
   }
 
   void read_by_entry_frames(uintptr_t frame) {
-    for (; is_frame(frame); frame = previous(frame)) {
-      if (!add(frame)) return place_overflow();
-      if (!is_entry_frame(frame)) continue;
+    for (; enter(frame); frame = previous()) {
+      if (!add()) return place_overflow();
+      if (!is_entry_frame()) continue;
       --size_;
       place(host_of(frame));
     }
@@ -103,11 +103,10 @@ class ChainReader {
       outer = word(call + layout_.call.previous);
       uintptr_t frame = word(call + layout_.call.frame);
       bool is_complete = false;
-      for (; !is_complete && is_frame(frame); frame = previous(frame)) {
-        if (!add(frame)) return place_overflow();
-        is_complete =
-            layout_.frame.is_entry ? field<bool>(frame, layout_.frame.is_entry) : is_entry_frame(frame);
-        size_ -= is_entry_frame(frame);
+      for (; !is_complete && enter(frame); frame = previous()) {
+        if (!add()) return place_overflow();
+        is_complete = layout_.frame.is_entry ? field<uint8_t>(layout_.frame.is_entry) != 0 : is_entry_frame();
+        size_ -= is_entry_frame();
       }
       place(is_complete && frame == word(outer + layout_.call.frame) ? host_of(call) : kNowhere);
     }
@@ -152,9 +151,10 @@ class ChainReader {
   const Interpreter& python_;
   const Layout layout_;
   const Backtrace& native_;
-  CheckedMemory& memory_;
+  MemoryReader& memory_;
   std::span<Activation> room_;
   uintptr_t state_ = 0;
+  const char* frame_ = nullptr;
   size_t size_ = 0;
   size_t placed_ = 0;
   size_t steps_ = 0;
@@ -164,7 +164,7 @@ class ChainReader {
 }  // namespace
 
 std::span<const Activation> read_chain(const Interpreter& python, uintptr_t state, const Backtrace& native,
-                                       bool is_own, CheckedMemory& memory, std::span<Activation> room) {
+                                       bool is_own, MemoryReader& memory, std::span<Activation> room) {
   return ChainReader(python, native, memory, room).read(state, is_own);
 }
 

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "hpcrun/base/checked_memory.hpp"
+#include "hpcrun/base/memory_reader.hpp"
 #include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/unwind/backtrace.hpp"
 
@@ -22,6 +22,6 @@ struct Activation {
 // Fills the start of `room`, innermost first, and returns that part. `is_own` says that the thread is the
 // caller, and so has no frames below those of `native`.
 std::span<const Activation> read_chain(const Interpreter& python, uintptr_t state, const Backtrace& native,
-                                       bool is_own, CheckedMemory& memory, std::span<Activation> room);
+                                       bool is_own, MemoryReader& memory, std::span<Activation> room);
 
 }  // namespace plumbline::run::python

@@ -1,4 +1,4 @@
-// The CPython in this process, if there is one. intercept/python.cpp finds it.
+// A CPython. intercept/python.cpp finds the one in this process, if there is one.
 #pragma once
 
 #include <atomic>
@@ -22,6 +22,7 @@ struct Interpreter {
   ModuleId module;
   bool is_whole_module;  // Otherwise it is linked into a program that has code of its own.
   Range evaluator;       // Within the module.
+  const char* working_folder = "/proc/thread-self/cwd";  // A link to that of its process.
 };
 
 inline constinit std::atomic<const Interpreter*> interpreter = nullptr;

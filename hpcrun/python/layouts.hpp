@@ -16,6 +16,8 @@ inline constexpr unsigned kTextState = 16;
 inline constexpr unsigned kTypeName = 8;
 inline constexpr unsigned kTypeDestructor = 32;
 
+inline constexpr unsigned kInterpreterOfThread = 16;
+
 struct Layout {
   // How a Python frame is tied to the call of the evaluator that runs it.
   enum class Link : uint8_t {
@@ -32,6 +34,7 @@ struct Layout {
   struct {
     uint8_t frame;  // The innermost; 0 if only the call record has it.
     uint8_t call;
+    uint8_t descriptor;  // Its pthread_t.
   } thread;
   struct {
     uint8_t previous;
@@ -70,14 +73,14 @@ inline constexpr unsigned kNewFrameSize = 80;
 
 // clang-format off
 inline constexpr Layout kLayouts[] = {
-    {9, false, Layout::Link::kNone, Layout::Lines::kByStart,         {24, 0},  {},      {24, 32, 104},          {96, 88, 24, 104},            {32, 56, 2}},
-    {10, false, Layout::Link::kCallRecord, Layout::Lines::kByLength, {24, 48}, {8},     {24, 32, 96},           {96, 88, 24, 104},            {32, 56, 2}},
-    {11, false, Layout::Link::kCallRecord, Layout::Lines::kLocations, {0, 56}, {16, 8}, {48, 32, 56, 68},       {112, 96, 56, 120, 168},      {32, 56, 2}},
-    {12, false, Layout::Link::kCallRecord, Layout::Lines::kLocations, {0, 56}, {8, 0},  {8, 0, 56, 0, 70},      {112, 96, 52, 120, 176},      {24, 40, 2}},
-    {13, false, Layout::Link::kEntryFrame, Layout::Lines::kLocations, {72},    {},      {8, 0, 56, 0, 70},      {112, 96, 52, 120, 184},      {24, 40, 2}},
-    {13, true, Layout::Link::kEntryFrame, Layout::Lines::kLocations,  {72},    {},      {8, 0, 56, 0, 70},      {112, 96, 52, 120, 184},      {24, 40, 2}},
-    {14, false, Layout::Link::kEntryFrame, Layout::Lines::kLocations, {72},    {},      {8, 0, 56, 0, 74},      {112, 96, 52, 120, 192},      {24, 40, 2}},
-    {14, true, Layout::Link::kEntryFrame, Layout::Lines::kLocations,  {72},    {},      {8, 0, 56, 0, 78, 72},  {112, 96, 52, 120, 200, 192}, {24, 40, 8}}};
+    {9, false, Layout::Link::kNone, Layout::Lines::kByStart,         {24, 0, 176},  {},      {24, 32, 104},          {96, 88, 24, 104},            {32, 56, 2}},
+    {10, false, Layout::Link::kCallRecord, Layout::Lines::kByLength, {24, 48, 176}, {8},     {24, 32, 96},           {96, 88, 24, 104},            {32, 56, 2}},
+    {11, false, Layout::Link::kCallRecord, Layout::Lines::kLocations, {0, 56, 152}, {16, 8}, {48, 32, 56, 68},       {112, 96, 56, 120, 168},      {32, 56, 2}},
+    {12, false, Layout::Link::kCallRecord, Layout::Lines::kLocations, {0, 56, 136}, {8, 0},  {8, 0, 56, 0, 70},      {112, 96, 52, 120, 176},      {24, 40, 2}},
+    {13, false, Layout::Link::kEntryFrame, Layout::Lines::kLocations, {72, 0, 152}, {},      {8, 0, 56, 0, 70},      {112, 96, 52, 120, 184},      {24, 40, 2}},
+    {13, true, Layout::Link::kEntryFrame, Layout::Lines::kLocations,  {72, 0, 152}, {},      {8, 0, 56, 0, 70},      {112, 96, 52, 120, 184},      {24, 40, 2}},
+    {14, false, Layout::Link::kEntryFrame, Layout::Lines::kLocations, {72, 0, 152}, {},      {8, 0, 56, 0, 74},      {112, 96, 52, 120, 192},      {24, 40, 2}},
+    {14, true, Layout::Link::kEntryFrame, Layout::Lines::kLocations,  {72, 0, 152}, {},      {8, 0, 56, 0, 78, 72},  {112, 96, 52, 120, 200, 192}, {24, 40, 8}}};
 // clang-format on
 
 // The GIL's fields, from its condition variable.

@@ -13,7 +13,7 @@ constinit std::atomic<uint32_t> function_count = 0;
 // An object's fields, which read as zeros unless it is readable and of the expected type.
 class Object {
  public:
-  Object(const Interpreter& python, uintptr_t address, uintptr_t type, CheckedMemory& memory)
+  Object(const Interpreter& python, uintptr_t address, uintptr_t type, MemoryReader& memory)
       : body_(address + python.layout.header()), memory_(memory) {
     if (address % sizeof address != 0 || get<uintptr_t>(kType) != type) body_ = 0;
   }
@@ -30,11 +30,11 @@ class Object {
 
  private:
   uintptr_t body_;
-  CheckedMemory& memory_;
+  MemoryReader& memory_;
 };
 
 bool append_text(auto& text, const Interpreter& python, uintptr_t address, size_t longest,
-                 CheckedMemory& memory) {
+                 MemoryReader& memory) {
   constexpr unsigned kWidth = 7, kIsCompact = 8, kIsAscii = 16;
   const Object object(python, address, python.text_type, memory);
   const auto [ascii, other, kind_shift] = python.layout.text;
@@ -57,12 +57,12 @@ bool append_text(auto& text, const Interpreter& python, uintptr_t address, size_
 }
 
 // A script may be named from the working folder, which the analysis does not know.
-void make_absolute(auto& text, size_t start) {
+void make_absolute(auto& text, size_t start, const char* working_folder) {
   const std::string_view file = std::string_view(text.c_str() + start);
   if (file.starts_with('/') || !file.ends_with(".py") || text.size() >= kMaxPath) return;
   char* end = text.data() + text.size();
-  const long size = sys(SYS_getcwd, end, kMaxPath - 1);
-  if (size <= 0) return;
+  const long size = sys(SYS_readlinkat, AT_FDCWD, working_folder, end, kMaxPath - 2) + 1;
+  if (size <= 1) return;
   end[size - 1] = '/';
   std::rotate(text.data() + start, end, end + size);
   text.resize(text.size() + size);
@@ -71,7 +71,7 @@ void make_absolute(auto& text, size_t start) {
 }  // namespace
 
 std::optional<SourceId> Names::learn(const Interpreter& python, uintptr_t address, Dictionary& dictionary,
-                                     CheckedMemory& memory) {
+                                     MemoryReader& memory) {
   const Layout& layout = python.layout;
   const Object code(python, address, python.code_type, memory);
   // Only a call record that is not filled yet can lead to freed code. Its count of references is then 0 or a
@@ -86,7 +86,7 @@ std::optional<SourceId> Names::learn(const Interpreter& python, uintptr_t addres
   append_text(text_, python, code.get<uintptr_t>(layout.code.file), kMaxPath, memory);
   // The interpreter's own frame around a constructor.
   if (text_.view() == std::string_view("__init__\0__init__", 17)) return std::nullopt;
-  make_absolute(text_, file);
+  make_absolute(text_, file, python.working_folder);
 
   const measurement::SourceFunction head{code.get<uint32_t>(layout.code.first_line)};
   const SourceId known = dictionary.known_source(head, text_.view());
@@ -95,7 +95,7 @@ std::optional<SourceId> Names::learn(const Interpreter& python, uintptr_t addres
   return dictionary.source(head, text_.view());
 }
 
-uint32_t Names::line_of(const Interpreter& python, const Activation& running, CheckedMemory& memory) {
+uint32_t Names::line_of(const Interpreter& python, const Activation& running, MemoryReader& memory) {
   constexpr size_t kLongestTable = 1 << 24;
   const Layout& layout = python.layout;
   const Object code(python, running.code, python.code_type, memory);

@@ -17,7 +17,7 @@ class Names {
 
   // Nothing if it is no code of the program's, or cannot be read. Past the limit, the function is none.
   std::optional<Frame> frame_of(const Interpreter& python, const Activation& running, Dictionary& dictionary,
-                                CheckedMemory& memory) {
+                                MemoryReader& memory) {
     Known& known = known_[running.code * 0x9E3779B97F4A7C15 >> (64 - kBits)];
     const uint32_t generation = generation_of(running.code).load(std::memory_order_relaxed);
     if (known.code != running.code || known.generation != generation || running.code == 0) [[unlikely]] {
@@ -37,8 +37,8 @@ class Names {
 
   // The names are copied at once, since the code may be freed before anything else could read them.
   std::optional<SourceId> learn(const Interpreter& python, uintptr_t code, Dictionary& dictionary,
-                                CheckedMemory& memory);
-  static uint32_t line_of(const Interpreter& python, const Activation& running, CheckedMemory& memory);
+                                MemoryReader& memory);
+  static uint32_t line_of(const Interpreter& python, const Activation& running, MemoryReader& memory);
 
   struct Known {
     uintptr_t code;

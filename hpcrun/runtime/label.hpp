@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "hpcrun/runtime/services.hpp"
+#include "hpcrun/store/remarks.hpp"
 
 namespace plumbline::run {
 
@@ -10,6 +11,7 @@ namespace plumbline::run {
 class Label {
  public:
   explicit constexpr Label(const char* name, ContextRole role = {}) : name_(name), role_(role) {}
+  explicit constexpr Label(const Remark& remark) : Label(remark.name, remark.role) {}
 
   LabelId id() { return find(id_, name_, role_); }
   Frame frame() { return Frame::label(id()); }
@@ -28,10 +30,10 @@ class Label {
 };
 
 namespace labels {
-inline constinit Label omitted("<frames omitted>", ContextRole::kRuntime);
-inline constinit Label unsampled("<not sampled>", ContextRole::kUnplaced);
-inline constinit Label system_time("<system time>", ContextRole::kSystemTime);
-inline constinit Label python_function("<Python function>", ContextRole::kRuntime);
+inline constinit Label omitted(remarks::kOmitted);
+inline constinit Label unsampled(remarks::kUnsampled);
+inline constinit Label system_time(remarks::kSystemTime);
+inline constinit Label python_function(remarks::kPythonFunction);
 inline constinit Label idle("<omp idle>", ContextRole::kOpenMpWait);
 inline constinit Label barrier("<omp barrier wait>", ContextRole::kOpenMpWait);
 }  // namespace labels

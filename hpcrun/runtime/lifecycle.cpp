@@ -16,6 +16,7 @@
 #include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/lost_threads.hpp"
 #include "hpcrun/runtime/sample.hpp"
+#include "hpcrun/settings/companion.hpp"
 #include "hpcrun/signals/actions.hpp"
 #include "hpcrun/signals/sample_signal.hpp"
 #include "libcommon/support/secrets.hpp"
@@ -26,16 +27,6 @@ namespace {
 using measurement::Ending;
 
 bool is_watching_signals = false;
-
-// With -f. Ranks are chosen evenly, beginning with the first; other processes by chance.
-bool is_chosen() {
-  const uint64_t share = process.settings.chosen_per_billion;
-  if (const int32_t rank = process.placement.rank; rank >= 0) {
-    const auto chosen_up_to = [&](uint64_t last) { return last * share / Settings::kBillion; };
-    return rank == 0 || chosen_up_to(rank) > chosen_up_to(rank - 1);
-  }
-  return hash_combine(hash_combine(process.settings.launch, process.pid), 0) % Settings::kBillion < share;
-}
 
 Range main_stack() {
   // Without a limit, the kernel keeps other mappings much further away than this.
@@ -70,7 +61,8 @@ void before_thread_finishes(Thread& thread) {
 // `thread` is the caller's, if the parent measured it.
 [[gnu::noinline]] void begin_image(Thread* thread, bool is_forked) {
   process.pid = sys(SYS_getpid);
-  if (!is_chosen()) return;
+  if (process.pid != process.settings.launch_pid) let_companion_read(process.settings.watcher);
+  if (!is_chosen(process.settings, process.placement, process.pid)) return;
   if (const int error = process.open_file(is_forked); error != 0) return notice::no_file(error);
   lost_threads::start_counting();
   *process.measured_flag = true;
@@ -88,9 +80,20 @@ void before_thread_finishes(Thread& thread) {
   process.file.save();
 }
 
+// A thread that runs has a recent sample. For the others, the watcher's last look may be seconds old.
+void leave_last_stacks(const Thread* thread, const Cursor& innermost) {
+  constexpr uint64_t kRecent = 200 * kMillisecond;
+  const bool runs =
+      thread && thread->profile.is_open() && now() - thread->profile.thread().last_time < kRecent;
+  const long tid = sys(SYS_gettid);
+  ask_for_last_look(process.settings,
+                    runs ? DyingThread{tid} : DyingThread{tid, innermost.pc, innermost.sp, innermost.fp});
+}
+
 [[gnu::noinline]] void end_image(Ending ending, int code, const Cursor& innermost) {
   Thread* thread = Thread::current();
   crash::settle(thread, innermost, ending, code);
+  if (ending == Ending::kSignal) leave_last_stacks(thread, innermost);
   if (const InProfiler entered(thread); entered) {
     const SignalsBlocked blocked;
     settle_costs(*thread, innermost);
@@ -120,7 +123,7 @@ void remember_command(int argc, char** argv) {
   for (const char* argument : std::span(argv, argc)) {
     const size_t before = process.command.size();
     mask.copy_argument(argument);
-    if (process.command.size() + 2 > Process::kLongestCommand && before > 0) {
+    if (process.command.size() + 2 > kLongestCommand && before > 0) {
       process.command.resize(before);
       break;
     }
@@ -206,7 +209,6 @@ void after_fork_in_child() {
   *process.measured_flag = false;
   Thread* thread = Thread::forget_all();
   process.file.abandon();
-  process.dictionary.forget_what_was_written();
   loadmap::after_fork_in_child();
   signals::after_fork_in_child();
   with_room_on_stack([&] { begin_image(thread, true); });

@@ -13,11 +13,8 @@ void rewrite(PathDraft& path) {
 }
 
 void mark_omission(PathDraft& path) {
-  Backtrace& stack = path.stack;
-  stack.omit_middle();
-  if (stack.omitted > 0 && stack.size > Backtrace::kKeptAtEachEnd)
-    stack.frames[Backtrace::kKeptAtEachEnd] = labels::omitted.frame();
-  stack.omitted = 0;
+  if (path.stack.needs_mark_of_omission())
+    path.stack.frames[Backtrace::kKeptAtEachEnd] = labels::omitted.frame();
 }
 
 void drop_start_up_frames(PathDraft& path) {

@@ -1,7 +1,6 @@
 #include "hpcrun/runtime/process.hpp"
 
 #include <sys/resource.h>
-#include <sys/utsname.h>
 
 #include <cerrno>
 
@@ -31,61 +30,13 @@ void raise_peak_memory(Process& self, uint64_t peak) {
   self.header().peak_resident_bytes = std::max(self.header().peak_resident_bytes, programs);
 }
 
-uint64_t find_clock_domain(std::string_view host) {
-  auto boot = start_of_file<128>("/proc/sys/kernel/random/boot_id");
-  if (boot.size() == 0) boot << host;
-  char space[64] = {};
-  sys(SYS_readlinkat, AT_FDCWD, "/proc/self/ns/time", space, sizeof space);
-  return hash_combine(content_hash(boot.c_str(), boot.size()), content_hash(space, sizeof space));
-}
-
-measurement::Header describe(const Process& self, bool is_forked) {
-  const Settings& settings = self.settings;
-  measurement::Header header{};
-  header.machine = arch::kMachine;
-  header.flags = (is_forked ? measurement::kForked : 0) | (settings.traces ? measurement::kTraced : 0) |
-                 (settings.unwinder == UnwinderChoice::kCheck ? measurement::kChecksUnwinder : 0) |
-                 (self.placement.may_be_reordered ? measurement::kMayBeReordered : 0) |
-                 (self.has_mpi ? measurement::kHasMpi : 0);
-  header.job = settings.job;
-  header.launch = settings.launch;
-  header.launch_time = settings.launch_time;
-  header.spawn = settings.spawn;
-  header.rank = self.placement.rank;
-  header.ranks = self.placement.ranks;
-  header.process_fraction = settings.process_fraction;
-  header.pid = self.pid;
-  header.parent_pid = sys(SYS_getppid);
-  utsname system{};
-  sys(SYS_uname, &system);
-  std::memcpy(header.host, system.nodename, sizeof header.host - 1);
-  header.clock_domain = find_clock_domain(header.host);
-  header.start_time = now();
-  header.start_realtime = read_clock(CLOCK_REALTIME);
-  return header;
-}
-
 }  // namespace
 
 constinit Process process{{process_dictionary}};
 
 void Process::define_sampled_metrics() {
-  for (const Event& event : settings.sampled()) {
-    const bool is_real_time = event.kind == Event::Kind::kRealTime;
-    const MetricRole role = !event.is_time() ? MetricRole::kUntold
-                            : is_real_time   ? MetricRole::kWallTime
-                                             : MetricRole::kCpuTime;
-    const MetricId metric = metrics.define(
-        {event.name,
-         role,
-         {event.is_time() ? Unit::kNanoseconds : Unit::kCount, measurement::kSampled, event.period}});
-    if (is_real_time) real_time_metric = metric;
-    if (event.kind == Event::Kind::kCpuTime && cpu_time_metric == kNoMetric) cpu_time_metric = metric;
-  }
-  if (cpu_time_metric != kNoMetric && metrics[cpu_time_metric].record.is_time()) {
-    system_time_metric =
-        metrics.define({"System time (sec)", MetricRole::kSystemTime, metrics[cpu_time_metric].record});
-  }
+  std::tie(cpu_time_metric, system_time_metric, real_time_metric) =
+      run::define_sampled_metrics(settings, metrics);
   sampled_metric_count = metrics.size();
 }
 
@@ -96,19 +47,14 @@ void Process::define_gil_metrics() {
 }
 
 int Process::open_file(bool is_forked) {
-  const measurement::Header first = describe(*this, is_forked);
+  measurement::Header first = new_header(settings, placement, pid);
+  first.flags |= (is_forked ? measurement::kForked : 0) | (has_mpi ? measurement::kHasMpi : 0);
+  first.parent_pid = sys(SYS_getppid);
   inherited_peak_memory = peak_memory(own_usage());
   file.before_growth = index_memory.before_rise = nullptr;
   index_memory.most = index_memory.now.load();
   heap_history = nullptr;
-  // A pid comes again after exec, and in later runs.
-  int error = EEXIST;
-  for (uint64_t number = 0; error == EEXIST; ++number) {
-    error =
-        file.create(Path(folder.view(), "/", first.host, "-", first.pid, "-", number, measurement::kSuffix),
-                    settings.store, first, settings.file_mode);
-  }
-  if (error != 0) return error;
+  if (const int error = create_file(file, folder.view(), settings, first, measurement::kSuffix)) return error;
   file.before_growth = index_memory.before_rise = [] { process.update_memory_use(); };
   if (!metrics.write_to(file)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);

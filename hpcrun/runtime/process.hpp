@@ -5,13 +5,12 @@
 
 #include "hpcrun/runtime/pause_clock.hpp"
 #include "hpcrun/runtime/services.hpp"
-#include "hpcrun/settings/rank.hpp"
+#include "hpcrun/settings/new_file.hpp"
 #include "hpcrun/settings/settings.hpp"
 
 namespace plumbline::run {
 
 struct Process : Store {
-  static constexpr size_t kLongestCommand = 2048;
   static constexpr size_t kLongestSettings = 512;
 
   // False in a child that was made without libc's knowledge, which shares its parent's file.

@@ -1,16 +1,9 @@
-// Puts Python's frames among the native ones, in place of the interpreter's own.
-#include "hpcrun/python/names.hpp"
+// Python's frames for a thread of this process.
+#include "hpcrun/python/merge.hpp"
 #include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/path_rewriters.hpp"
 
 namespace plumbline::run {
-
-// A thread gets this when it first meets a Python frame. Few of its pages are ever touched.
-struct PythonScratch {
-  python::Names names;
-  python::Activation chain[1 << 14];
-  Backtrace merged;
-};
 
 namespace {
 
@@ -30,13 +23,13 @@ void add_python_frames(PathDraft& path) {
   const python::Interpreter* python = python::interpreter.load(std::memory_order_acquire);
   if (!python || !path.walker) [[likely]]
     return;
-  PythonScratch*& scratch = path.walker->python;
+  python::Scratch*& scratch = path.walker->python;
   const uintptr_t state = path.python_state ? *path.python_state : python->thread_state();
   Backtrace& stack = path.stack;
   if (state == 0 && std::none_of(stack.frames, stack.frames + stack.size,
                                  [&](const Frame& frame) { return python->has(frame); }))
     return;
-  if (!scratch && !(scratch = static_cast<PythonScratch*>(map_pages(sizeof *scratch)))) return;
+  if (!scratch && !(scratch = static_cast<python::Scratch*>(map_pages(sizeof *scratch)))) return;
 
   CheckedMemory memory;
   if (!path.python_state)
@@ -48,34 +41,10 @@ void add_python_frames(PathDraft& path) {
   if (state != 0) chain = read_chain(*python, state, stack, !path.python_state, memory, scratch->chain);
   stack.effort += chain.size();
 
-  Backtrace& merged = scratch->merged;
-  merged.clear();
-  auto next = chain.begin();
-  const auto add_frames_in = [&](size_t host, uintptr_t sp) {
-    const auto first = next;
-    for (; next != chain.end() && next->host == host; ++next) {
-      if (const auto frame = scratch->names.frame_of(*python, *next, process.dictionary, memory))
-        merged.push(within_limit(*frame), sp);
-    }
-    return next != first;
-  };
-  // A run of the interpreter's frames gives way to the Python frames in it. If it has none, its outermost
-  // stays: that is what an extension, or the program's start, has called.
-  bool has_python = false;
-  for (size_t at = 0; at < stack.size; ++at) {
-    const Frame& frame = stack.frames[at];
-    const bool is_host = add_frames_in(at, stack.stack_pointers[at]);
-    const bool is_folded = python->has(frame) && (python->is_whole_module || is_host);
-    has_python = is_folded && (has_python || is_host);
-    const bool ends_run = at + 1 == stack.size || !python->has(stack.frames[at + 1]);
-    if (!is_folded || (ends_run && !has_python)) merged.push(frame, stack.stack_pointers[at]);
-  }
-  add_frames_in(stack.size, UINTPTR_MAX);
-
-  stack.size = merged.size;
-  stack.omitted = merged.omitted;
-  std::copy_n(merged.frames, merged.size, stack.frames);
-  std::copy_n(merged.stack_pointers, merged.size, stack.stack_pointers);
+  merge_frames(*python, chain, stack, scratch->merged, [&](const python::Activation& running) {
+    const std::optional<Frame> frame = scratch->names.frame_of(*python, running, process.dictionary, memory);
+    return frame ? std::optional(within_limit(*frame)) : frame;
+  });
   mark_omission(path);
 }
 

@@ -97,6 +97,19 @@ void blame_for_gil(Thread& thread, MetricId metric, const Weight& weight) {
     thread.profile.charge(thread.samples.last_node, process.gil_blame_metric, weight.amount * waiters);
 }
 
+void note_whereabouts(Thread& thread, uint64_t time) {
+  SampleState& state = thread.samples;
+  measurement::Whereabouts* place = thread.profile.whereabouts();
+  if (!place) return;
+  if (std::exchange(state.mpi_calls_seen, state.mpi_calls) != state.mpi_calls) {
+    if (place->still_since != 0)
+      place->longest_stay = std::max(place->longest_stay, time - place->still_since);
+    place->still_since = time;
+  }
+  place->node = state.last_node.id;
+  place->seen = time;
+}
+
 void take_sample(Thread& thread, const ucontext_t& interrupted, MetricId metric, const Weight& weight) {
   SampleState& state = thread.samples;
   const InProfiler entered(&thread);
@@ -116,6 +129,7 @@ void take_sample(Thread& thread, const ucontext_t& interrupted, MetricId metric,
     check_timed_calls(thread, Cursor::from(interrupted));
   }
   record(thread, state.last_node, metric, weight, time);
+  if (state.last_node) note_whereabouts(thread, time);
   if (python::gil.waiters.load(std::memory_order_relaxed) != 0) [[unlikely]]
     blame_for_gil(thread, metric, weight);
 }

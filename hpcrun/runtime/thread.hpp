@@ -12,6 +12,10 @@
 
 namespace plumbline::run {
 
+namespace python {
+struct Scratch;
+}
+
 // What a thread keeps from one sample to the next.
 struct SampleState {
   // For each source, the weight of the samples that came while the thread was in the profiler.
@@ -24,6 +28,9 @@ struct SampleState {
   uint64_t walk_time = 0;      // How long the last walk took.
   uint64_t resting_until = 0;  // After a long walk, samples go to `last_node` for a while.
   NodeRef last_node{};
+  // Those that were begun, without tests and probes; and how many of them the last sample saw.
+  uint64_t mpi_calls = 0;
+  uint64_t mpi_calls_seen = 0;
 };
 
 // All that we keep for one thread. It lies above the thread's signal stack, in memory that is used again
@@ -121,7 +128,7 @@ struct Thread {
 
   Backtrace* second_backtrace = nullptr;    // For `--unwinder check`.
   class KnownPaths* known_paths = nullptr;  // For the events that count calls.
-  struct PythonScratch* python = nullptr;
+  python::Scratch* python = nullptr;
 
  private:
   static void on_exit(void* thread);

@@ -35,6 +35,10 @@ struct Event {
 
   // perf's own clocks are sampled as CPUTIME is, but their metrics are counts.
   bool is_time() const { return kind != Kind::kCounter && counter_count == 0; }
+  bool can_be_sampled_outside() const {
+    return kind != Kind::kRealTime && std::all_of(counters, counters + counter_count,
+                                                  [](const Counter& each) { return each.weight == 1; });
+  }
 
   Kind kind;
   bool happens_in_kernel;  // As a context switch does. Its signal would wake a blocked thread.
@@ -76,6 +80,8 @@ struct Settings {
   uint64_t spawn = 0;        // As in the header.
   uint64_t start_after = 0;  // These two are in nanoseconds, and 0 if they were not given.
   uint64_t duration = 0;
+  uint64_t watcher_key = 0;  // These two are of the companion that watches sleeping threads.
+  int64_t watcher = 0;       // Its pid, or 0.
   double process_fraction = 1;
   uint64_t chosen_per_billion = kBillion;  // The same, for the sampler, which uses no floating point.
   measurement::Host host{};

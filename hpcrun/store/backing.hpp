@@ -34,6 +34,7 @@ class Backing {
   // Lets go of memory and descriptors, and leaves the file as it is.
   virtual void abandon();
 
+  std::string_view path() const { return path_.view(); }
   std::byte* at(uint64_t offset) const {
     const unsigned index = Window::holding(offset);
     return windows_[index] + (offset - Window::start(index));

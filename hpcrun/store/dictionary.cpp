@@ -32,7 +32,6 @@ struct Dictionary::Definition {
   uint32_t extra;
   size_t head_size;
   size_t text_size;
-  std::atomic<bool> is_written;
 };
 
 RegionId Dictionary::enclosing_region(RegionId region) const {
@@ -62,7 +61,7 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
   const uint32_t id = ++count_;
   if (!memory || id >= kCapacity) return 0;
 
-  auto* fresh = new (memory) Definition{bucket, type, id, extra, head.size(), text.size(), false};
+  auto* fresh = new (memory) Definition{bucket, type, id, extra, head.size(), text.size()};
   std::ranges::copy(text, std::ranges::copy(head, reinterpret_cast<char*>(fresh + 1)).out);
   by_id_[id] = fresh;
   // Two threads may define one thing together. It then has two ids, which the analysis unifies.
@@ -72,22 +71,16 @@ uint32_t Dictionary::define(ChunkType type, uint32_t extra, std::string_view hea
 
 bool Dictionary::write_for(const Frame& frame, MeasurementFile& file) {
   for (uint32_t id = id_in(frame); id != 0;) {
-    Definition& definition = *by_id_[id];
-    if (!definition.is_written.load(std::memory_order_relaxed) && !definition.is_written.exchange(true) &&
+    const Definition& definition = *by_id_[id];
+    if (!file.mark_definition(id, true) &&
         !file.add(definition.type, id, definition.extra, definition.head(), definition.text(), 1)) {
-      definition.is_written = false;
+      file.mark_definition(id, false);
       return false;
     }
     // A region needs those around it too.
     id = definition.type == ChunkType::kRegion ? definition.extra : 0;
   }
   return true;
-}
-
-void Dictionary::forget_what_was_written() {
-  for (uint32_t id = 1; id <= std::min(count_.load(), kCapacity - 1); ++id) {
-    if (Definition* definition = by_id_[id]) definition->is_written = false;
-  }
 }
 
 }  // namespace plumbline::run

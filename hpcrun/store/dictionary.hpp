@@ -13,7 +13,7 @@ namespace plumbline::run {
 // threads and their handlers may use it at once.
 class Dictionary {
  public:
-  static constexpr uint32_t kCapacity = 1 << 16;
+  static constexpr uint32_t kCapacity = MeasurementFile::kMostDefinitions;
 
   // Each gives the same id for the same thing, and none when the dictionary is full.
   ModuleId module(const measurement::Module& module, std::string_view path, ModuleRole role = {}) {
@@ -51,8 +51,6 @@ class Dictionary {
 
   // Makes sure that the file has what `frame` refers to. False when there is no room.
   bool write_for(const Frame& frame, MeasurementFile& file);
-
-  void forget_what_was_written();
 
  private:
   using ChunkType = measurement::ChunkType;

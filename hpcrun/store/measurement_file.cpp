@@ -62,7 +62,11 @@ int MeasurementFile::create(const Path& path, StoreMode mode, const Header& head
 }
 
 void MeasurementFile::abandon() {
-  if (backing_) backing_->abandon();
+  if (!backing_) return;
+  backing_->abandon();
+  for (std::atomic<uint64_t>& word : definitions_) {
+    if (word != 0) word = 0;
+  }
   backing_ = nullptr;
 }
 

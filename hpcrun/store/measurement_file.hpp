@@ -31,6 +31,7 @@ std::string_view bytes_of(const Value& value) {
 class MeasurementFile {
  public:
   static constexpr size_t kMaxChunk = 64 << 10;
+  static constexpr uint32_t kMostDefinitions = 1 << 16;
 
   // Creates `path`, which must not exist, and begins it with `header`, whose own fields (magic, version
   // and sizes) are filled in. Returns 0 or an error number.
@@ -41,6 +42,7 @@ class MeasurementFile {
   void abandon();
 
   measurement::Header& header() const { return *reinterpret_cast<measurement::Header*>(backing_->at(0)); }
+  std::string_view path() const { return backing_->path(); }
 
   // Adds a chunk that holds `head`, `tail` and at least `spare` zeros. Null when there is no room.
   measurement::Chunk* add(measurement::ChunkType type, uint32_t id, uint32_t extra, std::string_view head,
@@ -58,6 +60,14 @@ class MeasurementFile {
   uint64_t bytes_in_memory() const { return backing_ == &mapped_ ? capacity_.load() : header().used; }
   void (*before_growth)() = nullptr;
 
+  // Marks whether the file has a definition of the dictionary's, and returns whether it did before.
+  bool mark_definition(uint32_t id, bool is_written) {
+    std::atomic<uint64_t>& word = definitions_[id / 64];
+    const uint64_t bit = uint64_t{1} << id % 64;
+    if (is_written && (word.load(std::memory_order_relaxed) & bit)) return true;
+    return (is_written ? word.fetch_or(bit) : word.fetch_and(~bit)) & bit;
+  }
+
  private:
   class ExclusiveUse;
 
@@ -73,6 +83,7 @@ class MeasurementFile {
   std::atomic<uint64_t> next_attempt_to_grow_ = 0;
   std::atomic<bool> backing_in_use_ = false;
   uint64_t created_ = 0;
+  std::atomic<uint64_t> definitions_[kMostDefinitions / 64] = {};
 };
 
 }  // namespace plumbline::run

@@ -89,6 +89,8 @@ class Profile {
   bool log(const measurement::Collective& collective);
   // Null when there is no room.
   measurement::Visits* visits(RegionId region);
+  measurement::Whereabouts* whereabouts() { return only(whereabouts_, ChunkType::kWhereabouts); }
+  measurement::OpenWait* open_wait() { return only(open_wait_, ChunkType::kOpenWait); }
   // Any thread may call this.
   void name_thread(const ThreadName& name);
   // The thread has the cores in the mask `allowed`, and is on `core`.
@@ -105,6 +107,15 @@ class Profile {
 
   template <typename Record, ChunkType kType>
   Record* find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh);
+  // For a record of which a thread has one.
+  template <typename Record>
+  Record* only(Record*& known, ChunkType type) {
+    if (known) [[likely]]
+      return known;
+    measurement::Chunk* chunk = store_->file.add(type, number_, 0, {}, {}, sizeof(Record));
+    return known = chunk ? reinterpret_cast<Record*>(chunk + 1) : nullptr;
+  }
+
   measurement::Total* totals() const { return reinterpret_cast<measurement::Total*>(thread_ + 1); }
 
   Store* store_ = nullptr;
@@ -126,6 +137,8 @@ class Profile {
   ThinnedTrace thinned_trace_;
   measurement::Chunk* cores_ = nullptr;
   measurement::Chunk* name_ = nullptr;
+  measurement::Whereabouts* whereabouts_ = nullptr;
+  measurement::OpenWait* open_wait_ = nullptr;
 };
 
 }  // namespace plumbline::run

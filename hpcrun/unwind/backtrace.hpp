@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "hpcrun/store/frame.hpp"
 
@@ -42,6 +43,12 @@ struct Backtrace {
     std::copy(stack_pointers + size - kKeptAtEachEnd, stack_pointers + size, stack_pointers + kKeptAtEachEnd);
     omitted += size - 2 * kKeptAtEachEnd;
     size = 2 * kKeptAtEachEnd;
+  }
+
+  // Leaves out the middle of a deep stack. True if the frame at kKeptAtEachEnd is now to stand for that.
+  bool needs_mark_of_omission() {
+    omit_middle();
+    return std::exchange(omitted, 0) > 0 && size > kKeptAtEachEnd;
   }
 
   // Whether the frame at `index` has `address` on its part of the stack. The outermost has no known end.

@@ -17,6 +17,10 @@ namespace plumbline::measurement {
 
 inline constexpr char kMagic[8] = {'P', 'L', 'U', 'M', 'P', 'R', 'O', 'F'};
 inline constexpr char kSuffix[] = ".prof";
+// The same layout, for where the threads of a host's processes sleep. Each "thread" has only its Whereabouts.
+inline constexpr char kSleepersSuffix[] = ".sleepers";
+// Then HOST-PID. While it exists, the process named in it is still writing the file of PID, from outside.
+inline constexpr char kMarkerPrefix[] = ".sampling-";
 inline constexpr uint32_t kVersion = 2;
 
 // Chunks start at multiples of this, and are multiples of it long. A unit of zeros is padding, or a
@@ -30,6 +34,8 @@ enum class Ending : uint32_t {
   kExited = 1,  // `end_code` is the exit status.
   kSignal = 2,  // `end_code` is the signal.
   kExec = 3,    // The process went on as another image, with the same pid.
+  kGone = 4,    // It ended, and the sampler outside it could not learn how.
+  kLeft = 5,    // That sampler left, and the process ran on.
 };
 
 // Bits of Header::flags.
@@ -108,15 +114,16 @@ inline constexpr NodeId kNoNode{};
 
 enum class ChunkType : uint16_t {
   // Of the process. `id` numbers those of one type from 1, with gaps and in any order.
-  kCommand = 1,  // The arguments, as texts back to back; `extra` counts them.
-  kMetric = 2,   // A MetricRecord, then its name in the database. `extra` is its MetricRole.
-  kModule = 3,   // A Module, then its path. `extra` is its ModuleRole.
-  kLabel = 4,    // A text. `extra` is its ContextRole.
-  kRegion = 5,   // A text. `extra` is the enclosing region, which has a lower id, or 0.
-  kNote = 6,     // A sentence for the summary.
-  kHost = 7,     // A Host, then `extra` texts such as "OMP_NUM_THREADS=4".
-  kHeap = 8,     // A HeapHistory.
-  kSource = 9,   // A SourceFunction, then two texts: its name and its file.
+  kCommand = 1,       // The arguments, as texts back to back; `extra` counts them.
+  kMetric = 2,        // A MetricRecord, then its name in the database. `extra` is its MetricRole.
+  kModule = 3,        // A Module, then its path. `extra` is its ModuleRole.
+  kLabel = 4,         // A text. `extra` is its ContextRole.
+  kRegion = 5,        // A text. `extra` is the enclosing region, which has a lower id, or 0.
+  kNote = 6,          // A sentence for the summary.
+  kHost = 7,          // A Host, then `extra` texts such as "OMP_NUM_THREADS=4".
+  kHeap = 8,          // A HeapHistory.
+  kSource = 9,        // A SourceFunction, then two texts: its name and its file.
+  kMemberships = 10,  // Memberships, and zeros.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
   kThread = 16,        // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
   kNodes = 17,         // Nodes, numbered from `extra` on.
@@ -131,6 +138,8 @@ enum class ChunkType : uint16_t {
   kCollectives = 26,   // Collectives.
   kVisits = 27,        // Visits.
   kName = 28,          // A text: the name that the program gave the thread.
+  kWhereabouts = 29,
+  kOpenWait = 30,
 };
 
 // In a chunk of records, the first record that is not published ends the chunk.
@@ -264,6 +273,19 @@ struct Snapshot {
   uint64_t address;
 };
 
+// Where a thread was last seen: by a sample, or in a file of sleepers by the watcher.
+struct Whereabouts {
+  NodeId node;
+  uint32_t holder;  // Of a sleeper: the thread that has the mutex that it waits for, or 0.
+  uint64_t seen;
+  uint64_t since;  // Of a sleeper: each look since has found it there.
+  // A sleeper has not woken since. A sampled thread has begun no MPI call since; 0 if it never did.
+  uint64_t still_since;
+  uint64_t longest_stay;  // Of the earlier times for which that held.
+  uint32_t pid;           // Of a sleeper.
+  uint32_t reserved;
+};
+
 enum class Entry : uint64_t { kUnknown = 0, kMainThread = 1, kApplicationThread = 2 };
 
 enum class NodeKind : uint8_t {
@@ -347,6 +369,30 @@ struct Call {
 };
 
 enum class Direction : uint32_t { kSent = 1, kReceived = 2 };
+
+// With -e MPI: a communicator that the process has now.
+struct Membership {
+  uint64_t communicator;  // The same in all its members. It is 0 if the record is not in use.
+  uint64_t collectives;   // How many the process has entered on it.
+};
+
+// One thing that an MPI call waits for.
+struct Awaited {
+  uint64_t communicator;
+  uint64_t collective;  // Which of the communicator's, from 1; 0 for a message.
+  int32_t peer;         // In MPI_COMM_WORLD. This and the tag are -1 for any.
+  int32_t tag;
+  Direction direction;
+  uint32_t is_world;
+};
+
+// With -e MPI: the call that a thread is in.
+struct OpenWait {
+  static constexpr size_t kMost = 15;
+
+  uint64_t count;  // Published last, and 0 between calls. Beyond kMost, some are left out.
+  Awaited awaited[kMost];
+};
 
 // With -t and -e MPI: one end of a message. Among those with the same sender, receiver, communicator and
 // tag, the nth send in `order` pairs with the nth receive in `order`.

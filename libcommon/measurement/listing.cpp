@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cstring>
+#include <fstream>
+#include <thread>
+
+#include "libcommon/support/process_files.hpp"
 
 #include "libcommon/support/error.hpp"
 
@@ -22,6 +26,7 @@ std::vector<fs::path> add_files(const fs::path& folder, Listing& listing, std::e
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string_view name = basename(entry.path().c_str());
     std::error_code ignored;
+    if (name.starts_with(kMarkerPrefix)) listing.markers.push_back(entry.path());
     if (name.starts_with('.')) continue;  // Such as what rsync is still writing, or macOS leaves in archives.
     if (entry.is_directory(ignored)) {
       folders.push_back(entry.path());
@@ -34,9 +39,7 @@ std::vector<fs::path> add_files(const fs::path& folder, Listing& listing, std::e
   return folders;
 }
 
-}  // namespace
-
-Listing list_files(const fs::path& folder) {
+Listing list_once(const fs::path& folder) {
   Listing listing;
   std::error_code error;
   const std::vector<fs::path> folders = add_files(folder, listing, error);
@@ -49,6 +52,34 @@ Listing list_files(const fs::path& folder) {
   }
   std::ranges::sort(listing.files);
   return listing;
+}
+
+// A sampler outside a process learns of its end when the shell does, and needs a moment more. Returns whether
+// one did.
+bool wait_for_samplers(const std::vector<std::string>& markers) {
+  using namespace std::chrono_literals;
+  const auto is_alive = [](long pid) {
+    return ProcessStatus(pid).state != 0 && ProcessStatus(pid).state != 'Z';
+  };
+  const std::string ours = kMarkerPrefix + this_host() + "-";
+  const auto give_up = std::chrono::steady_clock::now() + 10s;
+  bool has_ended = false;
+  for (const std::string& marker : markers) {
+    const std::string name = fs::path(marker).filename();
+    if (!name.starts_with(ours) || is_alive(std::strtol(name.c_str() + ours.size(), nullptr, 10))) continue;
+    has_ended = true;
+    for (long sampler = 0;
+         std::ifstream(marker) >> sampler && is_alive(sampler) && std::chrono::steady_clock::now() < give_up;)
+      std::this_thread::sleep_for(1ms);
+  }
+  return has_ended;
+}
+
+}  // namespace
+
+Listing list_files(const fs::path& folder) {
+  Listing listing = list_once(folder);
+  return wait_for_samplers(listing.markers) ? list_once(folder) : listing;
 }
 
 bool has_sampler_name(const fs::path& file) {
@@ -69,7 +100,7 @@ std::optional<Header> read_header(const OpenFile& file) {
   if (header.end_time - header.start_time >= kImplausible) header.end_time = 0;
   const bool is_sound = size == sizeof header && header.version - 1 < kVersion &&
                         header.size >= sizeof header && header.size % kUnit == 0 &&
-                        header.ending <= Ending::kExec && header.rank >= kNoRank &&
+                        header.ending <= Ending::kLeft && header.rank >= kNoRank &&
                         header.rank < int32_t{kMaxRanks} && header.ranks <= kMaxRanks &&
                         header.process_fraction >= 0 && header.process_fraction <= 1;
   return is_sound ? std::optional(header) : std::nullopt;

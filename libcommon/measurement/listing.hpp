@@ -17,8 +17,9 @@ inline constexpr uint32_t kMaxRanks = 1 << 24;
 inline constexpr uint64_t kImplausible = uint64_t{1} << 56;
 
 struct Listing {
-  std::vector<std::string> files;   // Those that are named like measurements, sorted.
-  std::vector<std::string> others;  // Whatever else lies beside them.
+  std::vector<std::string> files;    // Those that are named like measurements, sorted.
+  std::vector<std::string> others;   // Whatever else lies beside them,
+  std::vector<std::string> markers;  // but for these.
 };
 
 // A folder that has no measurements stands for the folders in it, as when each node's output was copied side

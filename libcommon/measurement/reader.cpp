@@ -54,7 +54,7 @@ void Reader::scan(uint64_t begin, uint64_t end) {
     is_in_torn_chunk = false;
 
     const bool is_ours = begin <= offset && offset < end;
-    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kName) {
+    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kOpenWait) {
       if (!add_process_chunk(chunk, payload_of(place)) && is_ours) ++unknown_records_;
     } else if (chunk.type == ChunkType::kThread) {
       thread_indices[chunk.id] = is_ours ? threads_.size() : kNotOurs;
@@ -111,6 +111,11 @@ bool Reader::add_process_chunk(const Chunk& chunk, Bytes payload) {
     case ChunkType::kHeap:
       if (HeapHistory heap{}; take(payload, heap) && heap.steps <= heap.kSteps && heap.shift < 48)
         process_.heap = heap;
+      break;
+    case ChunkType::kMemberships:
+      for (Membership membership{}; take(payload, membership);) {
+        if (membership.communicator != 0) process_.memberships.push_back(membership);
+      }
       break;
     case ChunkType::kNote: process_.notes.push_back(take_text(payload)); break;
     default: return false;

@@ -57,6 +57,7 @@ struct ProcessData {
   Host host{};
   std::vector<std::string> settings;  // Of OpenMP.
   std::optional<HeapHistory> heap;
+  std::vector<Membership> memberships;
 };
 
 struct TimedSample {
@@ -81,6 +82,8 @@ struct ThreadData {
   std::vector<uint64_t> cores;  // The two masks.
   std::vector<Visits> visits;
   std::string name;
+  std::optional<Whereabouts> whereabouts;
+  std::vector<Awaited> awaited;
 };
 
 // Bits of Reader::damage().
@@ -125,6 +128,7 @@ class Reader {
   void check_costs(ThreadData& data);
   void check_events(ThreadData& data);
   void check_snapshots(ThreadData& data);
+  void check_whereabouts(ThreadData& data) const;
 
   OpenFile file_;
   ProcessData process_;

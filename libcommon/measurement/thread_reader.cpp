@@ -53,6 +53,8 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   data.cores.clear();
   data.visits.clear();
   data.name.clear();
+  data.whereabouts.reset();
+  data.awaited.clear();
 
   const std::vector<ChunkAt>& places = threads_[index];
   for (const ChunkAt& place : places) {
@@ -77,6 +79,17 @@ void Reader::read_thread(size_t index, ThreadData& data) {
         data.name = take_text(payload);
         break;
       }
+      case ChunkType::kWhereabouts: {
+        Bytes payload = payload_of(place);
+        take(payload, data.whereabouts.emplace());
+        break;
+      }
+      case ChunkType::kOpenWait: {
+        Bytes payload = payload_of(place);
+        if (OpenWait wait{}; take(payload, wait))
+          data.awaited.assign(wait.awaited, wait.awaited + std::min<uint64_t>(wait.count, OpenWait::kMost));
+        break;
+      }
       default: break;
     }
   }
@@ -87,6 +100,7 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   check_costs(data);
   check_events(data);
   check_snapshots(data);
+  check_whereabouts(data);
 }
 
 void Reader::read_thread_chunk(const ChunkAt& place, ThreadData& data) {
@@ -229,6 +243,23 @@ void Reader::check_events(ThreadData& data) {
     return a.weight && a.time == b.time;
   };
   data.trace.erase(std::unique(data.trace.begin(), data.trace.end(), is_copy), data.trace.end());
+}
+
+// They change in place, so they may be newer than the nodes that were read, or half written.
+void Reader::check_whereabouts(ThreadData& data) const {
+  std::erase_if(data.awaited, [](const Awaited& each) { return each.peer >= int32_t{kMaxRanks}; });
+  if (!data.whereabouts) return;
+  Whereabouts& place = *data.whereabouts;
+  for (uint64_t* time : {&place.since, &place.still_since}) {
+    if (*time != 0 && (*time > place.seen || is_wild_time(*time, process_.header))) *time = place.seen;
+  }
+  if (index_of(place.node) + size_t{1} >= data.nodes.size() && !data.trace.empty()) {
+    place.node = data.trace.back().node;
+    place.still_since = std::min(place.still_since, place.seen = data.trace.back().time);
+  }
+  if (place.node == kNoNode || index_of(place.node) + size_t{1} >= data.nodes.size() ||
+      is_wild_time(place.seen, process_.header))
+    data.whereabouts.reset();
 }
 
 void Reader::check_snapshots(ThreadData& data) {

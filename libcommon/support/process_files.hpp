@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 #include <string>
+#include <vector>
 
 namespace plumbline {
 
@@ -25,6 +26,30 @@ inline std::string read_process_file(long pid, const char* name) {
   std::fclose(file);
   return text;
 }
+
+// For `cmdline` and `environ`.
+inline std::vector<std::string> read_process_texts(long pid, const char* name) {
+  const std::string all = read_process_file(pid, name);
+  std::vector<std::string> texts;
+  for (size_t at = 0; at < all.size(); at += texts.back().size() + 1) texts.emplace_back(all.c_str() + at);
+  return texts;
+}
+
+// As it was when the process started.
+class ProcessEnvironment {
+ public:
+  explicit ProcessEnvironment(long pid)
+      : texts_(read_process_texts(pid, "environ")), entries_(texts_.size() + 1) {
+    for (size_t i = 0; i < texts_.size(); ++i) entries_[i] = texts_[i].c_str();
+  }
+  ProcessEnvironment(const ProcessEnvironment&) = delete;
+
+  const char* const* entries() const { return entries_.data(); }
+
+ private:
+  std::vector<std::string> texts_;
+  std::vector<const char*> entries_;
+};
 
 // All zeros if there is no such process.
 struct ProcessStatus {

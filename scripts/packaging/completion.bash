@@ -14,7 +14,8 @@ _plumbline_program_index() {
   local at
   for ((at = 1; at <= COMP_CWORD; at++)); do
     case ${COMP_WORDS[at]} in
-      -e | --event | -o | --output | -f | --process-fraction | --unwinder | --start-after | --duration | = | :*) ((at++)) ;;
+      -e | --event | -o | --output | -f | --process-fraction | -p | --pid) ((at++)) ;;
+      --unwinder | --start-after | --duration | = | :*) ((at++)) ;;
       @*) [[ ${COMP_WORDS[at]} != @ ]] || ((at++)) ;;
       --) ((at < COMP_CWORD)) && echo $((at + 1)) && return ;;
       -*) ;;

@@ -93,6 +93,10 @@ class Forge:
     def sample(self, time: int) -> Forge:
         return self.charge(PERIOD).say("trace", self.booted + time)
 
+    def seen(self, time: int, mpi_since: int) -> Forge:
+        """Makes the latest path that of the thread's last sample."""
+        return self.say("seen", self.booted + time, self.booted + mpi_since)
+
     def call(self, start: int, end: int) -> Forge:
         return self.say("call", self.booted + start, self.booted + end)
 

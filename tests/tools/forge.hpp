@@ -19,7 +19,6 @@ class Forge {
     if (store_.file.create(run::Path(path), run::StoreMode::kCheckpoint, header) != 0)
       throw Error("Cannot write " + path + ".");
     is_open_ = true;
-    dictionary_.forget_what_was_written();
     store_.metrics = {};
     threads_ = 0;
   }

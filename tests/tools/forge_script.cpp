@@ -83,6 +83,9 @@ void obey(Words words, run::NodeRef& leaf) {
     profile.charge(leaf, metric, words.number());
   } else if (verb == "trace") {
     profile.trace(words.number(), leaf);
+  } else if (verb == "seen") {
+    profile.thread().end_time = 0;
+    *profile.whereabouts() = {.node = leaf.id, .seen = words.number(), .still_since = words.number()};
   } else if (verb == "crash") {
     profile.crash() = {run::Snapshot::Reason::kCrash,
                        leaf.id,

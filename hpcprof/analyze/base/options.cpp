@@ -56,6 +56,7 @@ Options parse_options(int argc, const char* const* argv) {
   add("include,I", po::value(&folders)->value_name("DIR"),
       "look here too for sources and binaries; repeatable");
   add("no-source", po::bool_switch(&options.no_source), "put no source text in the database or its page");
+  add("no-report", po::bool_switch(&options.no_report), "make only the database: no page and no summary");
 
   const Words measurements = parse_command_line(argc, argv, kHelp, description);
   if (measurements.empty()) throw usage_error("Name the folder of measurements.");

@@ -14,6 +14,7 @@ struct Options {
   std::optional<std::filesystem::path> output;
   bool force = false;
   bool no_source = false;
+  bool no_report = false;
   std::optional<std::string> run;
   unsigned threads = 0;  // 0 for all that are allowed.
   std::vector<std::filesystem::path> structure_files;

@@ -99,6 +99,9 @@ void write_profile_tables(const std::filesystem::path& database, const ProfileSo
   copy_table<database::FileRecord>(database, source, workers);
   copy_table<database::HeapRecord>(database, source, workers);
   copy_table<database::ThreadNameRecord>(database, source, workers);
+  copy_table<database::PlaceRecord>(database, source, workers);
+  copy_table<database::AwaitedRecord>(database, source, workers);
+  copy_table<database::MembershipRecord>(database, source, workers);
   if (!source.unified.program.expansions.code.empty()) write_code_costs(database, source, workers);
 }
 

@@ -78,7 +78,7 @@ void note_unfinished(std::span<const ProcessRecord> processes, std::span<const I
   for (size_t i = 0; i < processes.size(); ++i) {
     const ProcessRecord& process = processes[i];
     if (process.role != ProcessRole::kProgram || process.ending == Ending::kExited ||
-        process.ending == Ending::kExec)
+        process.ending == Ending::kExec || process.ending == Ending::kGone || process.ending == Ending::kLeft)
       continue;
     // That is how a pool of workers is shut down.
     const bool is_stopped =

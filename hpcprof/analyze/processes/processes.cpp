@@ -6,6 +6,7 @@
 #include <chrono>
 #include <ctime>
 
+#include "libcommon/measurement/listing.hpp"
 #include "libcommon/support/process_files.hpp"
 
 namespace plumbline::analyze {
@@ -30,18 +31,23 @@ bool is_running(const ImageFacts& image) {
 }
 
 // If the file does not say, and the process ran on this host, the kernel is asked.
-Ending find_ending(const ImageFacts& image, std::string_view host) {
+Ending find_ending(const ImageFacts& image, std::string_view host, const std::string& path) {
   switch (image.ending) {
     case measurement::Ending::kExited: return Ending::kExited;
     case measurement::Ending::kSignal: return Ending::kSignal;
     case measurement::Ending::kExec: return Ending::kExec;
+    case measurement::Ending::kGone: return Ending::kGone;
+    case measurement::Ending::kLeft: return Ending::kLeft;
     case measurement::Ending::kNone: break;
   }
   if (host != this_host()) return Ending::kUnknown;
-  return is_running(image) ? Ending::kRunning : Ending::kKilled;
+  if (is_running(image)) return Ending::kRunning;
+  // It may have ended since its file was read.
+  const std::optional<measurement::Header> header = measurement::read_header(OpenFile(path));
+  return header && header->ending != measurement::Ending::kNone ? Ending::kRunning : Ending::kKilled;
 }
 
-Processes describe_images(const Measurements& measured, const Clocks& clocks) {
+Processes describe_images(const Input& input, const Measurements& measured, const Clocks& clocks) {
   const std::vector<ProcessRole> roles = assign_roles(measured.images, measured.catalog);
   Numbering<TextKey> hosts;
   Processes processes;
@@ -49,7 +55,8 @@ Processes describe_images(const Measurements& measured, const Clocks& clocks) {
   records.reserve(measured.images.size());
   for (const ImageFacts& image : measured.images) {
     const Clock& aligned = clocks.of_image[records.size()];
-    const Ending ending = find_ending(image, measured.catalog.texts.at(image.host));
+    const Ending ending =
+        find_ending(image, measured.catalog.texts.at(image.host), input.files[image.file].path);
     // A file that grows may be shorter than it says.
     const uint32_t damage = image.damage & ~(ending == Ending::kRunning ? measurement::kTruncated : 0);
     records.push_back({image.rank, image.pid, hosts.number(image.host), 0, roles[records.size()], ending,
@@ -92,10 +99,11 @@ void name_commands(std::span<const ImageFacts> images, Processes& processes) {
 
 }  // namespace
 
-Processes list_processes(const Measurements& measured, const Clocks& clocks, Workers& workers) {
+Processes list_processes(const Input& input, const Measurements& measured, const Clocks& clocks,
+                         Workers& workers) {
   Processes processes;
   if (workers.is_root()) {
-    processes = describe_images(measured, clocks);
+    processes = describe_images(input, measured, clocks);
     name_commands(measured.images, processes);
   }
   workers.broadcast(processes.records);

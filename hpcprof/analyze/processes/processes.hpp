@@ -18,7 +18,8 @@ struct Processes {
   TextKey settings{};
 };
 
-Processes list_processes(const Measurements& measured, const Clocks& clocks, Workers& workers);
+Processes list_processes(const Input& input, const Measurements& measured, const Clocks& clocks,
+                         Workers& workers);
 
 // Tells each rank proper from the launchers, shells, daemons and forked children that carry its variables.
 // In a run without ranks or MPI, only MPI's launchers and daemons are helpers.

@@ -99,9 +99,10 @@ Measurements read_measurements(const Input& input, const std::filesystem::path& 
 
   Measurements all{scratch_folder};
   PathTable paths;
+  Sleepers sleepers(input);
   std::deque<ProfileReader> readers;
   for (unsigned thread = 0; thread < std::min<size_t>(workers.threads(), share.size()); ++thread) {
-    readers.emplace_back(ScratchWriter(scratch_folder, workers.index(), thread), paths);
+    readers.emplace_back(ScratchWriter(scratch_folder, workers.index(), thread), paths, sleepers);
   }
   std::vector<std::vector<MeasuredProfile>> profiles(share.size());
   all.images.resize(share.size());

@@ -24,6 +24,27 @@ bool is_generated(const measurement::Node& node) {
   return node.kind == NodeKind::kCode && node.module == measurement::kNoModule;
 }
 
+uint64_t hash_after(uint64_t path, const FrameKey& frame) {
+  return hash_combine(hash_combine(path + kHashSeed, frame.kind_and_module), frame.value);
+}
+
+// The three functions give our keys for a file's ids.
+FrameKey frame_with(const measurement::Node& node, auto label_key, auto source_key, auto module_key) {
+  if (node.kind == NodeKind::kEntry) return {FrameKey::Kind::kEntry, node.value};
+  if (node.kind == NodeKind::kLabel) return {FrameKey::Kind::kLabel, index_of(label_key(node.label()))};
+  if (node.kind == NodeKind::kSource) return {source_key(node.source()), node.line()};
+  if (node.kind != NodeKind::kCode || is_generated(node)) return {FrameKey::Kind::kGenerated, 0};
+  return {FrameKey::Kind::kCode, node.value, module_key(node.module)};
+}
+
+// Whether a sleep says more of a thread than its last sample. One that polls busily is found asleep in the
+// same place again and again, but only its samples show whether it goes anywhere in between.
+bool says_more(const measurement::Whereabouts& sleep, uint64_t sampled) {
+  constexpr uint64_t kLongAgo = 2'500'000'000;
+  const bool is_undisturbed = sleep.still_since < sleep.seen;
+  return sampled < (is_undisturbed ? sleep.still_since : sleep.since) || sampled + kLongAgo < sleep.seen;
+}
+
 uint64_t median_gap(std::span<const measurement::TimedSample> samples) {
   std::vector<uint64_t> gaps;
   for (size_t i = 1; i < samples.size(); ++i) gaps.push_back(samples[i].time - samples[i - 1].time);
@@ -78,6 +99,9 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
 
   ImageFacts image = facts_of(process, file);
   profiles.reserve(reader.thread_count());
+  std::map<uint32_t, const Sleeper*> sleepers = sleepers_.of(header);
+  for (const auto& [tid, sleeper] : sleepers)
+    image.last_time = std::max(image.last_time, sleeper->place.seen);
   for (size_t thread = 0; thread < reader.thread_count(); ++thread) {
     reader.read_thread(thread, data_);
     find_node_paths();
@@ -89,6 +113,8 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     list_visits(record.end_time ? record.end_time
                                 : std::max({header.end_time, record.last_time, record.ledger.until}));
     if (process.heap && part.begin == 0 && thread == 0) list_heap(process);
+    const auto sleeper = sleepers.extract(record.tid);
+    list_place(process, sleeper ? sleeper.mapped() : nullptr, file.first_rank);
     if (!data_.name.empty())
       data_.name.copy(list<database::ThreadNameRecord>().emplace_back().name.data(), 15);
     profiles.push_back({record, {}, scratch_.add(lists_), part.file});
@@ -100,9 +126,16 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
       image.last_time = std::max(image.last_time, snapshot.time);
     }
   }
+  // A thread that soon fell asleep may be in no checkpoint.
+  for (const auto& [tid, sleeper] : sleepers) {
+    if (sleeper->thread.end_time != 0 || part.begin != 0 || part.end != UINT64_MAX) continue;
+    data_ = {.thread = sleeper->thread};
+    list_place(process, sleeper, file.first_rank);
+    profiles.push_back({sleeper->thread, {}, scratch_.add(lists_), part.file});
+  }
   sums_.unknown_records += reader.unknown_records();
   image.file = part.file;
-  image.profiles = reader.thread_count();
+  image.profiles = profiles.size();
   image.damage = reader.damage();
   image.host = catalog_.add_text(header.host);
   image.processor = catalog_.add_text(process.host.processor);
@@ -151,18 +184,16 @@ void ProfileReader::find_node_paths() {
         if (is_generated(node) && is_generated(nodes[place.frame])) break;
         const FrameKey frame = frame_of(node);
         place.frame = id;
-        place.hash = hash_combine(hash_combine(place.hash + kHashSeed, frame.kind_and_module), frame.value);
+        place.hash = hash_after(place.hash, frame);
     }
     node_paths_[id] = place;
   }
 }
 
 FrameKey ProfileReader::frame_of(const measurement::Node& node) const {
-  if (node.kind == NodeKind::kEntry) return {FrameKey::Kind::kEntry, node.value};
-  if (node.kind == NodeKind::kLabel) return {FrameKey::Kind::kLabel, index_of(label_keys_.at(node.label()))};
-  if (node.kind == NodeKind::kSource) return {source_keys_.at(node.source()), node.line()};
-  if (is_generated(node)) return {FrameKey::Kind::kGenerated, 0};
-  return {FrameKey::Kind::kCode, node.value, module_keys_.at(node.module)};
+  return frame_with(
+      node, [&](auto id) { return label_keys_.at(id); }, [&](auto id) { return source_keys_.at(id); },
+      [&](auto id) { return module_keys_.at(id); });
 }
 
 PathId ProfileReader::add_path(PathId parent, const FrameKey& frame, uint64_t hash) {
@@ -281,6 +312,52 @@ void ProfileReader::list_mpi_events(uint32_t first_rank) {
     }
   }
   std::ranges::stable_sort(list<Send>(), {}, &Send::peer);
+}
+
+// The watcher has names of its own.
+PathId ProfileReader::path_of(const Sleeper& sleeper) {
+  const ProcessData& names = *sleeper.names;
+  PathId path = PathId::kRoot;
+  uint64_t hash = 0;
+  for (const measurement::Node& node : sleeper.path) {
+    const FrameKey frame = frame_with(
+        node, [&](auto id) { return catalog_.add_label(names.labels.at(id)); },
+        [&](auto id) { return catalog_.add_source(names.sources.at(id), names.header.start_realtime); },
+        [&](auto id) { return catalog_.add_module(names.modules.at(id)); });
+    path = add_path(path, frame, hash = hash_after(hash, frame));
+  }
+  return path;
+}
+
+void ProfileReader::list_place(const ProcessData& process, const Sleeper* sleeper, uint32_t first_rank) {
+  using Kind = database::PlaceRecord::Kind;
+  if (data_.thread.is_main) {
+    for (const auto [communicator, collectives] : process.memberships)
+      list<database::MembershipRecord>().push_back({communicator, collectives});
+  }
+  if (data_.thread.end_time != 0 || (sleeper && sleeper->thread.end_time != 0)) return;
+  for (const measurement::Awaited& each : data_.awaited) {
+    list<database::AwaitedRecord>().push_back(
+        {each.communicator, each.collective,
+         each.peer < 0 ? -1 : static_cast<int32_t>(first_rank + each.peer), each.tag,
+         each.direction == measurement::Direction::kSent, each.is_world});
+  }
+  database::PlaceRecord& record = list<database::PlaceRecord>().emplace_back();
+  record.time = process.header.start_time;
+  const uint64_t sampled = data_.whereabouts ? data_.whereabouts->seen : 0;
+  const bool sleeps = sleeper && says_more(sleeper->place, sampled);
+  if (!sleeps && !data_.whereabouts) return;
+  const measurement::Whereabouts& place = sleeps ? sleeper->place : *data_.whereabouts;
+  const auto since = [&](uint64_t time) { return time == 0 ? 0 : place.seen - time; };
+  record = {place.seen,
+            index_of(sleeps ? path_of(*sleeper) : path_of(place.node)),
+            place.holder,
+            sleeps                   ? Kind::kAsleep
+            : place.still_since != 0 ? Kind::kSampledWithMpi
+                                     : Kind::kSampled,
+            since(sleeps ? std::max(place.since, sampled) : 0),
+            since(place.still_since),
+            place.longest_stay};
 }
 
 void ProfileReader::list_cores() {

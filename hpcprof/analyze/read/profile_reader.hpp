@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hpcprof/analyze/read/measurements.hpp"
+#include "hpcprof/analyze/read/sleepers.hpp"
 
 namespace plumbline::analyze {
 
@@ -14,7 +15,8 @@ struct FilePart {
 
 class alignas(64) ProfileReader {
  public:
-  ProfileReader(ScratchWriter scratch, PathTable& paths) : scratch_(std::move(scratch)), paths_(paths) {}
+  ProfileReader(ScratchWriter scratch, PathTable& paths, Sleepers& sleepers)
+      : scratch_(std::move(scratch)), paths_(paths), sleepers_(sleepers) {}
 
   ImageFacts read(const InputFile& file, const FilePart& part, std::vector<MeasuredProfile>& profiles);
 
@@ -53,12 +55,15 @@ class alignas(64) ProfileReader {
   void list_costs(const measurement::ProcessData& process);
   void list_mpi_events(uint32_t first_rank);
   void list_cores();
+  void list_place(const measurement::ProcessData& process, const Sleeper* sleeper, uint32_t first_rank);
+  PathId path_of(const Sleeper& sleeper);
   void list_trace(const measurement::ProcessData& process);
 
   ScratchWriter scratch_;
   Catalog catalog_;
   Sums sums_;
   PathTable& paths_;
+  Sleepers& sleepers_;
   IdVector<PathId, uint64_t> costs_;  // In the traced metric.
   // A known path costs one look-up, not one for each frame.
   boost::unordered_flat_map<uint64_t, PathId> paths_by_hash_;

@@ -46,14 +46,14 @@ struct CollectivePart {
 
 // In a scratch file, a `context` is a PathId, a `file` is a LabelKey, metrics and regions are numbered by the
 // thread that read them, and times are on the clock of their process. ProfileSource translates them.
-using ProfileLists =
-    std::tuple<std::vector<ContextCost>, std::vector<database::TotalRecord>,
-               std::vector<database::VisitRecord>, std::vector<database::SizeRecord>,
-               std::vector<database::PeerRecord>, std::vector<database::CallRecord>,
-               std::vector<database::v4::TracePoint>, std::vector<Send>, std::vector<Receive>,
-               std::vector<CollectivePart>, std::vector<database::WeightRecord>,
-               std::vector<database::CoreRecord>, std::vector<database::FileRecord>,
-               std::vector<database::HeapRecord>, std::vector<database::ThreadNameRecord>>;
+using ProfileLists = std::tuple<
+    std::vector<ContextCost>, std::vector<database::TotalRecord>, std::vector<database::VisitRecord>,
+    std::vector<database::SizeRecord>, std::vector<database::PeerRecord>, std::vector<database::CallRecord>,
+    std::vector<database::v4::TracePoint>, std::vector<Send>, std::vector<Receive>,
+    std::vector<CollectivePart>, std::vector<database::WeightRecord>, std::vector<database::CoreRecord>,
+    std::vector<database::FileRecord>, std::vector<database::HeapRecord>,
+    std::vector<database::ThreadNameRecord>, std::vector<database::PlaceRecord>,
+    std::vector<database::AwaitedRecord>, std::vector<database::MembershipRecord>>;
 
 // Where the lists of one profile lie, back to back.
 struct ScratchEntry {

@@ -26,6 +26,8 @@ struct ProcessRecord {
     kKilled = 3,   // It is gone and recorded no end, as after SIGKILL.
     kRunning = 4,  // It ran while it was analysed.
     kUnknown = 5,  // One of the last two: it ran on another host.
+    kGone = 6,     // It was sampled from outside, and ended in a way that is not known.
+    kLeft = 7,     // It was sampled from outside for a while, and ran on.
   };
 
   int32_t rank = -1;  // -1 without one. A helper inherits one, but has no RANK identifier.
@@ -191,6 +193,44 @@ struct ThreadNameRecord {
   static constexpr bool kIsOptional = true;
 
   std::array<char, 16> name{};  // With zeros at the end.
+};
+
+// A row for each profile, with a record unless the thread ended before its process: where it was last seen.
+struct PlaceRecord {
+  static constexpr std::string_view kTable = "places";
+  static constexpr bool kIsOptional = true;
+
+  enum class Kind : uint64_t { kSampled = 0, kSampledWithMpi = 1, kAsleep = 2 };
+
+  uint64_t time = 0;
+  uint32_t context = 0;  // The root if it never was.
+  uint32_t holder = 0;   // The tid of the thread whose mutex it sleeps on, or 0.
+  Kind kind = Kind::kSampled;
+  uint64_t asleep_for = 0;
+  uint64_t still_for = 0;     // Without waking; or without beginning an MPI call, if it had ever begun one.
+  uint64_t longest_stay = 0;  // The longest such time before.
+};
+
+// With -e MPI, a row for each profile: what the call that it never left was given to wait for.
+struct AwaitedRecord {
+  static constexpr std::string_view kTable = "awaited";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t communicator = 0;
+  uint64_t collective = 0;  // Which of the communicator's, from 1; 0 for a message.
+  int32_t peer = -1;        // A rank. This and the tag are -1 for any.
+  int32_t tag = -1;
+  uint32_t is_send = 0;
+  uint32_t is_world = 0;
+};
+
+// With -e MPI, a row for each profile. That of a main thread has the communicators that its process had last.
+struct MembershipRecord {
+  static constexpr std::string_view kTable = "memberships";
+  static constexpr bool kIsOptional = true;
+
+  uint64_t communicator = 0;
+  uint64_t collectives = 0;  // How many it had entered.
 };
 
 // With -e MEMORY, a row for each profile. That of a process's first has the history of its heap: from `time`

@@ -54,6 +54,7 @@ void Facts::read_profiles(Profiles& profiles) {
     const ProcessRecord& process = processes[record.process];
     if (process.rank >= 0) profile.rank = process.rank;
     profile.process = record.process;
+    profile.tid = record.tid;
     profile.role = record.role;
     profile.is_in_helper = process.role == ProcessRole::kHelper;
     profile.is_main = record.is_main_thread != 0;

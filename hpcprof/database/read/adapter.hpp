@@ -31,6 +31,7 @@ struct ProfileFacts {
 
   std::optional<uint32_t> rank;  // A helper has no `rank_id`, but inherits this.
   uint32_t process = 0;
+  uint32_t tid = 0;
   ProfileRole role = ProfileRole::kPlain;
   bool is_in_helper = false;
   bool is_main = false;

@@ -21,6 +21,12 @@ inline constexpr unsigned kSp = 31;
 inline constexpr unsigned kPc = 32;
 inline constexpr unsigned kRegisterCount = 32;
 
+inline constexpr size_t kArgumentRegisters = 8;
+inline constexpr uint64_t kPerfRegisterMask = (uint64_t{1} << 33) - 1;
+inline constexpr uint8_t kPerfRegisters[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                             11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                             22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
+
 inline constexpr bool kHasLinkRegister = true;
 inline constexpr size_t kRedZone = 0;
 inline constexpr size_t kSignalContextOffset = sizeof(siginfo_t);

@@ -19,6 +19,10 @@ inline constexpr unsigned kReturnAddress = 16;
 inline constexpr unsigned kPc = 16;
 inline constexpr unsigned kRegisterCount = 17;
 
+inline constexpr size_t kArgumentRegisters = 6;
+inline constexpr uint64_t kPerfRegisterMask = 0xFF01FF;
+inline constexpr uint8_t kPerfRegisters[] = {0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15};
+
 inline constexpr bool kHasLinkRegister = false;
 inline constexpr size_t kRedZone = 128;
 inline constexpr size_t kSignalContextOffset = 0;

@@ -26,21 +26,35 @@ namespace {
 
 using Arguments = char* const*;
 
-// Calls `start(environment)`, with the libraries that `program` should preload.
+// Calls `start(environment, is_static)`, with the libraries that `program` should preload.
 template <typename Start>
 int with_environment_for(const preload::Program& program, Arguments environment, const Start& start) {
   const size_t size = preload::size_of_copy(environment);
-  if (size == 0) return start(environment);
+  if (size == 0) return start(environment, false);
   void* place = alloca(size);
-  with_room_on_stack([&] { environment = preload::environment_for(program, environment, place); });
-  return start(environment);
+  bool is_static = false;
+  with_room_on_stack([&] { environment = preload::environment_for(program, environment, place, is_static); });
+  return start(environment, is_static);
 }
 
 template <typename Start>
 int replace_image(const preload::Program& program, Arguments environment, const Start& start) {
-  return with_environment_for(program, environment, [&](Arguments chosen) {
+  return with_environment_for(program, environment, [&](Arguments chosen, bool is_static) {
+    if (is_static) with_room_on_stack([] { preload::sample_from_outside(); });
     const Exec exec;
     return start(chosen);
+  });
+}
+
+// `spawn(child, environment)` starts it.
+template <typename Spawn>
+int spawn_image(const preload::Program& program, pid_t* child, Arguments environment, const Spawn& spawn) {
+  return with_environment_for(program, environment, [&](Arguments chosen, bool is_static) {
+    pid_t own = 0;
+    pid_t* place = child ? child : &own;
+    const int error = spawn(place, chosen);
+    if (is_static && error == 0) with_room_on_stack([&] { preload::sample_from_outside(*place); });
+    return error;
   });
 }
 
@@ -107,13 +121,13 @@ PLUMBLINE_EXEC_WITH_LIST(execlp, execvpe(path, arguments, environ))
 PLUMBLINE_EXEC_WITH_LIST(execle, execve(path, arguments, va_arg(rest, Arguments)))
 
 // The old versions hand a script that has no #! line to the shell.
-#define PLUMBLINE_SPAWN(name, is_searched)                                               \
-  PLUMBLINE_CHANGED_ON_X86(                                                              \
-      name, "GLIBC_2.15", int,                                                           \
-      (pid_t * child, const char* path, const posix_spawn_file_actions_t* actions,       \
-       const posix_spawnattr_t* attributes, Arguments arguments, Arguments environment), \
-      with_environment_for({path, is_searched}, environment, [&](Arguments chosen) {     \
-        return real(child, path, actions, attributes, arguments, chosen);                \
+#define PLUMBLINE_SPAWN(name, is_searched)                                                       \
+  PLUMBLINE_CHANGED_ON_X86(                                                                      \
+      name, "GLIBC_2.15", int,                                                                   \
+      (pid_t * child, const char* path, const posix_spawn_file_actions_t* actions,               \
+       const posix_spawnattr_t* attributes, Arguments arguments, Arguments environment),         \
+      spawn_image({path, is_searched}, child, environment, [&](pid_t* place, Arguments chosen) { \
+        return real(place, path, actions, attributes, arguments, chosen);                        \
       }))
 
 PLUMBLINE_SPAWN(posix_spawn, false)

@@ -1,13 +1,19 @@
 #include "hpcrun/intercept/libc/preload.hpp"
 
 #include <link.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+
 #include <unistd.h>
+#include <functional>
 
 #include <cerrno>
 
 #include "hpcrun/base/memory.hpp"
 #include "hpcrun/base/system.hpp"
+#include "hpcrun/runtime/notice.hpp"
+#include "hpcrun/runtime/process.hpp"
+#include "hpcrun/settings/companion.hpp"
 #include "hpcrun/settings/executable.hpp"
 #include "hpcrun/settings/preload_list.hpp"
 #include "hpcrun/settings/settings.hpp"
@@ -81,8 +87,8 @@ size_t size_of_copy(char* const* environment) {
          std::max(length, sizeof(Text<256>)) + kAfterSanitizer.size() + length + 1;
 }
 
-[[gnu::noinline]] char* const* environment_for(const Program& program, char* const* environment,
-                                               void* place) {
+[[gnu::noinline]] char* const* environment_for(const Program& program, char* const* environment, void* place,
+                                               bool& is_static) {
   // exec answers a bad pointer with EFAULT.
   if (!is_readable(reinterpret_cast<uintptr_t>(program.name))) return environment;
   Path path = find_program(program.name, program.is_searched ? find_variable(environ, "PATH") : "", X_OK);
@@ -97,6 +103,7 @@ size_t size_of_copy(char* const* environment) {
     remove_our_libraries(copy_with_prefix(environment, "", place));
     return static_cast<char**>(place);
   }
+  is_static = obstacle == Obstacle::kStatic;
   if (ignores_it) return environment;
   const Text<256> needed = first_needed_library(path);
   const std::string_view sanitizer =
@@ -104,6 +111,28 @@ size_t size_of_copy(char* const* environment) {
   if (sanitizer.empty()) return environment;
   copy_with_prefix(environment, sanitizer, place);
   return static_cast<char**>(place);
+}
+
+[[gnu::noinline]] void sample_from_outside(long child) {
+  if (!process.is_measured()) return;
+  // It gets those of our events that can be had there.
+  Settings settings = process.settings;
+  settings.event_count = std::remove_if(settings.events, settings.events + settings.event_count,
+                                        std::not_fn(&Event::can_be_sampled_outside)) -
+                         settings.events;
+  const bool is_safe =
+      !settings.forbids_perf && (settings.has_seccomp || sys(SYS_prctl, PR_GET_SECCOMP) <= 0);
+  const Companion companion(folder_of(sampler.path), process.folder.view(), settings);
+  const bool is_sampled = is_safe && settings.event_count > 0 &&
+                          (child ? companion.sample(kAtOnce, child, 0)
+                                 : companion.sample(kAtExec, sys(SYS_getpid), sys(SYS_gettid)))
+                                  .size() == 0;
+  static constinit std::atomic_flag is_noted;
+  if (!is_sampled) {
+    notice::note_once(is_noted,
+                      "A statically linked child was not measured: it ended at once, or needs perf "
+                      "events and an event such as CPUTIME.");
+  }
 }
 
 void leave_environment_if_out_of_reach() {

@@ -22,7 +22,10 @@ void tidy_environment(char** environment);
 // The bytes that `environment_for` needs; 0 if the environment does not preload us.
 size_t size_of_copy(char* const* environment);
 // The same, or a copy at `place`: without us if the program could not load us, or with its sanitizer first.
-char* const* environment_for(const Program& program, char* const* environment, void* place);
+char* const* environment_for(const Program& program, char* const* environment, void* place, bool& is_static);
+
+// Has a static program sampled from outside: the one that this thread is about to exec, or else `child`.
+void sample_from_outside(long child = 0);
 
 void leave_environment_if_out_of_reach();
 

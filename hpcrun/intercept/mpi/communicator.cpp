@@ -4,6 +4,7 @@
 
 #include "hpcrun/intercept/mpi/handle_map.hpp"
 #include "hpcrun/intercept/mpi/pool.hpp"
+#include "hpcrun/runtime/process.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
@@ -13,13 +14,51 @@ constexpr uint64_t kHashSeed = 0x452821E638D01377;
 Communicator* world = nullptr;
 Handle world_group = 0;
 
-// For communicators and windows. MPI is first asked about a communicator when it is used, since one from
-// MPI_Comm_idup must not be touched before; until then it has only an id.
+// For communicators and windows. One from MPI_Comm_idup must not be touched before it is used; until then it
+// has only an id.
 constinit HandleMap<Communicator*> described;
 constinit HandleMap<uint64_t> ids;
 
 // How many communicators with the same members and tag have been made by those members alone.
 constinit HandleMap<uint64_t> times_joined;
+
+// The records in the file, which are used again, so that it does not grow with communicators that come and
+// go.
+class Memberships {
+ public:
+  using Record = measurement::Membership;
+
+  // A forked child has another file.
+  static bool are_ours() { return process.is_measured() && !(process.header().flags & measurement::kForked); }
+
+  Record* add(uint64_t key) {
+    constexpr size_t kPerChunk = 7;
+    const std::lock_guard guard(lock_);
+    if (!are_ours()) return nullptr;
+    if (!unused_) {
+      auto* chunk = process.file.add(measurement::ChunkType::kMemberships, ++chunks_, 0, {}, {},
+                                     kPerChunk * sizeof(Record));
+      for (size_t i = 0; chunk && i < kPerChunk; ++i) link(reinterpret_cast<Record*>(chunk + 1) + i);
+    }
+    Record* record = unused_;
+    if (record) unused_ = reinterpret_cast<Record*>(std::exchange(*record, {key, 0}).collectives);
+    return record;
+  }
+
+  void remove(Record* record) {
+    const std::lock_guard guard(lock_);
+    if (record && are_ours()) link(record);
+  }
+
+ private:
+  void link(Record* record) { *record = {0, reinterpret_cast<uint64_t>(std::exchange(unused_, record))}; }
+
+  SpinLock lock_;
+  Record* unused_ = nullptr;
+  uint32_t chunks_ = 0;
+};
+
+constinit Memberships memberships;
 
 int rank_in_world(Handle group, int rank) {
   int translated = MpiLibrary::kUndefined;
@@ -55,7 +94,6 @@ uint64_t id_by_members(Handle handle, int tag) {
 bool Communicator::start() {
   world = describe(library.abi.world);
   if (!world) return false;
-  world->id = kHashSeed;
   world_group = world->peer_group_;
   return true;
 }
@@ -71,7 +109,10 @@ Communicator* Communicator::describe(Handle handle) {
   (is_inter ? library.comm_remote_group : library.comm_group)(handle, &fresh->peer_group_);
   library.group_size(fresh->peer_group_, &fresh->peers);
   fresh->is_inter = is_inter != 0;
-  fresh->id = ids.find(handle);
+  fresh->id = world ? ids.find(handle) : kHashSeed;
+  // The parts of a split have one id, but their first members differ.
+  fresh->key_ = hash_combine(fresh->id, is_inter || !world ? 0 : rank_in_world(fresh->peer_group_, 0)) | 1;
+  fresh->in_file_ = memberships.add(fresh->key_);
   return fresh;
 }
 
@@ -90,6 +131,11 @@ Communicator* Communicator::of(const Arguments& call) {
   return of(call.handle(kCommunicator, HandleKind::kCommunicator));
 }
 
+Communicator* Communicator::known(const Arguments& call) {
+  const Handle handle = call.handle(kCommunicator, HandleKind::kCommunicator);
+  return handle == library.abi.world ? world : described.find(handle);
+}
+
 void Communicator::note_creation(const Arguments& call) {
   Communicator* parent = call.has(kCommunicator) ? of(call) : nullptr;
   if (call.has(kWindowPlace)) {
@@ -106,6 +152,7 @@ void Communicator::note_creation(const Arguments& call) {
   forget(handle);
   const int tag = call.has(kTag) ? call.integer(kTag) : 0;
   ids.exchange(handle, call.signature.kind == Kind::kJoin ? id_by_members(handle, tag) : id_by_descent);
+  if (!call.has(kNewRequest)) of(handle);
 }
 
 void Communicator::forget(Handle handle) {
@@ -120,15 +167,21 @@ Communicator* Communicator::retain() {
 
 void Communicator::release() {
   if (this == world || --references_ > 0) return;
+  memberships.remove(in_file_);
   library.group_free(&peer_group_);
   if (world_ranks_) deallocate(world_ranks_, peers * sizeof(int));
   deallocate(this, sizeof *this);
 }
 
-// The parts of a split have one id, but their first members differ.
-uint64_t Communicator::next_operation() {
-  return hash_combine(hash_combine(id, is_inter ? 0 : world_rank(0)), ++operations_) | 1;
+uint64_t Communicator::next_operation() { return hash_combine(key_, ++operations_) | 1; }
+
+uint64_t Communicator::enter_collective() {
+  ++entered_;
+  if (in_file_ && Memberships::are_ours()) in_file_->collectives = entered_;
+  return entered_;
 }
+
+bool Communicator::is_world() const { return this == world; }
 
 bool Communicator::has_all_ranks() const { return !is_inter && size == world->size; }
 

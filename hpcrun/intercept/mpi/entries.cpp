@@ -42,21 +42,37 @@ constexpr uint64_t hash_of(const char* name) {
   return hash;
 }
 
-Wrapper wrapper_with_hash(uint64_t hash) {
-  switch (hash) {
-#define SYMBOL(symbol, ...) \
-  case hash_of(#symbol):    \
-    return {&entry_##symbol, reinterpret_cast<void*>(wrap_##symbol)};
-#include "hpcrun/intercept/mpi/calls.def"
-    default: return {};
-  }
+// All that a run without counted events does in a call, so that a job that is slow can be told from one that
+// is stuck. It ends in a jump, which leaves no frame, and the arguments on the stack where they are.
+template <Entry& kEntry, typename... Registers>
+int pass_on(Registers... registers) {
+  note_progress();
+  return reinterpret_cast<int (*)(Registers...)>(kEntry.next.load(std::memory_order_relaxed))(registers...);
 }
 
 // Every run needs the rank, the time in which MPI is in use, the workers, the abort and the pauses. The other
 // counted events need to know which calls are MPI's own.
-bool is_needed(Kind kind) {
-  return kind == Kind::kInit || kind == Kind::kFinalize || kind == Kind::kSpawn || kind == Kind::kAbort ||
-         kind == Kind::kControl || (process.is_measured() && process.counts_calls());
+template <Entry& kEntry, const Signature& kSignature, size_t... kRegisters>
+Wrapper choose(void* wrapper, bool counts_calls, std::index_sequence<kRegisters...>) {
+  constexpr Kind kKind = kSignature.kind;
+  if (counts_calls || kKind == Kind::kInit || kKind == Kind::kFinalize || interceptor_of(kKind) != intercept)
+    return {&kEntry, wrapper};
+  if constexpr (kSignature.shows_progress() && kSignature.binding != Binding::kProfiling)
+    return {&kEntry, reinterpret_cast<void*>(pass_on<kEntry, decltype(Word{kRegisters})...>)};
+  return {};
+}
+
+Wrapper wrapper_with_hash(uint64_t hash) {
+  const bool counts_calls = process.is_measured() && process.counts_calls();
+  constexpr auto kRegisters = std::make_index_sequence<arch::kArgumentRegisters>();
+  switch (hash) {
+#define SYMBOL(symbol, ...)                                                                                 \
+  case hash_of(#symbol):                                                                                    \
+    return choose<entry_##symbol, signature_##symbol>(reinterpret_cast<void*>(wrap_##symbol), counts_calls, \
+                                                      kRegisters);
+#include "hpcrun/intercept/mpi/calls.def"
+    default: return {};
+  }
 }
 
 }  // namespace
@@ -66,8 +82,7 @@ Wrapper find_wrapper(const char* symbol) {
   const bool is_mpis = (rest[0] == 'M' && rest[1] == 'P') || (rest[0] == 'm' && rest[1] == 'p');
   const Wrapper found = is_mpis ? wrapper_with_hash(hash_of(symbol)) : Wrapper{};
   const Entry* entry = found.entry;
-  return entry && std::strcmp(entry->symbol, symbol) == 0 && is_needed(entry->signature.kind) ? found
-                                                                                              : Wrapper{};
+  return entry && std::strcmp(entry->symbol, symbol) == 0 ? found : Wrapper{};
 }
 
 }  // namespace plumbline::run::mpi

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "hpcrun/intercept/mpi/awaiting.hpp"
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
 #include "hpcrun/intercept/mpi/stopwatch.hpp"
@@ -125,13 +126,15 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
 
   call.ask_for_error();
   Traffic traffic(call, is_traced);
+  const Awaiting awaiting(call);
   const uint64_t start_time = stopwatch.read();
   const int result = pass_timed(entry, caller, call, node, is_counted);
   const uint64_t end_time = std::max(stopwatch.read(), start_time);
 
   const bool has_succeeded = call.has_succeeded(result);
-  const bool names_communicator = is_traced && (kind == Kind::kDerive || kind == Kind::kJoin);
-  if (has_succeeded && (names_communicator || kind == Kind::kOpenWindow)) Communicator::note_creation(call);
+  if (has_succeeded && (kind == Kind::kDerive || kind == Kind::kJoin || kind == Kind::kOpenWindow))
+    Communicator::note_creation(call);
+  if (has_succeeded) awaiting.note_request();
   const uint64_t bytes = traffic.finish(has_succeeded, is_counted, start_time, end_time);
   if (!is_counted) return result;
   if (walks_after) node = plumbline_services.locate(caller, entry.label());
@@ -177,6 +180,7 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
   const bool is_labelled = is_followed || (is_init && is_counting());
   const WithinMpi within(entry, is_labelled ? entry.label() : kNoLabel, frame);
   if (is_init) return initialise(entry, caller, call);
+  if (entry.signature.shows_progress()) note_progress();
   if (entry.signature.kind == Kind::kFinalize && process.is_measured()) process.header().mpi_end_time = now();
   if (is_followed) return follow(entry, caller, call);
   if (entry.signature.kind == Kind::kStartSession) note_omission(sessions);

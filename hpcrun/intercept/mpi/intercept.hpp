@@ -5,6 +5,7 @@
 
 #include "hpcrun/intercept/mpi/signature.hpp"
 #include "hpcrun/runtime/label.hpp"
+#include "hpcrun/runtime/thread.hpp"
 
 namespace plumbline::run::mpi {
 
@@ -30,6 +31,10 @@ struct Wrapper {
 Wrapper find_wrapper(const char* symbol);
 
 void define_metrics(DefineMetric define);
+
+inline void note_progress() {
+  if (Thread* thread = Thread::current()) ++thread->samples.mpi_calls;
+}
 
 // `frame` is that of the wrapper, and `words` are its arguments.
 int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words);

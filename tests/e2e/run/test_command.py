@@ -53,10 +53,10 @@ def test_bad_usage_is_refused_before_the_program_starts(words, cause, tmp_path):
 
 
 def test_what_cannot_be_measured_is_refused_with_its_cause(tmp_path):
-    assert "statically" in refusal(tmp_path, build("causes", tmp_path, "-static", output="static"))
+    assert "statically" in refusal(tmp_path, "-e", "IO", build("causes", tmp_path, "-static", output="static"))
     (tmp_path / "script").write_text(f"#!{tmp_path}/static\n")
     (tmp_path / "script").chmod(0o755)
-    assert "interpreter" in refusal(tmp_path, "./script")
+    assert "statically" in refusal(tmp_path, "-e", "IO", "./script")
     shutil.copy("/bin/true", tmp_path / "privileged")
     (tmp_path / "privileged").chmod(0o4755)
     assert "set-uid" in refusal(tmp_path, "./privileged")

@@ -1,4 +1,6 @@
 // Kernels with planted times in one region, and a deep copy. It prints what it can see of a tool.
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
 #include <cmath>
 #include <cstdio>

@@ -9,6 +9,7 @@ const FINDING_KINDS = {
   serial: {title: 'Serial', views: ['timeline', 'top-down']},
   mpi: {title: 'MPI', views: ['mpi', 'waits', 'timeline']},
   io: {title: 'I/O', views: ['top-down', 'files', 'timeline']},
+  hang: {title: 'The job is stuck', views: ['timeline', 'source']},
   'hot-loop': {title: 'Hot loop', views: ['loops', 'source']},
   late: {title: 'Late', views: ['waits', 'timeline']},
   lock: {title: 'Lock', views: ['waits', 'top-down'], metric: 'lock-blame'},

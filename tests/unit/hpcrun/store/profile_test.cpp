@@ -20,7 +20,6 @@ Dictionary names;
 // A file with one thread.
 struct WrittenFile {
   void open(StoreMode mode) {
-    names.forget_what_was_written();
     REQUIRE(store.file.create(Path(path.native()), mode, {.rank = measurement::kNoRank}) == 0);
     REQUIRE((store.metrics.write_to(store.file) && profile.open(store, 1, {})));
   }
