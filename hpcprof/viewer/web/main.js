@@ -140,6 +140,7 @@ new Shell({
     construct: data.constructs.list.length,
     file: data.source.files.length,
     lane: LANES,
+    critical: criticalPath().length ? 2 : 1,
   },
   help: [
     ['s', 'Select a stretch of time, ranks, a region or functions'],

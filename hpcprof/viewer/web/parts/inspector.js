@@ -40,7 +40,7 @@ function describeConstruct(construct) {
   const details = [fullName, path && path + (line ? `:${line}` : ''), data.constructs.paths[module]];
   const linked = kind === 'root' ? [] : ['top-down', 'bottom-up', 'flame', 'source', 'timeline'];
   const views = VIEWS.filter(({key}) => linked.includes(key) && key !== state.view);
-  const title = kind === 'root' && !now.selection.isWhole ? 'the selection' : name;
+  const title = kind === 'root' && !now.selection.isWhole ? 'the selection' : fullName ? tightName(name) : name;
   return make(
     'section',
     '',

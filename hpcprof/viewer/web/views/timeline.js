@@ -51,7 +51,7 @@ class TimelineView {
   drawLegend() {
     const sums = sumsByConstruct(costsOfFrames(costs(), levels().frames(timelineDepth())));
     const constructs = upTo(sums.length)
-      .filter((id) => sums[id] > 0)
+      .filter((id) => costs().share(sums[id]) > 0.004)
       .sort((a, b) => sums[b] - sums[a]);
     const entry = (/** @type {number} */ construct) => {
       const name = make('span', 'name clip', marked(tightName(data.constructs.list[construct].name)));
