@@ -4,6 +4,7 @@
 #include <csignal>
 #include <map>
 
+#include "libcommon/support/sorting.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
@@ -57,10 +58,7 @@ std::vector<Crash> group_crashes(const Run& run) {
     ++crash.threads;
     if (const auto rank = job.profiles[ProfileId{fact.profile}].rank) crash.ranks.push_back(*rank);
   }
-  for (Crash& crash : crashes) {
-    std::ranges::sort(crash.ranks);
-    crash.ranks.erase(std::unique(crash.ranks.begin(), crash.ranks.end()), crash.ranks.end());
-  }
+  for (Crash& crash : crashes) sort_uniquely(crash.ranks);
   std::ranges::stable_sort(crashes, std::greater(), &Crash::threads);
   return crashes;
 }

@@ -5,6 +5,7 @@
 #include <queue>
 #include <set>
 
+#include "libcommon/support/sorting.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
@@ -226,8 +227,7 @@ IdVector<ProfileId, std::optional<uint32_t>> Job::rank_indices() const {
 std::vector<uint32_t> Job::processes() const {
   std::vector<uint32_t> all;
   for (const LaneEntry entry : entries_) all.push_back(profiles[entry.profile].process);
-  std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  sort_uniquely(all);
   return all;
 }
 

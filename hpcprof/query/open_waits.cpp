@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "libcommon/support/sorting.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
@@ -128,10 +129,7 @@ OpenWaits find_open_waits(const Run& run, std::span<const StackGroup> groups) {
     }
   }
   if (waits.list.empty()) return waits;
-  for (OpenWait& wait : waits.list) {
-    std::ranges::sort(wait.ranks);
-    wait.ranks.erase(std::ranges::unique(wait.ranks).begin(), wait.ranks.end());
-  }
+  for (OpenWait& wait : waits.list) sort_uniquely(wait.ranks);
   find_absentees(run, waits.list, communicators);
   std::ranges::stable_sort(waits.list, {}, [](const OpenWait& wait) {
     return std::pair(-std::ssize(wait.ranks), wait.ranks.front());

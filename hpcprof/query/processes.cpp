@@ -11,8 +11,8 @@ std::vector<Process> list_processes(const Run& run) {
 
   std::vector<Process> processes;
   if (!facts.is_timed) {
-    for (auto& [image, ids] : by_image)
-      processes.push_back({.rank = run.job().profiles[ids.front()].rank, .profiles = std::move(ids)});
+    for (const auto& [image, ids] : by_image)
+      processes.push_back({.rank = run.job().profiles[ids.front()].rank, .profiles = ids});
     return processes;
   }
 

@@ -5,6 +5,7 @@
 
 #include "hpcprof/query/names.hpp"
 #include "hpcprof/query/timeline.hpp"
+#include "libcommon/support/sorting.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::report {
@@ -193,10 +194,7 @@ std::vector<StackGroup> group_stacks(const Run& run) {
     group.threads.push_back(*place);
     if (const std::optional<uint32_t> rank = job.profiles[id].rank) group.ranks.push_back(*rank);
   }
-  for (StackGroup& group : groups) {
-    std::ranges::sort(group.ranks);
-    group.ranks.erase(std::ranges::unique(group.ranks).begin(), group.ranks.end());
-  }
+  for (StackGroup& group : groups) sort_uniquely(group.ranks);
   std::ranges::stable_sort(groups, {}, [&](const StackGroup& group) {
     const LastPlace& first = group.first();
     return std::tuple(first.state == State::kUnknown, group.ranks.size(), first.holder == 0,

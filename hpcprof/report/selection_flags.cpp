@@ -31,7 +31,7 @@ void take_ranges(Selection& selection, Text flag, Text list) {
     const std::optional<uint32_t> last =
         dash == std::string::npos ? first : parse_whole_number(item.substr(dash + 1));
     if (!first || !last || *last < *first)
-      throw usage_error(flag + " takes a list such as 0,4-7, not `" + list + "`.");
+      throw usage_error((flag + " takes a list such as 0,4-7, not `").append(list) + "`.");
     ranges.emplace_back(*first, *last);
   }
 }

@@ -43,7 +43,7 @@ def gaps_against_perf(work: Path, depth: int) -> Figure:
     rounds = []
     for _ in range(ROUNDS):
         background = Background(program, work)
-        commands = ([BIN / "prof-run", "--outside", "-e", f"CPUTIME@f{RATE}", *program],
+        commands = ([str(BIN / "prof-run"), "--outside", "-e", f"CPUTIME@f{RATE}", *program],
                     [*PERF, "-e", "task-clock", "-F", str(RATE), *program])
         rounds.append([background.samples_in(run(command, work).out)[0] for command in commands])
         shutil.rmtree(work / "measurements")

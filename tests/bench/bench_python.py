@@ -13,7 +13,7 @@ from kit.commands import BIN, ROOT, run
 
 HERE = Path(__file__).parent
 DEFAULT_RATE = 200
-PROF_RUN = BIN / "prof-run"
+PROF_RUN = str(BIN / "prof-run")
 PY_SPY = shutil.which("py-spy") or ROOT / "build/py-spy/bin/py-spy"
 
 
@@ -31,9 +31,11 @@ def deep_sample(work: Path) -> Figure:
 
 def slowdown(work: Path) -> Iterator[Figure]:
     """Whole runs vary by more than 1%. So this is the share of its time that a loop loses in gaps."""
-    program = [pythons.DEBIANS, HERE / "pure_python.py"]
+    program: list[object] = [pythons.DEBIANS, HERE / "pure_python.py"]
     spy = [PY_SPY, "record", "--native", "-r", DEFAULT_RATE, "-f", "raw", "-o", "spy.out", "--"]
-    commands = [program, [PROF_RUN, *program], *([[*spy, *program]] if Path(PY_SPY).exists() else [])]
+    commands = [program, [PROF_RUN, *program]]
+    if Path(PY_SPY).exists():
+        commands.append([*spy, *program])
     rounds: list[list[float]] = []
     for _ in range(ROUNDS):
         rounds.append([])
@@ -51,8 +53,8 @@ def slowdown(work: Path) -> Iterator[Figure]:
 
 def kokkos_label(work: Path) -> Figure:
     run(["g++", "-O2", "-I/usr/include/trilinos", HERE / "kokkos_labels.cpp", "-ltrilinos_kokkoscore"], work)
-    ours, alone = medians([float(run([*prefix, "./a.out"], work).out) for prefix in ([PROF_RUN], [])]
-                          for _ in range(ROUNDS))
+    commands = [PROF_RUN, "./a.out"], ["./a.out"]
+    ours, alone = medians([float(run(command, work).out) for command in commands] for _ in range(ROUNDS))
     return Figure("a label of Kokkos, begun and ended: added ns", ours - alone, at_most=100,
                   detail=f"{ours:.0f} ns against {alone:.0f} ns")
 

@@ -5,6 +5,7 @@
 
 #include "hpcprof/analyze/output/writers.hpp"
 #include "libcommon/support/short_name.hpp"
+#include "libcommon/support/sorting.hpp"
 #include "libcommon/support/user_text.hpp"
 #include "libcommon/support/wording.hpp"
 
@@ -15,11 +16,6 @@ using database::ProcessRecord;
 using database::RunFacts;
 using Ending = ProcessRecord::Ending;
 using Kind = database::Note::Kind;
-
-void sort_uniquely(std::vector<uint32_t>& ranks) {
-  std::ranges::sort(ranks);
-  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
-}
 
 std::string ranks_as_subject(std::span<const uint32_t> sorted) {
   return capitalised(ranks_text(std::vector<int64_t>(sorted.begin(), sorted.end())));

@@ -143,14 +143,15 @@ def test_the_process_runs_on_however_prof_run_ends(work, end):
     with running([*AS_USER, build(work), "echo", "echo", "light", "fail"], work) as job:
         print(end="x", file=job.stdin, flush=True)
         job.stdout.readline()
-        before = run(["grep", "-E", "^(Sig[BIC]|TracerPid|Threads|VmSize)", f"/proc/{job.pid}/status"], work).out
+        show_state = ["grep", "-E", "^(Sig[BIC]|TracerPid|Threads|VmSize)", f"/proc/{job.pid}/status"]
+        before = run(show_state, work).out
         sampler, is_ready = attached(work, job.pid)
         with sampler as process:
             is_ready()
             eventually(lambda: list(work.glob("measurements/*.sleepers")))
             process.send_signal(end)
             assert process.wait() == (0 if end == signal.SIGINT else -end)
-        assert run(["grep", "-E", "^(Sig[BIC]|TracerPid|Threads|VmSize)", f"/proc/{job.pid}/status"], work).out == before
+        assert run(show_state, work).out == before
         [group] = report("stacks", work, "measurements")["groups"]
         assert group["frames"][-1]["name"] == "main" and group["state"] == "asleep"
         assert job.communicate("y")[0] == "y\n" and job.returncode == 7

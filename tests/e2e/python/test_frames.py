@@ -138,7 +138,8 @@ def test_findings_tell_the_interpreter_from_extensions_and_imports(work):
     summary = report("summary", work)
     found = [(finding["kind"], finding["line"], finding["seconds"]) for finding in summary["findings"]]
     costs = {row["name"]: row["cost"] for row in summary["python"]}
-    assert costs["imports"] >= 0.29 and (costs["interpreter"], costs["extensions"]) == pytest.approx((0.6, 0.4), abs=0.05)
+    assert costs["imports"] >= 0.29
+    assert (costs["interpreter"], costs["extensions"]) == pytest.approx((0.6, 0.4), abs=0.05)
     assert sorted(found) == [("import", line_of("mixed.py", "import slow_module"), pytest.approx(costs["imports"])),
                              ("python", line_of("mixed.py", "# spins"), pytest.approx(0.6, abs=0.05)),
                              ("python", line_of("mixed.py", "calls the extension"), pytest.approx(0.4, abs=0.05))]

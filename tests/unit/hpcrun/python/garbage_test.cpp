@@ -4,6 +4,7 @@
 #include <memory>
 #include <random>
 
+#include "hpcrun/base/checked_memory.hpp"
 #include "hpcrun/python/names.hpp"
 
 namespace plumbline::run::python {

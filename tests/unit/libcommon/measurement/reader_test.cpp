@@ -94,7 +94,7 @@ TEST_CASE("An open call without a node or a metric is left out, but a crash with
 
 TEST_CASE("Chunks, nodes and snapshots of a later release are counted, and do no harm") {
   HandMadeFile file(Ending::kExited, 5, Snapshot{static_cast<Snapshot::Reason>(9), NodeId{1}});
-  file.add(static_cast<ChunkType>(9), 1, 0, "of the process");
+  file.add(static_cast<ChunkType>(15), 1, 0, "of the process");
   file.add(static_cast<ChunkType>(99), 1, 0, "of the thread");
   file.add(ChunkType::kNodes, 1, 2, Node{NodeId{1}, {}, static_cast<NodeKind>(77), 0});
   file.add(ChunkType::kCosts, 1, 0, Cost{NodeId{2}, kTime, 5});
