@@ -51,7 +51,7 @@ add_library(run_runtime STATIC
             signals/actions.cpp signals/overtaking.cpp signals/sample_signal.cpp signals/signal_stack.cpp
             sources/counter_source.cpp sources/cpu_time.cpp sources/perf_event.cpp
             sources/perf_descriptor.cpp sources/source.cpp sources/task_clock.cpp sources/tick_judge.cpp
-            runtime/python_frames.cpp
+            runtime/device_idleness.cpp runtime/python_frames.cpp
             runtime/call_path.cpp runtime/crash.cpp runtime/lifecycle.cpp runtime/notice.cpp runtime/path_rewriters.cpp
             runtime/process.cpp runtime/sample.cpp runtime/services.cpp runtime/shared_path.cpp runtime/team.cpp
             runtime/known_paths.cpp runtime/ledger.cpp runtime/thread.cpp

@@ -41,6 +41,10 @@ enum class ContextRole : uint8_t {
   kMemoryRelease = 40,  // It gives memory back to the kernel, as munmap does.
   kBlas = 41,           // One of the BLAS's routines for matrices, such as dgemm.
 
+  kGpuCall = 48,    // It gives a device work. One of the next two lies under it.
+  kGpuKernel = 49,  // Its name may be mangled.
+  kGpuCopy = 50,    // Fills too.
+
   // MPI's calls come last. A persistent form, such as MPI_Send_init, has the role of the blocking one.
   kMpiOther = 64,
   kMpiSetup = 65,  // MPI_Init, MPI_Init_thread and MPI_Finalize.
@@ -105,6 +109,16 @@ enum class MetricRole : uint8_t {
   kDelay = 20,  // Those three, on the call paths that caused them.
   kCriticalPath = 21,
 
+  kGpuTime = 22,  // The next three together.
+  kKernelTime = 23,
+  kCopyTime = 24,
+  kFillTime = 25,
+  kGpuCalls = 26,  // There is one of these two for each kind of work.
+  kGpuBytes = 27,
+  kGpuLaunch = 28,   // The host's time in the call that issued the work.
+  kGpuAwaited = 29,  // The part of the work's time for which the host waited.
+  kGpuIdle = 30,     // On what the host did meanwhile.
+
   // The hardware counters that ratios are made of.
   kCycles = 32,
   kInstructions = 33,
@@ -140,6 +154,7 @@ enum class ProfileRole : uint16_t {
   kOpenMpWorker = 1,
   kOfMpi = 2,    // MPI started the thread for itself.
   kStandIn = 3,  // No thread: it holds the CPU time of its process that no thread accounts for.
+  kGpuStream = 4,
 };
 
 // What started a process, and so has the flags that bind it to cores.

@@ -157,7 +157,7 @@ struct ProfileInfo {
 // Readers rely on this order.
 inline constexpr std::array<std::string_view, 8> kIdentifierNames{
     "SUMMARY", "NODE", "RANK", "THREAD", "GPUDEVICE", "GPUCONTEXT", "GPUSTREAM", "CORE"};
-enum class IdentifierKind : uint16_t { kNode = 1, kRank = 2, kThread = 3 };
+enum class IdentifierKind : uint16_t { kNode = 1, kRank = 2, kThread = 3, kGpuContext = 5, kGpuStream = 6 };
 
 struct Identifier {
   IdentifierKind kind = IdentifierKind::kNode;

@@ -34,7 +34,9 @@ Unplaced find_unplaced(const Search& search, const Metric& clock) {
 }
 
 bool is_timed_exactly(const Run& run, const Finding& finding) {
-  if (finding.kind == Finding::Kind::kLock || finding.kind == Finding::Kind::kPlacement) return true;
+  if (finding.kind == Finding::Kind::kLock || finding.kind == Finding::Kind::kPlacement ||
+      finding.kind == Finding::Kind::kGpu)
+    return true;
   const bool is_mpi = finding.kind == Finding::Kind::kMpi;
   return (is_mpi || finding.kind == Finding::Kind::kIo) &&
          !clock_for(run, is_mpi ? Activity::kMpi : Activity::kIo)->is_sampled;
@@ -43,9 +45,9 @@ bool is_timed_exactly(const Run& run, const Finding& finding) {
 }  // namespace
 
 std::string_view Finding::kind_name() const {
-  constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi",    "io",        "hot-loop",
-                                         "late",      "lock",   "system", "placement", "build",
-                                         "gil",       "python", "import", "hang"};
+  constexpr std::string_view kNames[] = {"imbalance", "serial", "mpi",       "io",    "hot-loop", "late",
+                                         "lock",      "system", "placement", "build", "gil",      "python",
+                                         "import",    "hang",   "gpu-idle",  "gpu"};
   return kNames[index_of(kind)];
 }
 
@@ -69,7 +71,7 @@ Findings find_in_samples(const Run& run) {
   for (const auto detector :
        {find_rank_imbalance, find_thread_imbalance, find_process_imbalance, find_serial_time, find_io,
         find_locks, find_latecomers, find_mpi, find_system_time, find_build_faults, find_hot_loops,
-        find_python, find_shared_cores})
+        find_python, find_gpu, find_shared_cores})
     detector(search);
   Findings findings{std::move(search.findings)};
   const Unplaced unplaced = find_unplaced(search, *clock);

@@ -20,7 +20,9 @@ struct Finding {
     kGil,
     kPython,
     kImport,
-    kHang
+    kHang,
+    kGpuIdle,
+    kGpu
   };
   // Findings are sorted by this, and then by their seconds.
   enum class Standing {

@@ -7,6 +7,7 @@
 #include "hpcprof/query/job_summary.hpp"
 #include "hpcprof/query/metrics.hpp"
 #include "hpcprof/query/mpi.hpp"
+#include "hpcprof/roles/rules.hpp"
 #include "libcommon/support/user_text.hpp"
 #include "libcommon/support/wording.hpp"
 
@@ -77,6 +78,24 @@ std::string unplaced_notice(const Run& run) {
               ? " Where the kernel's ticks miss a thread or keep step with it, -e "
                 "REALTIME can place its time."
               : "");
+}
+
+// MPI may look for devices by itself, which is no use of one.
+std::string gpu_notice(const Run& run) {
+  const CallTree& tree = run.tree();
+  const Metric* calls = find_metric(run, MetricRole::kGpuCalls);
+  if ((calls && calls->has_cost) || !run.facts().is_timed) return {};
+  ByConstruct<bool> is_driver;
+  for (const Construct& construct : tree.constructs()) is_driver.add(roles::drives_gpu(construct.module));
+  const auto is_use = [&](const Node& node) {
+    return is_driver[node.construct] && node.activity != Activity::kMpi &&
+           node.activity != Activity::kBackground;
+  };
+  if (tree.outermost(is_use).empty()) return {};
+  return calls ? "The program used a GPU's library, but no work of a GPU was recorded. OpenCL needs a loader "
+                 "that "
+                 "takes layers, such as ocl-icd 2.3."
+               : "The program used a GPU's library. Measure with -e GPU to see its kernels and copies.";
 }
 
 // What the ledgers show of the time that no call path has.
@@ -163,7 +182,7 @@ std::vector<std::string> notices(const Run& run) {
   std::vector<std::string> all;
   for (const database::Note& note : run.facts().notes) all.push_back(note.text);
   for (const auto notice : {dropped_notice, partial_notice, uncounted_mpi_notice, multiplexed_notice,
-                            unwinder_notice, no_lines_notice, unplaced_notice})
+                            unwinder_notice, no_lines_notice, unplaced_notice, gpu_notice})
     all.push_back(notice(run));
   std::ranges::move(ledger_notices(run), std::back_inserter(all));
   all.push_back(helpers_notice(run));

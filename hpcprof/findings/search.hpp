@@ -105,6 +105,7 @@ void find_system_time(Search& search);
 void find_build_faults(Search& search);
 void find_hot_loops(Search& search);
 void find_python(Search& search);
+void find_gpu(Search& search);
 void find_shared_cores(Search& search);
 
 }  // namespace plumbline::report

@@ -29,7 +29,7 @@ bool is_programs(const Construct& construct) {
   const ContextRole role = construct.role;
   const bool is_runtime = construct.module_role == ModuleRole::kRuntime || is_in_fortran_runtime(construct) ||
                           role == kRuntime || role == kOpenMpRegion || role == kOpenMpWait ||
-                          role == kUnplaced;
+                          role == kUnplaced || (role >= kGpuCall && role <= kGpuCopy);
   return (construct.is_function() || construct.is_loop()) && !is_runtime;
 }
 

@@ -161,6 +161,11 @@ Job::Job(const database::Facts& facts, const database::Profiles& all, const Sele
   }
 }
 
+size_t Job::count_threads(const ProfileIds& among) const {
+  return std::ranges::count_if(among,
+                               [&](ProfileId id) { return profiles[id].role != ProfileRole::kGpuStream; });
+}
+
 void Job::cut_to(const IdVector<ProfileId, KeptTime>& kept) {
   ByProfile walls(profiles.size());
   for (const ProfileId id : profiles.ids()) {

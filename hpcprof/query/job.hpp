@@ -69,6 +69,7 @@ class Job {
   bool leaves_out_only_helpers() const {
     return selected.size() + helpers_left_out.size() == profiles.size();
   }
+  size_t count_threads(const ProfileIds& among) const;      // Without the streams of GPUs.
   std::vector<uint32_t> processes() const;                  // Of the selected ranks.
   Transfers transfers(const database::Facts& facts) const;  // None for a part of a process.
   std::optional<double> wall_seconds() const;               // Of the longest rank.

@@ -23,6 +23,7 @@ const Words kRuntimeLibraries = {
 const Words kMpiLibraries = {
     "libmpi.", "libmpi_", "libmpich", "libmpifort", "libmpicxx", "libopen-pal", "libopen-rte", "libpmix", "mca_",
     "libmca_", "libucp.", "libuct.", "libucs.", "libfabric.", "libpsm2."};
+const Words kGpuLibraries = {"libcuda.so", "libcudart.", "libcupti.", "libnvidia-", "libOpenCL.", "libpocl"};
 const Words kIoLibraries = {"libhdf5", "libnetcdf", "libaio."};
 
 // With or without "lib" before them, and a version after.
@@ -62,7 +63,8 @@ const Words kWaitCalls = {
     "poll", "ppoll", "select", "pselect", "epoll_wait",
     "epoll_pwait", "wait", "wait4", "waitpid", "waitid", "pause", "sigwait", "sigwaitinfo", "sigtimedwait",
     "sigsuspend", "sem_clockwait", "sem_wait_slow", "futex_wait", "futex_abstimed_wait_common",
-    "futex_abstimed_wait_cancelable"};
+    "futex_abstimed_wait_cancelable", "cuCtxSynchronize", "cuCtxSynchronize_v2", "cuStreamSynchronize",
+    "cuStreamSynchronize_ptsz", "cuEventSynchronize"};
 // These need roles of their own: they make the system call themselves, or through unnamed code of libc.
 const Words kCppWaits = {
     "std::thread::join(", "std::condition_variable::wait(", "std::__atomic_futex_unsigned_base::_M_futex_wait",
@@ -98,6 +100,9 @@ using enum MetricRole;
 const std::pair<MetricRole, Words> kMetrics[] = {
     {kCpuTime, {"CPUTIME (sec)"}}, {kWallTime, {"REALTIME (sec)"}}, {kIoTime, {"IO time (sec)"}},
     {kSystemTime, {"System time (sec)"}},
+    {kGpuTime, {"GPUOP (sec)"}}, {kKernelTime, {"GKER (sec)"}}, {kCopyTime, {"GXCOPY (sec)"}}, {kFillTime, {"GMSET (sec)"}},
+    {kGpuCalls, {"GKER:COUNT", "GXCOPY:COUNT", "GMSET:COUNT"}},
+    {kGpuBytes, {"GXCOPY:H2D (B)", "GXCOPY:D2H (B)", "GXCOPY:D2D (B)", "GXCOPY:P2P (B)", "GMSET:DEV (B)"}},
     {kMpiTime, {"MPI time (sec)"}}, {kMpiCalls, {"MPI calls"}}, {kMpiBytes, {"MPI bytes sent"}},
     {kCycles, {"cycles", "cpu-cycles", "PAPI_TOT_CYC"}}, {kInstructions, {"instructions", "PAPI_TOT_INS"}},
     {kLoadsAndStores, {"PAPI_LST_INS"}}, {kBranches, {"branches", "branch-instructions", "PAPI_BR_INS"}},
@@ -193,13 +198,15 @@ ModuleRole of_module(std::string_view path) {
   const std::string_view name = base_name(path);
   if (path.empty()) return ModuleRole::kUntold;
   if (name.starts_with("libgfortran")) return ModuleRole::kFortranRuntime;
-  if (starts_with_any(name, kRuntimeLibraries)) return ModuleRole::kRuntime;
+  if (starts_with_any(name, kRuntimeLibraries) || drives_gpu(path)) return ModuleRole::kRuntime;
   if (starts_with_any(name, kMpiLibraries)) return ModuleRole::kMpi;
   if (starts_with_any(name, kIoLibraries)) return ModuleRole::kIo;
   if (is_interpreter(name)) return ModuleRole::kInterpreter;
   const bool is_packaged = starts_with_any(path, kPackageFolders) || contains_any(path, kPackageMarks);
   return is_packaged ? ModuleRole::kPackaged : ModuleRole::kPlain;
 }
+
+bool drives_gpu(std::string_view module) { return starts_with_any(base_name(module), kGpuLibraries); }
 
 FileRole of_file(std::string_view path) {
   if (path.starts_with("<frozen importlib") || path.find("/importlib/_bootstrap") != path.npos)

@@ -18,6 +18,7 @@ struct FunctionClues {
 
 ContextRole of_function(const FunctionClues& function);
 ModuleRole of_module(std::string_view path);  // kUntold for an empty path.
+bool drives_gpu(std::string_view module);
 FileRole of_file(std::string_view path);
 MetricRole of_metric(std::string_view name);
 inline bool is_lambda(std::string_view function) { return function.ends_with("{lambda}::operator()"); }

@@ -92,5 +92,6 @@ Table loop_table(const Request& request, LoopOrder order, std::string key, std::
 Table function_table(const Request& request, std::string key, std::string title, bool& is_whole);
 void add_efficiency(Document& document, const Run& run);
 Table crash_table(const std::vector<Crash>& crashes);
+Table gpu_table(const Request& request, std::string key, bool& is_whole);
 
 }  // namespace plumbline::report

@@ -64,7 +64,7 @@ Document processes_view(const Request& request) {
       .column("peak_memory", "Peak memory", Style::kBytes,
               [&](const Process& process) { return is_cut ? std::nullopt : process.peak_resident_bytes; })
       .column("threads", "Threads", Style::kCount,
-              [](const Process& process) { return process.profiles.size(); })
+              [&](const Process& process) { return request.run.job().count_threads(process.profiles); })
       .column("rank", "Rank", Style::kCount, &Process::rank)
       .data("pid", &Process::pid)
       .shown("Pid", Style::kText,

@@ -50,7 +50,7 @@ Table rank_table(const Request& request) {
   TableBuilder table("ranks", "Each rank", shown);
   table.column("rank", heading("rank"), Style::kCount, [&](size_t i) { return job.ranks[i].number; })
       .column("threads", heading("threads"), Style::kCount,
-              [&](size_t i) { return job.ranks[i].profiles.size(); })
+              [&](size_t i) { return job.count_threads(job.ranks[i].profiles); })
       .column("total", heading(request.metric.label), request.style(), [&](size_t i) { return totals[i]; });
   for (const JobMeasure& measure : summarise_job(request.run)) {
     table.column(std::string(measure.key), measure.is_worth_showing() ? heading(measure.label) : "",

@@ -79,7 +79,7 @@ std::string extent_text(const Run& run) {
     text = count_text(job.ranks.size()) + " of " + counted(launched, "rank") + ", ";
   if (text.empty() && !job.ranks.empty() && job.ranks[0].number)
     text = counted(job.ranks.size(), "rank") + ", ";
-  text += counted(job.selected.size(), "thread");
+  text += counted(job.count_threads(job.selected), "thread");
   std::set<uint32_t> hosts;
   for (const ProfileId profile : job.selected) hosts.insert(job.profiles[profile].host);
   if (run.facts().hosts.size() > 1) text += " on " + counted(hosts.size(), "host");
@@ -135,7 +135,7 @@ void add_run(Document& document, const Request& request) {
   document.set("metrics", metrics);
   document.set("command", command);
   document.set("ranks", run.job().ranks.size());
-  document.set("threads", run.job().selected.size());
+  document.set("threads", run.job().count_threads(run.job().selected));
   document.set("wall_seconds", run.job().wall_seconds());
   document.set("samples", samples ? to_cell(samples->all) : Cell());
   document.set("partial_samples", samples ? to_cell(samples->partial) : Cell());
@@ -253,6 +253,7 @@ Document summary_with(const Request& request, const Findings& findings) {
   add_python(document, request);
   add_hot_path(document, request);
   bool is_whole = true;
+  document.add(gpu_table(request, "gpu", is_whole));
   document.add(function_table(request, "functions", "Costliest functions", is_whole));
   document.add(loop_table(request, LoopOrder::kExclusive, "loops", "Hottest loops", is_whole));
   return document;

@@ -23,6 +23,7 @@ std::span<const View> all_views() {
        waits_view},
       {"memory", "who holds the heap at its peak, and the heap over time", 10, kAll, memory_view},
       {"files", "I/O by file", 25, kAll, files_view},
+      {"gpu", "the kernels and copies of GPUs", 25, kAll, gpu_view},
       {"crash", "one entry for each distinct stack that faulted", 10, kAll, crash_view},
       {"stacks", "where every thread is, or last was; it takes measurements too", 10, kAll, stacks_view},
       {"table", "every context, thread and metric as one tidy table, for pandas", 60, kAll, table_view, kAny},

@@ -64,6 +64,7 @@ Document assembly_view(const Request& request);
 Document processes_view(const Request& request);
 Document memory_view(const Request& request);
 Document files_view(const Request& request);
+Document gpu_view(const Request& request);
 
 enum class Grouping { kFile, kModule };
 Document flat_view_by(const Request& request, Grouping grouping);

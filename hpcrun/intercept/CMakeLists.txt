@@ -5,6 +5,10 @@ add_library(run_lookup STATIC direct.cpp library.cpp lookup.cpp)
 plumbline_in_process(run_lookup)
 target_link_libraries(run_lookup PUBLIC run_base)
 
+add_library(run_pool STATIC pool.cpp)
+plumbline_in_process(run_pool)
+target_link_libraries(run_pool PUBLIC run_base)
+
 add_library(plumbline SHARED labels/annotations.cpp labels/kokkos.cpp labels/nvtx.cpp labels/regions.cpp
             labels/tools.cpp python.cpp libc/clone.cpp libc/exec.cpp libc/libraries.cpp
             libc/preload.cpp libc/privileges.cpp libc/probes.cpp libc/signals.cpp libc/start.cpp
@@ -25,6 +29,7 @@ endfunction()
 plumbline_plugin(blocking blocking.cpp)
 
 # The events that count calls.
+add_subdirectory(gpu)
 add_subdirectory(io)
 add_subdirectory(locks)
 add_subdirectory(memory)

@@ -1,5 +1,5 @@
-add_executable(prof-run event_list.cpp events.cpp from_outside.cpp host.cpp installation.cpp launch.cpp main.cpp
-               perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
+add_executable(prof-run event_list.cpp events.cpp from_outside.cpp gpu_plugins.cpp host.cpp installation.cpp
+               launch.cpp main.cpp perf_events.cpp program.cpp "${PROJECT_SOURCE_DIR}/libcommon/support/audience.cpp"
                "${PROJECT_SOURCE_DIR}/libcommon/support/draft.cpp")
 target_link_libraries(prof-run PRIVATE run_core_kinds run_settings ${CMAKE_DL_LIBS})
 plumbline_starts_quickly(prof-run)

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hpcrun/launcher/events.hpp"
+#include "hpcrun/launcher/gpu_plugins.hpp"
 #include "hpcrun/launcher/papi_events.hpp"
 #include "hpcrun/launcher/perf_events.hpp"
 
@@ -53,9 +54,16 @@ void print_wrapped(const std::vector<std::string>& names) {
 void print_event_list() {
   std::puts("Events that work here");
   for (const BuiltInEvent& event : kBuiltInEvents) {
-    if (event.description) print_event(event.name, event.description);
+    const bool works =
+        event.name != std::string_view("GPU") || std::ranges::any_of(kGpuPlugins, &GpuPlugin::is_built);
+    if (event.description && works) print_event(event.name, event.description);
   }
   NamesByObstacle others;
+  for (const GpuPlugin& plugin : kGpuPlugins) {
+    if (!plugin.is_built())
+      others[std::string("this Plumbline was built without ") + plugin.headers].push_back(
+          std::string("GPU, for ") + plugin.title);
+  }
   print_working("perf events that work here", generic_perf_events(), others);
   if (const std::string& obstacle = papi().obstacle(); obstacle.empty()) {
     print_working("PAPI presets that work here", papi_events_named(papi().preset_names()), others);

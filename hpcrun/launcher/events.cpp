@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "hpcrun/launcher/failure.hpp"
+#include "hpcrun/launcher/gpu_plugins.hpp"
 #include "hpcrun/launcher/papi_events.hpp"
 #include "hpcrun/launcher/perf_events.hpp"
 #include "hpcrun/sources/perf_attributes.hpp"
@@ -179,6 +180,8 @@ std::set<std::string> add_events(const std::vector<std::string>& requests, Setti
   std::set<std::string> counted;
   for (const std::string& request : requests) add_event(Request(request), settings, counted);
   settings.counts_mpi = counted.erase("mpi") > 0;  // Its wrappers are in the sampler itself.
+  settings.counts_gpu = counted.erase("gpu") > 0;
+  if (settings.counts_gpu) add_gpu_plugins(counted);
   if (settings.event_count == 0) add_event(Request("CPUTIME"), settings, counted);
   const bool is_above_tick = std::ranges::any_of(settings.sampled(), [](const Event& event) {
     return event.kind == Event::Kind::kCpuTime && event.period < tick_length();

@@ -13,7 +13,7 @@ namespace plumbline::run {
 struct BuiltInEvent {
   const char* name;
   const char* description;  // Null for a second name.
-  const char* counted;      // For an event that counts calls, "mpi" or the name of its plug-in.
+  const char* counted;      // For an event that counts calls, "mpi", "gpu" or the name of its plug-in.
   Event::Kind kind = {};
 };
 
@@ -24,6 +24,7 @@ inline constexpr BuiltInEvent kBuiltInEvents[] = {
     {"IO", "exact calls, bytes and time of I/O, by file", "io"},
     {"MEMORY", "allocations, leaks, and who holds the heap at its peak", "memory"},
     {"LOCKS", "time spent waiting for locks, on the waiter and on the holder", "locks"},
+    {"GPU", "kernels, copies and waits on their call paths, and why GPUs are idle", "gpu"},
     {"MEMLEAK", nullptr, "memory"},
 };
 

@@ -16,7 +16,8 @@ void check_outside(const Options& options, const std::set<std::string>& plugins,
   };
   for (const BuiltInEvent& event : kBuiltInEvents) {
     const std::string counted = event.counted ? event.counted : "";
-    if (plugins.contains(counted) || (counted == "mpi" && settings.counts_mpi))
+    if (plugins.contains(counted) || (counted == "mpi" && settings.counts_mpi) ||
+        (counted == "gpu" && settings.counts_gpu))
       refuse(std::string("-e ") + event.name, "to see each call");
   }
   for (const Event& event : settings.sampled()) {

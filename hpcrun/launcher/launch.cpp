@@ -10,6 +10,7 @@
 
 #include "hpcrun/launcher/events.hpp"
 #include "hpcrun/launcher/from_outside.hpp"
+#include "hpcrun/launcher/gpu_plugins.hpp"
 #include "hpcrun/launcher/host.hpp"
 #include "hpcrun/launcher/installation.hpp"
 #include "hpcrun/launcher/program.hpp"
@@ -142,6 +143,8 @@ void become_program(Options& options) {
       setenv(kOutputVariable, folder->c_str(), 1);
       setenv(kSettingsVariable, encode(settings).c_str(), 1);
       setenv(kPreloadVariable, preload.c_str(), 1);
+      if (const std::string remark = announce_gpu_plugins(preload); !remark.empty() && speaks_for_job)
+        say(remark);
     }
   } else if (speaks_for_job) {
     say("There is no room for " + options.output +

@@ -13,6 +13,7 @@
 #include "hpcrun/loadmap/loader.hpp"
 #include "hpcrun/loadmap/this_process.hpp"
 #include "hpcrun/python/interpreter.hpp"
+#include "hpcrun/runtime/device_idleness.hpp"
 #include "hpcrun/runtime/label.hpp"
 #include "hpcrun/runtime/lost_threads.hpp"
 #include "hpcrun/runtime/sample.hpp"
@@ -56,6 +57,7 @@ void before_thread_finishes(Thread& thread) {
   thread.regions.note_if_open();
   if (const InProfiler entered(&thread); entered) settle_costs(thread);
   crash::forget(thread);
+  if (IdleSamples* samples = std::exchange(thread.samples.idle_samples, nullptr)) samples->give_back();
 }
 
 // `thread` is the caller's, if the parent measured it.
@@ -93,6 +95,8 @@ void leave_last_stacks(const Thread* thread, const Cursor& innermost) {
 [[gnu::noinline]] void end_image(Ending ending, int code, const Cursor& innermost) {
   Thread* thread = Thread::current();
   crash::settle(thread, innermost, ending, code);
+  if (ending != Ending::kSignal && !(process.header().flags & measurement::kForked))
+    IdleSamples::await_reports();
   if (ending == Ending::kSignal) leave_last_stacks(thread, innermost);
   if (const InProfiler entered(thread); entered) {
     const SignalsBlocked blocked;

@@ -36,6 +36,8 @@ void drop_start_up_frames(PathDraft& path);
 void add_python_frames(PathDraft& path);
 // Drops our own frames. That of the open call becomes its label.
 void replace_own_frames(PathDraft& path);
+// Drops those of a GPU vendor's libraries, where they only call us back. It is in device_idleness.cpp.
+void drop_device_tool_frames(PathDraft& path);
 // Ends the path with its entry, unless it lies under the origin of an OpenMP body.
 void add_entry(PathDraft& path);
 // Replaces the runtime's frames of an OpenMP worker that waits between bodies. It is in team.cpp.
@@ -48,6 +50,7 @@ inline constexpr PathRewriter kPathRewriters[] = {
     {add_python_frames, [](const Thread&, const Cursor&) { return python::thread_state() != 0; }},
     {replace_own_frames,
      [](const Thread& thread, const Cursor& caller) { return thread.call.stack_address >= caller.sp; }},
+    {drop_device_tool_frames},
     {add_entry, [](const Thread& thread, const Cursor&) { return thread.openmp.body.stack_address != 0; }},
     {show_waiting_worker},
 };

@@ -60,6 +60,7 @@ struct Process : Store {
   MetricId real_time_metric{};
   MetricId gil_wait_metric{};
   MetricId gil_blame_metric{};
+  MetricId gpu_idle_metric{};
 };
 
 extern constinit Process process;

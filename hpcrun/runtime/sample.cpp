@@ -4,6 +4,7 @@
 
 #include "hpcrun/python/interpreter.hpp"
 #include "hpcrun/runtime/call_path.hpp"
+#include "hpcrun/runtime/device_idleness.hpp"
 #include "hpcrun/runtime/label.hpp"
 
 namespace plumbline::run {
@@ -201,6 +202,10 @@ void record(Thread& thread, const NodeRef& node, MetricId metric, const Weight& 
   if (weight.is_system_time && metric == process.cpu_time_metric && process.system_time_metric != kNoMetric)
     profile.charge(node, process.system_time_metric, weight.amount, weight.samples);
   if (metric == process.metrics.traced() && weight.samples > 0) trace(profile, node, weight, time);
+  if (IdleSamples* samples = thread.samples.idle_samples) [[unlikely]] {
+    if (metric == process.metrics.traced() && process.metrics[metric].record.is_time() && weight.samples > 0)
+      samples->add(profile, node, time, weight.amount, weight.samples);
+  }
   profile.thread().last_time = time;
   if (!process.file.save_if_due(time)) notice::no_room();
 }
@@ -214,6 +219,8 @@ void settle_costs(Thread& thread, const Cursor& innermost) {
       weight.unplaced += std::exchange(weight.amount, 0);
       if (accept(thread, metric, weight)) record_unplaced(thread, metric, weight);
     });
+    if (thread.samples.idle_samples && thread.profile.is_open())
+      thread.samples.idle_samples->charge_settled(thread.profile, true);
   });
 }
 

@@ -31,6 +31,7 @@ struct SampleState {
   // Those that were begun, without tests and probes; and how many of them the last sample saw.
   uint64_t mpi_calls = 0;
   uint64_t mpi_calls_seen = 0;
+  class IdleSamples* idle_samples = nullptr;  // For a thread that drives a GPU.
 };
 
 // All that we keep for one thread. It lies above the thread's signal stack, in memory that is used again

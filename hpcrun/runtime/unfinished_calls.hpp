@@ -16,7 +16,7 @@ struct UnfinishedCalls {
     MetricId metric{};
   };
 
-  Call timed[3];  // One for each of MPI, I/O and locks, since one such call can make another.
+  Call timed[4];  // One for each of MPI, I/O, locks and GPUs, since one such call can make another.
   Call wait;
   NodeRef wait_node{};
   uint64_t paused_before_wait = 0;

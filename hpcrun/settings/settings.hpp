@@ -96,6 +96,7 @@ struct Settings {
   bool forbids_perf = false;        // As prof-run found. It tries only if it has a reason to.
   bool is_limited_to_tick = false;  // CPUTIME was asked for above the tick's rate, but perf is forbidden.
   bool counts_mpi = false;  // The other counted events are plug-ins, which count if they are preloaded.
+  bool counts_gpu = false;
   uint8_t event_count = 0;
   Event events[kMaxEvents] = {};
 };

@@ -93,7 +93,8 @@ struct Header {
   uint64_t transfer_calls;              // The reads and writes that moved those bytes.
   uint64_t minor_faults;                // These two are page faults, without and with a read from disk.
   uint64_t major_faults;
-  uint64_t reserved[3];
+  uint64_t dropped_gpu_records;  // Work that a device did not report, or did not time.
+  uint64_t reserved[2];
   char host[64];
 };
 static_assert(sizeof(Header) == 5 * kUnit);
@@ -234,6 +235,9 @@ struct Ledger {
   uint64_t dropped_real_time;
 };
 
+// The `tid` of a GPU's stream is this, plus the number of its device.
+inline constexpr uint32_t kFirstDevice = 1U << 31;
+
 struct ThreadRecord {
   uint32_t tid;
   ProfileRole role;
@@ -360,7 +364,7 @@ struct Peer {
   uint64_t bytes;
 };
 
-// With -t and -e MPI: one MPI call, written when it returns.
+// With -t: one MPI call, written when it returns; or one piece of a GPU stream's work.
 struct Call {
   uint64_t start_time;
   uint64_t end_time;

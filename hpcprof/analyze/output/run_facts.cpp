@@ -143,6 +143,11 @@ void note_measurement(const Measurements& measured, RunFacts& run) {
                                              " in the measurements, so what they say is left out. Analyse "
                                              "them with the release that measured them."});
   }
+  if (const uint64_t count = measured.sums.dropped_gpu_records) {
+    run.notes.push_back(
+        {Kind::kDamaged, "A GPU's driver dropped " + counted(count, "record") +
+                             ", or left them without times, so some of its work is missing."});
+  }
   for (const auto& [note, count] : measured.catalog.notes) {
     const bool is_general = count >= std::min<size_t>(measured.images.size(), std::max(run.ranks, 1U));
     run.notes.push_back(

@@ -29,11 +29,13 @@ database::LedgerRecord balance(const measurement::Ledger& ledger, uint64_t cover
 
 // The threads of a rank count from 0, and so do all that are of no rank.
 void number_threads(std::span<database::ProfileRecord> profiles, const Processes& processes) {
-  std::map<int32_t, uint32_t> counts;
+  std::map<std::pair<int32_t, bool>, uint32_t> counts;
   for (const ProcessRole role : {ProcessRole::kProgram, ProcessRole::kHelper}) {
     for (database::ProfileRecord& profile : profiles) {
       const ProcessRecord& process = processes.records[profile.process];
-      if (process.role == role) profile.thread = counts[process.is_rank() ? process.rank : -1]++;
+      if (process.role == role)
+        profile.thread =
+            counts[{process.is_rank() ? process.rank : -1, profile.role == ProfileRole::kGpuStream}]++;
     }
   }
 }
@@ -56,7 +58,8 @@ ProfileList list_profiles(const Measurements& measured, const Unified& unified, 
         std::ranges::count(snapshots, Reason::kOpenCall, &measurement::Snapshot::reason) > 0;
     const uint64_t start = aligned(thread.start_time, process.start_time);
     const uint64_t end = aligned(thread.end_time, is_stuck ? processes.end_time : process.end_time);
-    profiles.records.push_back({image, thread.tid, 0, thread.is_main != 0, thread.role, start, end});
+    profiles.records.push_back(
+        {image, thread.tid % measurement::kFirstDevice, 0, thread.is_main != 0, thread.role, start, end});
     const auto since_start = [&](uint64_t time) { return time - std::min(time, start); };
     profiles.ledgers.push_back(
         balance(thread.ledger, since_start(aligned(thread.ledger.until, start)), since_start(end)));

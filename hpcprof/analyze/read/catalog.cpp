@@ -1,6 +1,7 @@
 #include "hpcprof/analyze/read/catalog.hpp"
 
 #include <algorithm>
+#include <boost/core/demangle.hpp>
 
 #include "hpcprof/database/write/cells.hpp"
 #include "libcommon/support/error.hpp"
@@ -40,7 +41,9 @@ TextKey Catalog::add_text(std::string_view text) {
 
 LabelKey Catalog::add_label(const measurement::Label& label) {
   const auto [entry, is_new] = labels.try_emplace(LabelKey{content_hash(label.name)});
-  if (is_new) entry->second.name = to_utf8(label.name);
+  const bool is_mangled = label.role == ContextRole::kGpuKernel && label.name.starts_with("_Z");
+  if (is_new)
+    entry->second.name = to_utf8(is_mangled ? boost::core::demangle(label.name.c_str()) : label.name);
   entry->second.role = std::max(entry->second.role, label.role);
   return entry->first;
 }

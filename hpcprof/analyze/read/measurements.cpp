@@ -83,6 +83,7 @@ void Sums::add(const Sums& other) {
   bytes_transferred += other.bytes_transferred;
   images_without_transfers += other.images_without_transfers;
   unknown_records += other.unknown_records;
+  dropped_gpu_records += other.dropped_gpu_records;
   flags |= other.flags;
   has_thinned_trace |= other.has_thinned_trace;
   oldest_version = std::min(oldest_version, other.oldest_version);

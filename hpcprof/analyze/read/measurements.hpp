@@ -62,6 +62,7 @@ struct Sums {
   uint32_t flags = 0;  // Those that any header has.
   uint32_t has_thinned_trace = 0;
   uint32_t oldest_version = measurement::kVersion;
+  uint64_t dropped_gpu_records = 0;
 
   void add(const Sums& other);
 };

@@ -93,7 +93,7 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     const uint64_t transferred = header.bytes_transferred_plus_one;
     sums_.add({header.dropped_samples, header.unwinder_checks, header.unwinder_disagreements,
                header.process_fraction > 0 ? header.process_fraction : 1, transferred - (transferred > 0),
-               transferred == 0, 0, header.flags, 0, header.version});
+               transferred == 0, 0, header.flags, 0, header.version, header.dropped_gpu_records});
     for (const std::string& note : process.notes) ++catalog_.notes[to_utf8(note)];
   }
 
@@ -106,7 +106,7 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     reader.read_thread(thread, data_);
     find_node_paths();
     list_costs(process);
-    list_mpi_events(file.first_rank);
+    data_.thread.role == ProfileRole::kGpuStream ? list_gpu_work() : list_mpi_events(file.first_rank);
     list_cores();
     list_trace(process);
     const measurement::ThreadRecord& record = data_.thread;
@@ -335,7 +335,9 @@ void ProfileReader::list_place(const ProcessData& process, const Sleeper* sleepe
     for (const auto [communicator, collectives] : process.memberships)
       list<database::MembershipRecord>().push_back({communicator, collectives});
   }
-  if (data_.thread.end_time != 0 || (sleeper && sleeper->thread.end_time != 0)) return;
+  if (data_.thread.end_time != 0 || data_.thread.role >= ProfileRole::kStandIn ||
+      (sleeper && sleeper->thread.end_time != 0))
+    return;
   for (const measurement::Awaited& each : data_.awaited) {
     list<database::AwaitedRecord>().push_back(
         {each.communicator, each.collective,
@@ -358,6 +360,18 @@ void ProfileReader::list_place(const ProcessData& process, const Sleeper* sleepe
             since(sleeps ? std::max(place.since, sampled) : 0),
             since(place.still_since),
             place.longest_stay};
+}
+
+// A queue that runs its commands out of order shows the one that began last.
+void ProfileReader::list_gpu_work() {
+  std::ranges::stable_sort(data_.calls, {}, &measurement::Call::start_time);
+  auto& points = list<database::v4::TracePoint>();
+  uint64_t busy_until = 0;
+  for (const measurement::Call& work : data_.calls) {
+    if (!points.empty() && busy_until >= work.start_time) points.pop_back();
+    points.push_back({work.start_time, index_of(path_of(work.node))});
+    points.push_back({busy_until = std::max(busy_until, work.end_time), index_of(PathId::kRoot)});
+  }
 }
 
 void ProfileReader::list_cores() {

@@ -55,6 +55,7 @@ class alignas(64) ProfileReader {
   void list_costs(const measurement::ProcessData& process);
   void list_mpi_events(uint32_t first_rank);
   void list_cores();
+  void list_gpu_work();
   void list_place(const measurement::ProcessData& process, const Sleeper* sleeper, uint32_t first_rank);
   PathId path_of(const Sleeper& sleeper);
   void list_trace(const measurement::ProcessData& process);

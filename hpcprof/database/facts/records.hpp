@@ -52,7 +52,7 @@ struct ProfileRecord {
   static constexpr std::string_view kTable = "profiles";
 
   uint32_t process = 0;
-  uint32_t tid = 0;
+  uint32_t tid = 0;  // For a GPU's stream, the number of its device. Streams are counted apart from threads.
   uint32_t thread = 0;  // Its THREAD identifier. The threads of a rank, and of no rank, count from 0.
   uint16_t is_main_thread = 0;
   ProfileRole role = ProfileRole::kPlain;

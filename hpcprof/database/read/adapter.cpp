@@ -23,10 +23,13 @@ Facts::Facts(std::filesystem::path database, Meta& meta, Profiles& profiles) : f
       if (metric.name.ends_with("(B)")) known.unit = MetricFacts::Unit::kBytes;
       metric.is_preferred = known.unit == MetricFacts::Unit::kNanoseconds;  // Their order is arbitrary.
     }
+    const bool has_gpu =
+        std::ranges::any_of(meta.metrics, [](const auto& each) { return each.name.starts_with("GKER"); });
     for (ProfileFacts& profile : profiles) {
       profile.rank = profile.rank_id;
       profile.process = profile.rank.value_or(0);
       profile.is_main = profile.thread_id == 0U;
+      if (!profile.thread_id && has_gpu) profile.role = ProfileRole::kGpuStream;
     }
   }
   read_roles(RoleRecord::kMetrics, std::span(meta.metrics));
@@ -60,7 +63,7 @@ void Facts::read_profiles(Profiles& profiles) {
     profile.is_main = record.is_main_thread != 0;
     profile.start = seconds_between(start_time, record.start_time);
     profile.end = seconds_between(start_time, record.end_time);
-    if (record.role == ProfileRole::kStandIn) continue;
+    if (record.role == ProfileRole::kStandIn || record.role == ProfileRole::kGpuStream) continue;
     profile.ledger.unknown = seconds_between(record.start_time, record.end_time);
     if (ledgers.empty()) continue;
     const auto [paused, running, queued, blocked, unknown, cpu, real] = ledgers[index_of(i)];

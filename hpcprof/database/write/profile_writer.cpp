@@ -15,15 +15,18 @@ v4::Pointer end_of(const v4::SparseBlock& block) {
 }
 
 v4::Pointer add_identifiers(FileImage& image, const std::string& host, const ProcessRecord& process,
-                            uint32_t thread) {
+                            const ProfileRecord& profile) {
   using v4::IdentifierKind;
   const auto rank = static_cast<uint32_t>(process.rank);
-  const v4::Pointer start = image.add<uint64_t>(process.is_rank() ? 3 : 2);
+  const bool is_stream = profile.role == ProfileRole::kGpuStream;
+  const v4::Pointer start = image.add<uint64_t>(2 + process.is_rank() + is_stream);
   // Other readers expect a host id, which fits a signed 32-bit integer.
   const uint64_t host_id = content_hash(host) >> 33;
   image.add(v4::Identifier{IdentifierKind::kNode, 1, process.host, host_id});
   if (process.is_rank()) image.add(v4::Identifier{IdentifierKind::kRank, 0, rank, rank});
-  image.add(v4::Identifier{IdentifierKind::kThread, 0, thread, thread});
+  if (is_stream) image.add(v4::Identifier{IdentifierKind::kGpuContext, 0, profile.tid, profile.tid});
+  image.add(v4::Identifier{is_stream ? IdentifierKind::kGpuStream : IdentifierKind::kThread, 0,
+                           profile.thread, profile.thread});
   return start;
 }
 
@@ -32,7 +35,7 @@ v4::Pointer add_identifiers(FileImage& image, const std::string& host, const Pro
 ProfileWriter::ProfileWriter(const std::filesystem::path& database, std::span<const MetricFacts> metrics,
                              std::span<const BlockSize> sizes)
     : file_(database / v4::kProfileFile.name, OpenFile::Mode::kShare), metrics_(metrics), sizes_(sizes) {
-  constexpr uint64_t kLongestTuple = sizeof(uint64_t) + 3 * sizeof(v4::Identifier);
+  constexpr uint64_t kLongestTuple = sizeof(uint64_t) + 4 * sizeof(v4::Identifier);
   starts_.reserve(sizes.size() + 1);
   starts_.push_back(v4::kFirstSection + 2 * sizeof(v4::Section) + sizeof(v4::Array) +
                     sizeof(v4::ProfileInfo) + sizes.size() * (sizeof(v4::ProfileInfo) + kLongestTuple));
@@ -88,7 +91,7 @@ void ProfileWriter::write_index(std::span<const std::string> hosts, std::span<co
   const v4::Pointer tuples = image.end();
   for (size_t i = 0; i < profiles.size(); ++i) {
     const ProcessRecord& process = processes[profiles[i].process];
-    const v4::Pointer tuple = add_identifiers(image, hosts[process.host], process, profiles[i].thread);
+    const v4::Pointer tuple = add_identifiers(image, hosts[process.host], process, profiles[i]);
     image.set(headers + (i + 1) * sizeof(v4::ProfileInfo),
               v4::ProfileInfo{profile_block(starts_[i], sizes_[i].values, sizes_[i].contexts), tuple});
   }

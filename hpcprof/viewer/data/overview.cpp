@@ -115,7 +115,7 @@ json::value overview_part(const Contents& contents) {
   return json::object{
       {"command", text(run.facts().command)},
       {"selection", text(run.selection_text())},
-      {"threads", run.job().selected.size()},
+      {"threads", run.job().count_threads(run.job().selected)},
       {"seconds", number(run.job().wall_seconds())},
       {"samples", samples ? json::value(samples->all) : nullptr},
       {"metrics", array_of(excerpt.metrics(), describe_metric)},

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "hpcrun/intercept/gpu/streams.hpp"
 #include "hpcrun/intercept/labels/tools.hpp"
 #include "hpcrun/intercept/libc/preload.hpp"
 #include "hpcrun/intercept/libc/probes.hpp"
@@ -35,6 +36,7 @@ void on_sanitizer_exit() {
 void define_counted_metrics(DefineMetric define) {
   if (Library::find(python::is_interpreter)) process.define_gil_metrics();
   if (process.settings.counts_mpi) mpi::define_metrics(define);
+  if (process.settings.counts_gpu) gpu::define_metrics(define);
   any_of_ours([&](const link_map& plugin) {
     void* function = Library(plugin).definition("plumbline_define_metrics");
     if (function) reinterpret_cast<decltype(&plumbline_define_metrics)>(function)(define);

@@ -1,11 +1,7 @@
-add_library(run_mpi_pool STATIC pool.cpp)
-plumbline_in_process(run_mpi_pool)
-target_link_libraries(run_mpi_pool PUBLIC run_base)
-
 # The wrappers are in the sampler itself, since every run needs a few of them.
 target_sources(plumbline PRIVATE awaiting.cpp communicator.cpp entries.cpp intercept.cpp library.cpp redirect.cpp
                spawn.cpp traffic.cpp volume.cpp)
-target_link_libraries(plumbline PRIVATE run_mpi_pool)
+target_link_libraries(plumbline PRIVATE run_pool)
 
 add_executable(plumbline-worker worker.cpp)
 plumbline_in_process(plumbline-worker)

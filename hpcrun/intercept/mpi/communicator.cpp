@@ -2,8 +2,8 @@
 
 #include <new>
 
-#include "hpcrun/intercept/mpi/handle_map.hpp"
-#include "hpcrun/intercept/mpi/pool.hpp"
+#include "hpcrun/intercept/handle_map.hpp"
+#include "hpcrun/intercept/pool.hpp"
 #include "hpcrun/runtime/process.hpp"
 
 namespace plumbline::run::mpi {

@@ -2,8 +2,8 @@
 
 #include <new>
 
+#include "hpcrun/intercept/handle_map.hpp"
 #include "hpcrun/intercept/mpi/communicator.hpp"
-#include "hpcrun/intercept/mpi/handle_map.hpp"
 #include "hpcrun/runtime/sample.hpp"
 
 namespace plumbline::run::mpi {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpcrun/intercept/mpi/arguments.hpp"
-#include "hpcrun/intercept/mpi/pool.hpp"
+#include "hpcrun/intercept/pool.hpp"
 
 namespace plumbline::run::mpi {
 

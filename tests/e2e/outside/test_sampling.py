@@ -150,7 +150,7 @@ def test_the_process_runs_on_however_prof_run_ends(work, end):
             is_ready()
             eventually(lambda: list(work.glob("measurements/*.sleepers")))
             process.send_signal(end)
-            assert process.wait() == (0 if end == signal.SIGINT else -end)
+            assert process.wait(60) == (0 if end == signal.SIGINT else -end)
         assert run(show_state, work).out == before
         [group] = report("stacks", work, "measurements")["groups"]
         assert group["frames"][-1]["name"] == "main" and group["state"] == "asleep"

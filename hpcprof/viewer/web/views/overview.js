@@ -18,6 +18,8 @@ const FINDING_KINDS = {
   build: {title: 'Build', views: ['flat', 'source']},
   python: {title: 'Time in Python code', views: ['flat', 'source']},
   import: {title: 'Imports', views: ['top-down', 'timeline']},
+  'gpu-idle': {title: 'The GPU is idle', views: ['top-down', 'timeline']},
+  gpu: {title: 'Work of the GPU', views: ['top-down', 'timeline']},
   gil: {title: 'Waiting for the GIL', views: ['bottom-up', 'timeline']},
 };
 

@@ -1,11 +1,11 @@
-#include "hpcrun/intercept/mpi/handle_map.hpp"
+#include "hpcrun/intercept/handle_map.hpp"
 
 #include <catch2/catch.hpp>
 #include <map>
 #include <random>
 
 TEST_CASE("A handle map agrees with std::map while keys come and go") {
-  plumbline::run::mpi::HandleMap<uint64_t> map;
+  plumbline::run::HandleMap<uint64_t> map;
   std::map<uint64_t, uint64_t> model;
   std::mt19937_64 random(1);
   int disagreements = 0;
@@ -26,7 +26,7 @@ TEST_CASE("A handle map agrees with std::map while keys come and go") {
 }
 
 TEST_CASE("A handle map hands back what is offered under an invalid handle") {
-  plumbline::run::mpi::HandleMap<uint64_t> map;
+  plumbline::run::HandleMap<uint64_t> map;
   map.exchange(1, 7);
   CHECK(map.exchange(0, 5) == 5);
   CHECK(map.find(0) == 0);

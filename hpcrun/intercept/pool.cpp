@@ -1,4 +1,4 @@
-#include "hpcrun/intercept/mpi/pool.hpp"
+#include "hpcrun/intercept/pool.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 #include "hpcrun/base/memory.hpp"
 #include "hpcrun/intercept/spin_lock.hpp"
 
-namespace plumbline::run::mpi {
+namespace plumbline::run {
 namespace {
 
 struct FreeList {
@@ -40,4 +40,4 @@ void deallocate(void* block, size_t size) {
   *static_cast<void**>(block) = std::exchange(list.first, block);
 }
 
-}  // namespace plumbline::run::mpi
+}  // namespace plumbline::run

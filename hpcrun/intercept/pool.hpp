@@ -3,7 +3,7 @@
 
 #include "hpcrun/base/system.hpp"
 
-namespace plumbline::run::mpi {
+namespace plumbline::run {
 
 // Zeroed, or null.
 void* allocate(size_t size);
@@ -32,4 +32,4 @@ class Scratch : Uncopyable {
   size_t size_ = 0;
 };
 
-}  // namespace plumbline::run::mpi
+}  // namespace plumbline::run

@@ -7,7 +7,7 @@
 #include "hpcrun/store/hash_index.hpp"
 #include "libcommon/support/hash.hpp"
 
-namespace plumbline::run::mpi {
+namespace plumbline::run {
 
 // Maps handles to 64-bit integers or pointers. A key or value of 0 is not kept. Any thread may use it.
 template <typename Value>
@@ -49,4 +49,4 @@ class HandleMap {
   HashIndex index_;
 };
 
-}  // namespace plumbline::run::mpi
+}  // namespace plumbline::run
