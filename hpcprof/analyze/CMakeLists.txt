@@ -7,8 +7,8 @@ add_library(analysis STATIC
   unify/program.cpp unify/structures.cpp unify/unify.cpp
   alignment/clocks.cpp alignment/corrections.cpp alignment/messages.cpp
   processes/helpers.cpp processes/processes.cpp processes/profiles.cpp
-  output/destination.cpp output/propagation.cpp output/roles.cpp output/rows.cpp output/run_facts.cpp
-  output/sources.cpp output/transposer.cpp output/values.cpp
+  output/destination.cpp output/events.cpp output/propagation.cpp output/roles.cpp output/rows.cpp
+  output/run_facts.cpp output/sources.cpp output/transposer.cpp output/values.cpp
   waits/critical_path.cpp waits/delays.cpp waits/graph.cpp waits/replay.cpp waits/waits.cpp
   analysis.cpp)
 target_link_libraries(analysis PUBLIC database_writer hpcstruct measurement roles structure ${CMAKE_DL_LIBS})

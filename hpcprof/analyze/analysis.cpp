@@ -26,8 +26,9 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   const Readers readers = find_readers(input, database, workers);
   if (workers.is_root()) {
     std::filesystem::create_directories(database / database::kFactsFolder);
-    std::filesystem::create_directories(scratch);
+    std::filesystem::create_directories(scratch / database::kFactsFolder);
   }
+  OpenFile::put_temporaries_in(scratch);
   workers.barrier();
 
   // Read each file once, and join the call paths into one tree of contexts.
@@ -42,13 +43,13 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
 
   const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());
 
-  // After -t and -e MPI, find the waits and their causes, which become more metrics.
-  const WaitFacts waits = add_waits(source, messages, measured, profiles, workers);
+  // After -t and -e MPI, pair the messages. Then find the waits and their causes, which become more metrics.
+  const Unpaired unpaired = write_events(database, source, messages, workers);
+  const WaitFacts waits = add_waits(database, source, measured, profiles, workers);
 
   // Each worker writes its own profiles.
   write_values(database, source, workers);
   write_profile_tables(database, source, workers);
-  const Unpaired unpaired = write_messages(database, source, messages, workers);
   if ((measured.sums.flags & measurement::kTraced) || measured.sums.has_thinned_trace)
     write_traces(database, source, workers);
   workers.barrier();
@@ -67,7 +68,6 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, program.builds);
   database::write_table(database, program.code.records);
   database::write_table(database, measured.file_paths, program.code.bytes, program.code.names);
-  database::write_table(database, waits.critical_path);
   database::write_table(database, processes.usage);
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);

@@ -128,6 +128,24 @@ struct Document {
     fields.emplace_back(key, to_cell(value));
   }
   void add(std::variant<Table, Prose> part) { parts.push_back(std::move(part)); }
+  // Adds the table `make(items)`. A long one is a stream, and is made of some items at a time as it is
+  // printed.
+  template <class Item, class Make>
+  void add_in_pieces(std::vector<Item> items, Make make) {
+    constexpr size_t kPiece = 4096;
+    if (items.size() <= 4 * kPiece) return add(make(items));
+    stream.emplace().head = make({});
+    stream->produce = [items = std::move(items), make = std::move(make)](const Stream::Take& take) {
+      for (size_t first = 0; first < items.size(); first += kPiece) {
+        Table piece = make({items.begin() + first, items.begin() + std::min(first + kPiece, items.size())});
+        std::vector<Cell> cells(piece.columns.size());
+        for (size_t row = 0; row < piece.row_count; ++row) {
+          for (size_t i = 0; i < cells.size(); ++i) cells[i] = std::move(piece.columns[i].cells[row]);
+          take(cells);
+        }
+      }
+    };
+  }
   void remark(std::string text) { add(Prose{.lines = {{.text = std::move(text), .tone = Tone::kFaint}}}); }
 };
 

@@ -54,6 +54,7 @@ void print_stream(const Stream& stream) {
   stream.produce([&](std::span<const Cell> row) {
     line = line.empty() ? "\n" : ",\n";
     for (size_t i = 0; i < row.size(); ++i) {
+      if (stream.head.columns[i].key.empty()) continue;
       line += keys[i];
       const json::value value = std::visit(ToJson(), row[i]);
       for (serializer.reset(&value); !serializer.done();) {

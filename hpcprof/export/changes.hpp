@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hpcprof/export/stacks.hpp"
+#include "libcommon/support/sequence.hpp"
 
 namespace plumbline::report::exports {
 
@@ -21,8 +22,8 @@ struct Call {
 
 // A call has its exact time, whatever samples fall in it. The time between two calls goes to the samples that
 // lie there or, without any, to the callers that the two share, which is all that is known of it.
-// Both lists are in order of time. The result ends with an empty stack, or is empty.
-std::vector<Change> merge_changes(std::span<const Change> samples, std::span<const Call> calls,
-                                  const Stacks& stacks);
+// Both lists are in order of time. The last change, if there is any, is to an empty stack.
+void merge_changes(std::span<const Change> samples, Sequence<Call> calls, const Stacks& stacks,
+                   const std::function<void(const Change&)>& use);
 
 }  // namespace plumbline::report::exports

@@ -6,6 +6,7 @@
 
 #include "hpcprof/export/export.hpp"
 #include "libcommon/support/guarded_draft.hpp"
+#include "libcommon/support/open_file.hpp"
 
 namespace plumbline::report::exports {
 
@@ -34,6 +35,7 @@ class Destination {
     if (error) throw failure(error);
     try {
       draft_.emplace(target_, "export");
+      OpenFile::put_temporaries_in(draft().parent_path());
       if (wants_folder) make_folder_like(draft(), target_);
     } catch (const std::system_error& cause) {
       throw failure(cause.code());

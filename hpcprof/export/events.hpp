@@ -8,25 +8,32 @@ namespace plumbline::report::exports {
 
 class Events : public Timeline {
  public:
-  // Hears of one track's events, in order of time. Every function that is entered is left.
+  struct Message : Timeline::Message {
+    uint64_t number;  // From 0, by receiver and time.
+  };
+
+  // Hears of each track's events in turn, in order of time. Every function that is entered is left.
   struct Listener {
     virtual ~Listener() = default;
+    virtual void begin_track(uint32_t track) = 0;
     virtual void enter(uint64_t time, FunctionId function) = 0;
     virtual void leave(uint64_t time, FunctionId function) = 0;
-    virtual void send(size_t message) = 0;
-    virtual void receive(size_t message) = 0;
+    virtual void send(const Message& message) = 0;
+    virtual void receive(const Message& message) = 0;
+    virtual void end_track() {}
   };
 
   explicit Events(const Run& run);
 
   const Stacks& stacks() const { return stacks_; }
-  const std::vector<Message>& messages() const { return messages_; }
   uint64_t origin() const { return origin_; }  // Since the epoch.
 
-  std::vector<Change> changes(uint32_t track) const;
-  void replay(uint32_t track, Listener& listener) const;
+  Sequence<Message> messages() const;  // By number.
+  void for_each_change(uint32_t track, const std::function<void(const Change&)>& use) const;
+  void replay(Listener& listener) const;
 
  private:
+  void replay(uint32_t track, Sequence<Message>& sent, Sequence<Message>& arrived, Listener& listener) const;
   uint64_t since_origin(uint64_t time) const { return time - std::min(time, origin_); }
   StackId stack_of(NodeId node) const {
     return node == kNo<NodeId> ? Stacks::kUnknown : node == kRoot ? Stacks::kEmpty : stacks_.of(node);
@@ -34,9 +41,6 @@ class Events : public Timeline {
 
   Stacks stacks_;
   uint64_t origin_;
-  std::vector<Message> messages_;
-  std::vector<std::vector<size_t>> sent_;  // By track: places in `messages_`, in order of time.
-  std::vector<std::vector<size_t>> received_;
 };
 
 }  // namespace plumbline::report::exports

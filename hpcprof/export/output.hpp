@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -13,7 +14,6 @@ class Output {
  public:
   explicit Output(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
     if (!stream_) fail();
-    stream_.precision(15);
   }
 
   ~Output() noexcept(false) {
@@ -23,7 +23,20 @@ class Output {
 
   template <class T>
   Output& operator<<(const T& value) {
-    if (!(stream_ << value)) fail();
+    if constexpr (std::is_arithmetic_v<T> && sizeof(T) > 1) {
+      // A stream's own way takes most of the time of a large export.
+      char digits[32];
+      const char* end = nullptr;
+      if constexpr (std::is_integral_v<T>) {
+        end = std::to_chars(digits, std::end(digits), value).ptr;
+      } else {
+        end = std::to_chars(digits, std::end(digits), value, std::chars_format::general, 15).ptr;
+      }
+      stream_.write(digits, end - digits);
+    } else {
+      stream_ << value;
+    }
+    if (!stream_) fail();
     return *this;
   }
 

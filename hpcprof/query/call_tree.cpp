@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <numeric>
 
 #include "hpcprof/query/names.hpp"
 #include "hpcprof/roles/rules.hpp"
@@ -13,7 +12,7 @@ namespace {
 
 // Lines and instructions are folded away, unless one stands for a whole frame. HPCToolkit writes a frame so
 // if it has no structure for it.
-bool is_node(const Context& context) {
+bool is_node(const database::Meta::Element& context) {
   const bool is_place = context.kind == Context::Kind::kLine || context.kind == Context::Kind::kInstruction;
   return !is_place || !context.is_lexical();
 }
@@ -28,9 +27,15 @@ Construct::Kind kind_of(const Context& context, ContextRole role) {
 class ConstructTable {
  public:
   ConstructTable(const Contexts& contexts, ByConstruct<Construct>& constructs)
-      : contexts_(contexts), constructs_(constructs) {}
+      : contexts_(contexts), constructs_(constructs), of_element_(contexts.elements.size()) {}
 
-  ConstructId intern(const Context& context, ConstructId enclosing, ConstructId region) {
+  ConstructId intern(ContextIndex index, ConstructId enclosing, ConstructId region) {
+    const ConstructId known = of_element_[contexts_[index].element];
+    return known != ConstructId{} ? known : look_up(contexts_[index], enclosing, region);
+  }
+
+ private:
+  ConstructId look_up(const Context& context, ConstructId enclosing, ConstructId region) {
     const auto [name, role] = contexts_.functions[context.function];
     const std::string_view file = contexts_.files[context.file].path;
     const std::string_view module = contexts_.modules[context.module].path;
@@ -42,17 +47,18 @@ class ConstructTable {
                            : !module.empty() ? context.offset
                                              : context.id;
     // All kernels have their loop on one line of the library.
-    const ConstructId kernel =
-        context.kind == Context::Kind::kLoop && roles::runs_kernels(file) ? region : ConstructId{};
+    const bool runs_kernels = context.kind == Context::Kind::kLoop && roles::runs_kernels(file);
+    const ConstructId kernel = runs_kernels ? region : ConstructId{};
     // A function is the same whether inlined or not, and static functions differ by their file.
     const auto [entry, is_new] = ids_.try_emplace(
         {number_of(name), number_of(file.empty() ? module : file), place, kind_of(context, role), kernel},
         constructs_.next_id());
     if (is_new) constructs_.add(describe(context, constructs_[enclosing], kernel));
+    if (!runs_kernels && (by_line || !name.empty() || !module.empty()))
+      of_element_[context.element] = entry->second;
     return entry->second;
   }
 
- private:
   Construct describe(const Context& context, const Construct& enclosing, ConstructId kernel) const {
     const auto& [name, role] = contexts_.functions[context.function];
     const auto& [module, module_role] = contexts_.modules[context.module];
@@ -91,6 +97,7 @@ class ConstructTable {
 
   const Contexts& contexts_;
   ByConstruct<Construct>& constructs_;
+  std::vector<ConstructId> of_element_;  // Where the path makes no difference.
   boost::unordered_flat_map<const char*, uint32_t> texts_by_address_;
   boost::unordered_flat_map<std::string_view, uint32_t> texts_;
   boost::unordered_flat_map<std::tuple<uint32_t, uint32_t, uint64_t, Construct::Kind, ConstructId>,
@@ -105,68 +112,102 @@ const char* Construct::kind_name() const {
   return kNames[index_of(kind)];
 }
 
-CallTree::CallTree(const Contexts& contexts, bool may_write_text, const IdVector<ContextIndex, bool>& hidden)
-    : constructs_(1), nodes_(1), node_of_(contexts.size()), is_hidden_(hidden) {
-  fold(contexts);
-  arrange_in_preorder();
-  classify(may_write_text);
-  index_contexts(contexts);
-}
-
-void CallTree::fold(const Contexts& contexts) {
-  ConstructTable table(contexts, constructs_);
-  const size_t most = std::ranges::count_if(contexts, is_node);
-  boost::unordered_flat_map<std::pair<NodeId, ConstructId>, NodeId> child_of(most);
-  nodes_.reserve(most);
-  ByNode<ConstructId> innermost_region(most + 1);
-  for (const ContextIndex i : contexts.ids(1)) {
-    const NodeId parent = node_of_[i] = node_of_[contexts[i].parent];
-    const bool is_in_hidden = contexts[i].is_lexical() && !shows(contexts[i].parent);
-    if (is_in_hidden) is_hidden_[i] = true;
-    if (is_in_hidden || !is_node(contexts[i])) continue;
-    const ConstructId id = table.intern(contexts[i], nodes_[parent].construct, innermost_region[parent]);
-    // The machine copies of a loop may nest.
-    if (id == nodes_[parent].construct && constructs_[id].is_loop()) continue;
-    if (!shows(i) && !bears_on_activity(constructs_[id], construct(parent))) continue;
-    const auto [child, is_new] = child_of.try_emplace({parent, id}, end());
-    if (is_new)
-      nodes_.add(
-          {.construct = id, .parent = parent, .inlined = contexts[i].is_inlined(), .is_hidden = !shows(i)});
-    node_of_[i] = child->second;
-    innermost_region[child->second] = constructs_[id].is_region() ? id : innermost_region[parent];
+// Makes the nodes in preorder. A node is a group of contexts, and its children are the groups of those below
+// them that are the same construct.
+class CallTree::Folder {
+ public:
+  Folder(const Contexts& contexts, CallTree& tree)
+      : contexts_(contexts), tree_(tree), table_(contexts, tree.constructs_) {
+    size_t most = 1;
+    for (const ContextIndex i : contexts.ids()) most += is_node(contexts[i]);
+    tree.nodes_.reserve(most);
+    tree.contexts_.reserve(most);
+    tree.first_context_.reserve(most + 1);
   }
-}
 
-void CallTree::arrange_in_preorder() {
-  ByNode<uint32_t> subtree_size(size(), 1);
-  for (NodeId node = end(); --node > kRoot;) subtree_size[nodes_[node].parent] += subtree_size[node];
-  ByNode<NodeId> place(size());
-  ByNode<NodeId> next_child_place(size(), after(kRoot));
-  ByNode<Node> arranged(size(), Node{.end = end()});
-  for (const NodeId node : ids(1)) {
-    const NodeId parent = nodes_[node].parent;
-    place[node] = next_child_place[parent];
-    next_child_place[node] = after(place[node]);
-    Node& moved = arranged[place[node]] = nodes_[node];
-    moved.parent = place[parent];
-    moved.end = next_child_place[parent] = NodeId{index_of(place[node]) + subtree_size[node]};
+  void fold_all() {
+    for (waiting_.push_back({}); !waiting_.empty();) add_node();
+    tree_.first_context_.push_back(tree_.contexts_.size());
+    ByNode<Node>& nodes = tree_.nodes_;
+    for (NodeId node = tree_.end(); --node > kRoot;)
+      nodes[nodes[node].parent].end = std::max(nodes[nodes[node].parent].end, nodes[node].end);
   }
-  nodes_ = std::move(arranged);
-  for (NodeId& node : node_of_) node = place[node];
-}
 
-void CallTree::index_contexts(const Contexts& contexts) {
-  const auto opens_node = [&](ContextIndex i) {
-    return i == database::kRootContext || node_of_[i] != node_of_[contexts[i].parent];
+ private:
+  // A context that is, or is part of, a node to come.
+  struct Opening {
+    ContextIndex context{};
+    ConstructId construct{};
+    NodeId parent{};
+    ConstructId region{};  // The innermost above it.
   };
-  // Each node's group is counted in the next one's entry, which then serves as its cursor.
-  first_context_.assign(size() + 1, 0);
-  for (const ContextIndex i : contexts.ids()) first_context_[after(node_of_[i])] += opens_node(i);
-  contexts_.resize(std::reduce(first_context_.begin(), first_context_.end()));
-  std::exclusive_scan(first_context_.begin(), first_context_.end(), first_context_.begin(), 0U);
-  for (const ContextIndex i : contexts.ids()) {
-    if (opens_node(i)) contexts_[first_context_[after(node_of_[i])]++] = i;
+
+  void add_node() {
+    const Opening first = waiting_.back();
+    const NodeId node = tree_.nodes_.add({.construct = first.construct,
+                                          .parent = first.parent,
+                                          .end = after(tree_.end()),
+                                          .inlined = contexts_[first.context].is_inlined(),
+                                          .is_hidden = !tree_.shows(first.context)});
+    tree_.first_context_.push_back(tree_.contexts_.size());
+    const ConstructId region =
+        tree_.constructs_[first.construct].is_region() ? first.construct : first.region;
+    found_.clear();
+    do {
+      const ContextIndex top = tree_.contexts_.emplace_back(waiting_.back().context);
+      waiting_.pop_back();
+      fold_below(top, node, region);
+    } while (!waiting_.empty() && waiting_.back().parent == first.parent &&
+             waiting_.back().construct == first.construct);
+    group_found();
+    waiting_.insert(waiting_.end(), found_.rbegin(), found_.rend());
   }
+
+  void fold_below(ContextIndex top, NodeId node, ConstructId region) {
+    tree_.node_of_[top] = node;
+    for (ContextIndex i{index_of(top) + 1}; i < contexts_[top].end;) {
+      const std::optional<ConstructId> construct = opened_by(i, tree_[node].construct, region);
+      if (construct) found_.push_back({i, *construct, node, region});
+      tree_.node_of_[i] = node;
+      i = construct ? contexts_[i].end : ContextIndex{index_of(i) + 1};
+    }
+  }
+
+  // None if the context is folded into the node around it.
+  std::optional<ConstructId> opened_by(ContextIndex i, ConstructId around, ConstructId region) {
+    const bool is_in_hidden = contexts_[i].is_lexical() && !tree_.shows(contexts_[i].parent);
+    if (is_in_hidden) tree_.is_hidden_[i] = true;
+    if (is_in_hidden || !is_node(contexts_[i])) return std::nullopt;
+    const ConstructId id = table_.intern(i, around, region);
+    // The machine copies of a loop may nest.
+    if (id == around && tree_.construct(id).is_loop()) return std::nullopt;
+    if (!tree_.shows(i) && !bears_on_activity(tree_.construct(id), tree_.construct(around)))
+      return std::nullopt;
+    return id;
+  }
+
+  // By where each construct first comes.
+  void group_found() {
+    if (found_.size() < 3) return;
+    first_place_.resize(tree_.constructs_.size());
+    for (size_t i = found_.size(); i-- > 0;) first_place_[found_[i].construct] = i;
+    std::ranges::sort(found_, {}, [&](const Opening& each) {
+      return std::pair(first_place_[each.construct], each.context);
+    });
+  }
+
+  const Contexts& contexts_;
+  CallTree& tree_;
+  ConstructTable table_;
+  std::vector<Opening> waiting_;  // The next is last.
+  std::vector<Opening> found_;    // Under the latest node.
+  ByConstruct<uint32_t> first_place_;
+};
+
+CallTree::CallTree(const Contexts& contexts, bool may_write_text, const IdVector<ContextIndex, bool>& hidden)
+    : constructs_(1), node_of_(contexts.size()), is_hidden_(hidden) {
+  Folder(contexts, *this).fold_all();
+  classify(may_write_text);
 }
 
 std::vector<NodeId> CallTree::children(NodeId node) const {

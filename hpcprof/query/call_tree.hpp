@@ -69,13 +69,13 @@ struct Node {
   NodeId parent{};
   NodeId function{};  // Around a loop, a region or a hidden node; otherwise the node itself.
   NodeId end{};       // Its descendants follow it, up to here.
-  bool inlined = false;
+  bool inlined : 1 = false;
   // A hidden function keeps a node only if that tells the activity, as MPI_Send's does. Views leave it out.
-  bool is_hidden = false;
-  bool is_programs = false;             // Work in the program's own binaries, not in a runtime library.
-  bool is_users = false;                // The same, and not from the system's headers either.
-  bool is_scripted = false;             // A Python function, or under one.
-  bool is_parallel = false;             // Within an OpenMP parallel region.
+  bool is_hidden : 1 = false;
+  bool is_programs : 1 = false;         // Work in the program's own binaries, not in a runtime library.
+  bool is_users : 1 = false;            // The same, and not from the system's headers either.
+  bool is_scripted : 1 = false;         // A Python function, or under one.
+  bool is_parallel : 1 = false;         // Within an OpenMP parallel region.
   Activity activity = Activity::kWork;  // That of the outermost frame that is not work.
 
   bool is_work() const { return activity == Activity::kWork; }
@@ -158,10 +158,9 @@ class CallTree {
   ByNode<double> accumulate(ByNode<double> values) const;
 
  private:
-  void fold(const Contexts& contexts);
-  void arrange_in_preorder();
+  class Folder;
+
   void classify(bool may_write_text);
-  void index_contexts(const Contexts& contexts);
 
   ByConstruct<Construct> constructs_;
   ByNode<Node> nodes_;

@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <set>
 
 #include "hpcprof/query/function_pattern.hpp"
@@ -167,24 +168,30 @@ bool CostFilter::can_cut(const Metric& metric) const {
 
 TimeShares CostFilter::time_shares(ProfileId profile, const Metric& metric) const {
   const Contexts& contexts = reader_.contexts();
-  std::vector<TimeShares::Event> events;
+  boost::unordered_flat_map<ContextIndex, TimeShares::Event> sums;
+  const auto add = [&](ContextIndex context, double inside, double whole) {
+    TimeShares::Event& sum = sums[context];
+    sum = {context, sum.inside + inside, sum.whole + whole};
+  };
   const auto add_instant = [&](ContextIndex context, uint64_t time, double weight) {
-    events.push_back({context, from_ <= time && time < until_ ? weight : 0, weight});
+    add(context, from_ <= time && time < until_ ? weight : 0, weight);
   };
   if (metric.is_sampled) {
     for_each_sample(profile, [&](ContextIndex context, uint64_t time, uint64_t weight) {
       add_instant(context, time, std::max<double>(weight, 1));
     });
   } else {
-    for (const auto [start, end, id] : (*calls_)[profile]) {
+    for (const auto [start, end, id] : calls_->sequence(profile)) {
       const ContextIndex context = contexts.find(id).value_or(kRootContext);
       if (metric.role == MetricRole::kMpiCalls) {
         add_instant(context, start, 1);
       } else {
-        events.push_back({context, seconds_within(start, end), database::seconds_between(start, end)});
+        add(context, seconds_within(start, end), database::seconds_between(start, end));
       }
     }
   }
+  std::vector<TimeShares::Event> events;
+  for (const auto& [context, sum] : sums) events.push_back(sum);
   const Profile& thread = job_.profiles[profile];
   const double life = reader_.facts().is_timed
                           ? thread.end - thread.start

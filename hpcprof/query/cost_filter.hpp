@@ -11,7 +11,7 @@ using database::ContextIndex;
 // How one profile's cost in a metric divides between a window of time and the rest.
 class TimeShares {
  public:
-  // A sample or a call.
+  // The samples or calls of one context.
   struct Event {
     ContextIndex context;
     double inside;

@@ -36,9 +36,9 @@ IdVector<database::ContextIndex, bool> FunctionPattern::find_calls(const databas
   for (const auto& [name, role] : contexts.functions)
     by_function.push_back(!name.empty() && role != ContextRole::kRegion && matches(name));
   IdVector<database::ContextIndex, bool> calls;
-  for (const database::Meta::Context& context : contexts)
-    calls.push_back(context.kind == database::Meta::Context::Kind::kFunction &&
-                    by_function[context.function]);
+  for (const database::ContextIndex i : contexts.ids())
+    calls.push_back(contexts[i].kind == database::Meta::Context::Kind::kFunction &&
+                    by_function[contexts[i].function]);
   return calls;
 }
 

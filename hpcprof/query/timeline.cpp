@@ -102,41 +102,37 @@ std::vector<Timeline::WeighedSample> Timeline::weighed_samples(ProfileId profile
   return samples;
 }
 
-std::vector<Timeline::Stretch> Timeline::critical_path() const {
-  std::vector<Stretch> path;
-  for (const auto [start, end, profile] : run_.facts().read_optional<database::CriticalRecord>()) {
-    run_.facts().require(profile < track_of_.size() && start <= end, database::CriticalRecord::kTable);
+Sequence<Timeline::Stretch> Timeline::critical_path() const {
+  return critical_path_.sequence().into<Stretch>([this](const database::CriticalRecord& record, auto& path) {
+    const auto [start, end, profile] = record;
+    run_.facts().require(profile < track_of_.size() && start <= end, record.kTable);
     if (track_of_[profile] && start < filter_.until() && end >= filter_.from())
       path.push_back({std::max(start, filter_.from()), std::min(end, filter_.until()), *track_of_[profile]});
-  }
-  return path;
+  });
 }
 
-std::vector<Timeline::Call> Timeline::calls(uint32_t track) const {
-  std::vector<Call> calls;
-  for (const auto [start, end, context] : calls_[tracks_[track].profile]) {
-    const Sample begun = at(start, context);
-    if (begun.node != kRoot && start < filter_.until() && end >= filter_.from())
-      calls.push_back(
-          {std::max(start, filter_.from()), std::min(end, filter_.until()), begun.node, begun.context});
-  }
-  return calls;
+Sequence<Timeline::Call> Timeline::calls(uint32_t track) const {
+  return calls_.sequence(tracks_[track].profile)
+      .into<Call>([this](const database::CallRecord& record, auto& calls) {
+        const auto [start, end, context] = record;
+        const Sample begun = at(start, context);
+        if (begun.node != kRoot && start < filter_.until() && end >= filter_.from())
+          calls.push_back(
+              {std::max(start, filter_.from()), std::min(end, filter_.until()), begun.node, begun.context});
+      });
 }
 
-std::vector<Timeline::Message> Timeline::received(uint32_t track) const {
-  const std::vector<Call> kept_calls = run_.selection().is_by_path() ? calls(track) : std::vector<Call>();
-  const auto is_selected = [&](const database::MessageRecord& message) {
-    if (message.send_time < filter_.from() || message.receive_time >= filter_.until()) return false;
-    const auto next = std::ranges::upper_bound(kept_calls, message.receive_time, {}, &Call::start);
-    return !run_.selection().is_by_path() ||
-           (next != kept_calls.begin() && message.receive_time <= next[-1].end);
+Sequence<Timeline::Message> Timeline::received(uint32_t track) const {
+  const bool is_by_path = run_.selection().is_by_path();
+  auto select = [this, track, is_by_path, kept = is_by_path ? calls(track) : Sequence<Call>()](
+                    const database::MessageRecord& record, auto& messages) mutable {
+    if (record.send_time < filter_.from() || record.receive_time >= filter_.until()) return;
+    while (!kept.empty() && kept.front().end < record.receive_time) kept.pop();
+    if (is_by_path && (kept.empty() || kept.front().start > record.receive_time)) return;
+    if (record.sender < track_of_.size() && track_of_[record.sender])
+      messages.emplace_back(Message{record, track}).sender = *track_of_[record.sender];
   };
-  std::vector<Message> messages;
-  for (const database::MessageRecord& record : messages_[tracks_[track].profile]) {
-    const auto sender = record.sender < track_of_.size() ? track_of_[record.sender] : std::nullopt;
-    if (sender && is_selected(record)) messages.emplace_back(Message{record, track}).sender = *sender;
-  }
-  return messages;
+  return messages_.sequence(tracks_[track].profile).into<Message>(std::move(select));
 }
 
 void Timeline::finish(uint32_t track) const {

@@ -74,9 +74,9 @@ class Timeline {
   std::vector<database::WeightRecord> weights(uint32_t track) const {
     return weights_[tracks_[track].profile];
   }
-  std::vector<Stretch> critical_path() const;  // As far as it lies on the tracks.
-  std::vector<Call> calls(uint32_t track) const;
-  std::vector<Message> received(uint32_t track) const;  // Those whose sender is known, and has a track.
+  Sequence<Stretch> critical_path() const;  // As far as it lies on the tracks.
+  Sequence<Call> calls(uint32_t track) const;
+  Sequence<Message> received(uint32_t track) const;  // Those whose sender is known, and has a track.
 
   // Gives back the memory that reading its samples took.
   void finish(uint32_t track) const;
@@ -92,6 +92,7 @@ class Timeline {
   database::Rows<database::CallRecord> calls_{run_.facts()};
   database::Rows<database::MessageRecord> messages_{run_.facts()};
   database::Rows<database::WeightRecord> weights_{run_.facts()};
+  database::Rows<database::CriticalRecord> critical_path_{run_.facts()};
   std::vector<std::string> hosts_;
   std::vector<Process> processes_;
   std::vector<Track> tracks_;

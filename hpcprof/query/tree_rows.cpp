@@ -71,20 +71,45 @@ std::vector<NodeId> find_imports(const CallTree& tree) {
 }  // namespace
 
 TreeRows top_down(const CallTree& tree, const Costs& costs, RowLimit limit) {
-  bool is_cut = false;
-  TreeRows result = grow_rows({.sources = {{kRoot}}}, limit, [&](const Branch& parent) {
-    const NodeId node = parent.sources.front().node;
-    std::vector<Branch> children;
-    for (const NodeId child : tree.shown_children(node)) {
-      if (limit.ends_at_calls && !tree[node].is_work()) {
-        is_cut = true;
-        break;
-      }
-      children.push_back({.sources = {{child}}, .cost = costs.inclusive[child]});
+  TreeRows result;
+  const auto children_of = [&](NodeId node) {
+    std::vector<NodeId> children = tree.shown_children(node);
+    if (limit.ends_at_calls && !tree[node].is_work() && !children.empty()) {
+      result.is_whole = false;
+      children.clear();
     }
+    std::erase_if(children, [&](NodeId child) { return costs.inclusive[child] <= 0; });
     return children;
-  });
-  if (is_cut) result.is_whole = false;
+  };
+
+  // As in grow_rows. Among equal costs, the earlier offer wins.
+  ByNode<bool> is_shown(tree.size());
+  std::priority_queue<std::tuple<double, int64_t, NodeId>> candidates;
+  int64_t offers = 0;
+  const auto open = [&](NodeId node) {
+    for (const NodeId child : children_of(node)) candidates.emplace(costs.inclusive[child], -++offers, child);
+  };
+  size_t count = 0;
+  for (open(kRoot); count < limit.rows && !candidates.empty(); ++count) {
+    const auto [cost, offer, node] = candidates.top();
+    if (cost < limit.least_cost) break;
+    candidates.pop();
+    is_shown[node] = true;
+    open(node);
+  }
+  result.is_whole &= candidates.empty();
+
+  result.rows.reserve(count);
+  for (std::vector<std::pair<NodeId, uint32_t>> pending{{kRoot, 0}}; !pending.empty();) {
+    const auto [node, depth] = pending.back();
+    pending.pop_back();
+    if (node != kRoot) result.rows.push_back({node, depth - 1, costs.inclusive[node]});
+    std::vector<NodeId> children = children_of(node);
+    std::erase_if(children, [&](NodeId child) { return !is_shown[child]; });
+    std::ranges::sort(children, {}, [&](NodeId child) { return std::pair(-costs.inclusive[child], child); });
+    for (auto child = children.rbegin(); child != children.rend(); ++child)
+      pending.emplace_back(*child, depth + 1);
+  }
   return result;
 }
 

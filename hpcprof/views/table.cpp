@@ -95,6 +95,17 @@ Table head() {
            {"inclusive", "Inclusive", Style::kRatio}}};
 }
 
+// A rank's streams on GPUs count down from -1.
+IdVector<ProfileId, int64_t> number_threads(const Job& job) {
+  IdVector<ProfileId, int64_t> numbers;
+  std::map<std::optional<uint32_t>, int64_t> last_stream;
+  for (const Profile& profile : job.profiles) {
+    const bool is_stream = profile.role == ProfileRole::kGpuStream;
+    numbers.push_back(is_stream ? --last_stream[profile.rank] : int64_t{profile.thread_id.value_or(0)});
+  }
+  return numbers;
+}
+
 void produce_rows(const Run& run, const std::vector<Formula>& columns, size_t most,
                   const Stream::Take& take) {
   const CallTree& tree = run.tree();
@@ -105,10 +116,11 @@ void produce_rows(const Run& run, const std::vector<Formula>& columns, size_t mo
   for (const Field field : {kName, kKind, kFile, kMetric}) row[field] = std::string();
   const auto set = [&](Field field, std::string_view text) { std::get<std::string>(row[field]) = text; };
 
+  const IdVector<ProfileId, int64_t> threads = number_threads(run.job());
   for (const ProfileId profile : run.job().selected) {
     // pandas leaves a row without a rank out of its groups.
     row[kRank] = to_cell(run.job().profiles[profile].rank.value_or(0));
-    row[kThread] = to_cell(run.job().profiles[profile].thread_id.value_or(0));
+    row[kThread] = threads[profile];
     for (const NodeId node : costs.load(profile)) {
       const Construct& construct = tree.construct(node);
       const NodeId parent = tree.shown_node(tree[node].parent);

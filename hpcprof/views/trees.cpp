@@ -4,23 +4,27 @@
 namespace plumbline::report {
 namespace {
 
-Document finish_tree(const Request& request, TableBuilder<TreeRow>& table, std::string heading,
-                     bool is_whole) {
-  const CallTree& tree = request.run.tree();
-  table
-      .shown(std::move(heading), Style::kText,
-             [&](const TreeRow& row) { return indented(row.depth, label_of(tree, row.node)); })
-      .shown("Where", Style::kFaint, [&](const TreeRow& row) { return where_is(tree, row.node); });
-  Document document = start_document(request);
-  document.add(table.take());
-  note_whether_whole(document, is_whole);
-  return document;
-}
+using AddCosts = std::function<void(TableBuilder<TreeRow>&, const Request&)>;
 
-TableBuilder<TreeRow> start_tree(const Request& request, std::string_view subject, const TreeRows& shown) {
-  TableBuilder table("rows", title_for(subject, request), shown.rows);
-  add_construct_data(table.data("depth", &TreeRow::depth), request.run.tree(), &TreeRow::node);
-  return table;
+// `add_costs` may be called after the view has returned.
+Document show_tree(const Request& request, std::string_view subject, std::string heading, TreeRows shown,
+                   AddCosts add_costs) {
+  Document document = start_document(request);
+  document.add_in_pieces(
+      std::move(shown.rows), [request, title = title_for(subject, request), heading = std::move(heading),
+                              add_costs = std::move(add_costs)](const std::vector<TreeRow>& rows) {
+        const CallTree& tree = request.run.tree();
+        TableBuilder table("rows", title, rows);
+        add_construct_data(table.data("depth", &TreeRow::depth), tree, &TreeRow::node);
+        add_costs(table, request);
+        return table
+            .shown(heading, Style::kText,
+                   [&](const TreeRow& row) { return indented(row.depth, label_of(tree, row.node)); })
+            .shown("Where", Style::kFaint, [&](const TreeRow& row) { return where_is(tree, row.node); })
+            .take();
+      });
+  note_whether_whole(document, shown.is_whole);
+  return document;
 }
 
 // As sort_by_first does for a list. Each row takes its subtree along.
@@ -51,19 +55,20 @@ void sort_siblings(std::vector<TreeRow>& rows, const Request& request, Cost cost
 Document top_down_view(const Request& request) {
   const Run& run = request.run;
   TreeRows shown = top_down(run.tree(), request.costs(), row_limit(request));
-  PerMetric own([&](const Metric& metric) { return run.tree().shown_costs(run.costs(metric).exclusive); });
-  const auto inclusive = [&](const Metric& metric, const TreeRow& row) {
+  const auto inclusive = [&run](const Metric& metric, const TreeRow& row) {
     return run.costs(metric).inclusive[row.node];
   };
-  const auto exclusive = [&](const Metric& metric, const TreeRow& row) { return own[metric][row.node]; };
   sort_siblings(shown.rows, request, inclusive);
-  TableBuilder table = start_tree(request, "Call tree", shown);
-  table.data("inlined", [&](const TreeRow& row) { return run.tree()[row.node].inlined; });
-  add_main_column(table, request, "inclusive", inclusive);
-  add_second_column(table, request, "exclusive", exclusive);
-  add_further_columns(table, request, inclusive);
-  add_derived_columns(table, run, inclusive);
-  return finish_tree(request, table, "Context", shown.is_whole);
+  PerMetric own([&run](const Metric& metric) { return run.tree().shown_costs(run.costs(metric).exclusive); });
+  auto add_costs = [&run, inclusive, own](TableBuilder<TreeRow>& table, const Request& asked) mutable {
+    table.data("inlined", [&](const TreeRow& row) { return run.tree()[row.node].inlined; });
+    add_main_column(table, asked, "inclusive", inclusive);
+    add_second_column(table, asked, "exclusive",
+                      [&](const Metric& metric, const TreeRow& row) { return own[metric][row.node]; });
+    add_further_columns(table, asked, inclusive);
+    add_derived_columns(table, run, inclusive);
+  };
+  return show_tree(request, "Call tree", "Context", std::move(shown), add_costs);
 }
 
 Document bottom_up_view(const Request& request) {
@@ -76,14 +81,15 @@ Document bottom_up_view(const Request& request) {
     }
   }
   TreeRows shown = bottom_up(request.run.tree(), request.costs(), row_limit(request), others);
-  const auto cost = [&](const Metric& metric, const TreeRow& row) {
-    return &metric == &request.metric ? row.cost : row.other_costs[places.at(&metric)];
+  const auto cost = [places, first = &request.metric](const Metric& metric, const TreeRow& row) {
+    return &metric == first ? row.cost : row.other_costs[places.at(&metric)];
   };
   sort_siblings(shown.rows, request, cost);
-  TableBuilder table = start_tree(request, "Callers", shown);
-  add_main_column(table, request, "exclusive", cost);
-  add_further_columns(table, request, cost);
-  return finish_tree(request, table, "Function, and below it its callers", shown.is_whole);
+  const auto add_costs = [cost](TableBuilder<TreeRow>& table, const Request& asked) {
+    add_main_column(table, asked, "exclusive", cost);
+    add_further_columns(table, asked, cost);
+  };
+  return show_tree(request, "Callers", "Function, and below it its callers", std::move(shown), add_costs);
 }
 
 }  // namespace plumbline::report

@@ -1,7 +1,6 @@
 #include "hpcrun/store/profile.hpp"
 
 #include <atomic>
-#include <utility>
 
 namespace plumbline::run {
 namespace {
@@ -11,16 +10,6 @@ constexpr uint64_t kPathSeed = 0x243F6A8885A308D3;
 constexpr uint64_t kCostSeed = 0x13198A2E03707344;
 constexpr uint64_t kPeerSeed = 0xA4093822299F31D0;
 constexpr uint64_t kVisitsSeed = 0x082EFA98EC4E6C89;
-
-// For records that are published by a field that is not their first.
-template <typename Record, typename Mark>
-bool publish_by(Mark Record::*mark, Record* place, Record value) {
-  if (!place) return false;
-  const Mark last = std::exchange(value.*mark, Mark{});
-  *place = value;
-  std::atomic_ref(place->*mark).store(last, std::memory_order_release);
-  return true;
-}
 
 }  // namespace
 
@@ -124,23 +113,6 @@ bool Profile::count_message(uint32_t peer, uint64_t bytes) {
   ++record->messages;
   record->bytes += bytes;
   return true;
-}
-
-bool Profile::log(const measurement::Call& call) {
-  return publish_by(&measurement::Call::node, calls_.next(store_->file, number_), call);
-}
-
-bool Profile::log(const measurement::Message& message) {
-  return publish_by(&measurement::Message::direction, messages_.next(store_->file, number_), message);
-}
-
-bool Profile::log(const measurement::Request& request) {
-  return publish_by(&measurement::Request::key, requests_.next(store_->file, number_), request);
-}
-
-bool Profile::log(const measurement::Collective& collective) {
-  return publish_by(&measurement::Collective::operation, collectives_.next(store_->file, number_),
-                    collective);
 }
 
 measurement::Visits* Profile::visits(RegionId region) {

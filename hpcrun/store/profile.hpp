@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hpcrun/store/dictionary.hpp"
+#include "hpcrun/store/event_log.hpp"
 #include "hpcrun/store/hash_index.hpp"
 #include "hpcrun/store/metric_table.hpp"
 #include "hpcrun/store/record_log.hpp"
@@ -83,10 +84,8 @@ class Profile {
   // Each is false when there is no room.
   bool trace(uint64_t time, const NodeRef& node);
   bool count_message(uint32_t peer, uint64_t bytes);
-  bool log(const measurement::Call& call);
-  bool log(const measurement::Message& message);
-  bool log(const measurement::Request& request);
-  bool log(const measurement::Collective& collective);
+  // A Call, a Message or a Collective.
+  bool log(const auto& event) { return events_.add(store_->file, number_, event); }
   // Null when there is no room.
   measurement::Visits* visits(RegionId region);
   measurement::Whereabouts* whereabouts() { return only(whereabouts_, ChunkType::kWhereabouts); }
@@ -129,10 +128,7 @@ class Profile {
   RecordLog<measurement::Cost, ChunkType::kCosts> costs_;
   RecordLog<measurement::TraceSample, ChunkType::kTrace> trace_;
   RecordLog<measurement::Peer, ChunkType::kPeers> peers_;
-  RecordLog<measurement::Call, ChunkType::kCalls> calls_;
-  RecordLog<measurement::Message, ChunkType::kMessages> messages_;
-  RecordLog<measurement::Request, ChunkType::kRequests> requests_;
-  RecordLog<measurement::Collective, ChunkType::kCollectives> collectives_;
+  EventLog events_;
   RecordLog<measurement::Visits, ChunkType::kVisits> visits_;
   ThinnedTrace thinned_trace_;
   measurement::Chunk* cores_ = nullptr;

@@ -126,21 +126,20 @@ enum class ChunkType : uint16_t {
   kSource = 9,        // A SourceFunction, then two texts: its name and its file.
   kMemberships = 10,  // Memberships, and zeros.
   // Of the thread `id`, and in the file in the order that it wrote them. The first is 1.
-  kThread = 16,        // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
-  kNodes = 17,         // Nodes, numbered from `extra` on.
-  kCosts = 18,         // Costs.
-  kTrace = 19,         // A uint64_t time, then TraceSamples.
-  kPeers = 20,         // Peers.
-  kCalls = 21,         // Calls.
-  kMessages = 22,      // Messages.
+  kThread = 16,  // A ThreadRecord; `extra` Totals, that of metric m at m - 1; Snapshots, up to the end.
+  kNodes = 17,   // Nodes, numbered from `extra` on.
+  kCosts = 18,   // Costs.
+  kTrace = 19,   // A uint64_t time, then TraceSamples.
+  kPeers = 20,   // Peers.
+  kCalls = 21,   // These two are only in version 1.
+  kMessages = 22,
   kThinnedTrace = 23,  // ThinnedSamples in any order, and zeros. `extra` is their period, in microseconds.
   kCores = 24,         // Two masks of `extra` 64-bit words: the cores it may use, and those it was seen on.
-  kRequests = 25,      // Requests.
-  kCollectives = 26,   // Collectives.
-  kVisits = 27,        // Visits.
-  kName = 28,          // A text: the name that the program gave the thread.
+  kEvents = 25,        // Calls, Messages and Collectives, packed as events.hpp says.
+  kOpenWait = 26,
+  kVisits = 27,  // Visits.
+  kName = 28,    // A text: the name that the program gave the thread.
   kWhereabouts = 29,
-  kOpenWait = 30,
 };
 
 // In a chunk of records, the first record that is not published ends the chunk.
@@ -368,11 +367,14 @@ struct Peer {
 struct Call {
   uint64_t start_time;
   uint64_t end_time;
-  NodeId node;  // Published last.
-  uint32_t reserved;
+  NodeId node;
 };
 
-enum class Direction : uint32_t { kSent = 1, kReceived = 2 };
+enum class Direction : uint32_t {
+  kSent = 1,
+  kReceived = 2,
+  kSendEnded = 3,  // A later call has completed the send with the same `order`.
+};
 
 // With -e MPI: a communicator that the process has now.
 struct Membership {
@@ -407,26 +409,16 @@ struct Message {
   uint64_t bytes;
   int32_t peer;  // In MPI_COMM_WORLD.
   int32_t tag;
-  Direction direction;  // Published last.
-  uint32_t reserved;
-};
-
-// With -t and -e MPI: the time that a Message lacks, if it was posted by one call and completed by another.
-struct Request {
-  static constexpr uint64_t key_of(uint64_t order, Direction direction) {
-    return order * 2 + (direction == Direction::kSent);
-  }
-
-  uint64_t key;   // Published last.
-  uint64_t time;  // When the receive was posted, or the send completed.
+  Direction direction;
+  uint64_t posted_time;  // Of a receive that an earlier call posted; otherwise 0.
 };
 
 // With -t and -e MPI: one rank's part in a collective operation.
 struct Collective {
-  uint64_t operation;       // The same in all its members. Published last.
+  uint64_t operation;       // The same in all its members.
   uint64_t posted_time;     // The start of the call that began it,
   uint64_t completed_time;  // and the end of the one that completed it.
-  uint64_t ends_together;   // It is small, and holds every rank of the job until the last has come.
+  bool ends_together;       // It is small, and holds every rank of the job until the last has come.
 };
 
 }  // namespace plumbline::measurement

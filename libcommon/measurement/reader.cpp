@@ -54,7 +54,7 @@ void Reader::scan(uint64_t begin, uint64_t end) {
     is_in_torn_chunk = false;
 
     const bool is_ours = begin <= offset && offset < end;
-    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kOpenWait) {
+    if (chunk.type < ChunkType::kThread || chunk.type > ChunkType::kWhereabouts) {
       if (!add_process_chunk(chunk, payload_of(place)) && is_ours) ++unknown_records_;
     } else if (chunk.type == ChunkType::kThread) {
       thread_indices[chunk.id] = is_ours ? threads_.size() : kNotOurs;

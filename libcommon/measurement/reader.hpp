@@ -4,6 +4,7 @@
 
 #include <boost/container/flat_map.hpp>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -75,15 +76,18 @@ struct ThreadData {
   std::vector<Cost> costs;         // None is zero.
   std::vector<TimedSample> trace;  // By time.
   std::vector<Peer> peers;
-  std::vector<Call> calls;
-  std::vector<Message> messages;
-  std::vector<Request> requests;
-  std::vector<Collective> collectives;
   std::vector<uint64_t> cores;  // The two masks.
   std::vector<Visits> visits;
   std::string name;
   std::optional<Whereabouts> whereabouts;
   std::vector<Awaited> awaited;
+};
+
+// Some of a thread's.
+struct Events {
+  std::vector<Call> calls;
+  std::vector<Message> messages;
+  std::vector<Collective> collectives;
 };
 
 // Bits of Reader::damage().
@@ -102,6 +106,8 @@ class Reader {
 
   // Threads are in the order in which they started. Pass the same `data` again to save its allocations.
   void read_thread(size_t index, ThreadData& data);
+  // Of the thread that was just read into `data`. They may not fit in memory, so `use` gets them in pieces.
+  void read_events(size_t index, const ThreadData& data, const std::function<void(const Events&)>& use);
 
   // These are of what has been read so far, within this reader's stretch.
   uint32_t damage() const { return damage_; }
@@ -126,7 +132,8 @@ class Reader {
   void read_cores(const ChunkAt& place, ThreadData& data);
   void check_nodes(ThreadData& data);
   void check_costs(ThreadData& data);
-  void check_events(ThreadData& data);
+  void check_records(ThreadData& data);
+  void check_events(Events& events, NodeId lost);
   void check_snapshots(ThreadData& data);
   void check_whereabouts(ThreadData& data) const;
 

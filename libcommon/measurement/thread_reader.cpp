@@ -2,6 +2,7 @@
 #include <array>
 
 #include "libcommon/measurement/bytes.hpp"
+#include "libcommon/measurement/events.hpp"
 #include "libcommon/measurement/listing.hpp"
 #include "libcommon/measurement/reader.hpp"
 #include "libcommon/measurement/version1.hpp"
@@ -46,10 +47,6 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   data.costs.clear();
   data.trace.clear();
   data.peers.clear();
-  data.calls.clear();
-  data.messages.clear();
-  data.requests.clear();
-  data.collectives.clear();
   data.cores.clear();
   data.visits.clear();
   data.name.clear();
@@ -63,16 +60,8 @@ void Reader::read_thread(size_t index, ThreadData& data) {
       case ChunkType::kTrace: read_trace(place, data); break;
       case ChunkType::kCosts: append_published(payload_of(place), &Cost::metric, data.costs); break;
       case ChunkType::kPeers: append_published(payload_of(place), &Peer::rank_plus_one, data.peers); break;
-      case ChunkType::kCalls: append_published(payload_of(place), &Call::node, data.calls); break;
-      case ChunkType::kMessages:
-        append_published(payload_of(place), &Message::direction, data.messages);
-        break;
       case ChunkType::kThinnedTrace: read_thinned_trace(place, data); break;
       case ChunkType::kCores: read_cores(place, data); break;
-      case ChunkType::kRequests: append_published(payload_of(place), &Request::key, data.requests); break;
-      case ChunkType::kCollectives:
-        append_published(payload_of(place), &Collective::operation, data.collectives);
-        break;
       case ChunkType::kVisits: append_published(payload_of(place), &Visits::region, data.visits); break;
       case ChunkType::kName: {
         Bytes payload = payload_of(place);
@@ -98,9 +87,54 @@ void Reader::read_thread(size_t index, ThreadData& data) {
   is_settled_ = data.thread.end_time != 0 && process_.header.ending != Ending::kNone;
   check_nodes(data);
   check_costs(data);
-  check_events(data);
+  check_records(data);
   check_snapshots(data);
   check_whereabouts(data);
+}
+
+void Reader::read_events(size_t index, const ThreadData& data,
+                         const std::function<void(const Events&)>& use) {
+  Events events;
+  const auto add = [&]<class Event>(const Event& event) {
+    std::get<std::vector<Event>&>(std::tie(events.calls, events.messages, events.collectives))
+        .push_back(event);
+  };
+  for (const ChunkAt& place : threads_[index]) {
+    if (place.chunk.type == ChunkType::kEvents) {
+      const Bytes payload = payload_of(place);
+      const auto* first = reinterpret_cast<const uint8_t*>(payload.data());
+      if (!EventCoder().unpack(first, first + payload.size(), add)) damage_ |= kBadRecords;
+    } else if (place.chunk.type == ChunkType::kCalls || place.chunk.type == ChunkType::kMessages) {
+      version1::migrate(place.chunk.type, payload_of(place), events);
+    } else {
+      continue;
+    }
+    check_events(events, NodeId(data.nodes.size() - 1));
+    use(events);
+    events.calls.clear();
+    events.messages.clear();
+    events.collectives.clear();
+  }
+}
+
+void Reader::check_events(Events& events, NodeId lost) {
+  const auto is_wild = [&](uint64_t time) { return is_wild_time(time, process_.header); };
+  for (Call& call : events.calls) {
+    if (call.node != kNoNode && call.node < lost) continue;
+    if (is_settled_) damage_ |= kBadRecords;
+    call.node = lost;
+  }
+  size_t removed = std::erase_if(events.calls, [&](const Call& call) {
+    return is_wild(call.start_time) || is_wild(call.end_time) || call.end_time < call.start_time;
+  });
+  removed += std::erase_if(events.messages, [&](const Message& message) {
+    return is_wild(message.time) || (message.posted_time != 0 && is_wild(message.posted_time)) ||
+           message.direction > Direction::kSendEnded || message.bytes >= kImplausible;
+  });
+  removed += std::erase_if(events.collectives, [&](const Collective& collective) {
+    return is_wild(collective.posted_time) || is_wild(collective.completed_time);
+  });
+  if (removed > 0) damage_ |= kBadRecords;
 }
 
 void Reader::read_thread_chunk(const ChunkAt& place, ThreadData& data) {
@@ -178,7 +212,6 @@ void Reader::check_nodes(ThreadData& data) {
   };
   for (Cost& cost : data.costs) check(cost.node);
   for (TimedSample& sample : data.trace) check(sample.node);
-  for (Call& call : data.calls) check(call.node);
 }
 
 void Reader::check_costs(ThreadData& data) {
@@ -207,19 +240,9 @@ void Reader::check_costs(ThreadData& data) {
   }
 }
 
-void Reader::check_events(ThreadData& data) {
+void Reader::check_records(ThreadData& data) {
   const auto is_wild = [&](uint64_t time) { return is_wild_time(time, process_.header); };
   size_t removed = std::erase_if(data.trace, [&](const TimedSample& sample) { return is_wild(sample.time); });
-  removed += std::erase_if(data.calls, [&](const Call& call) {
-    return is_wild(call.start_time) || is_wild(call.end_time) || call.end_time < call.start_time;
-  });
-  removed += std::erase_if(data.messages, [&](const Message& message) {
-    return is_wild(message.time) || message.direction > Direction::kReceived || message.bytes >= kImplausible;
-  });
-  removed += std::erase_if(data.requests, [&](const Request& request) { return is_wild(request.time); });
-  removed += std::erase_if(data.collectives, [&](const Collective& collective) {
-    return is_wild(collective.posted_time) || is_wild(collective.completed_time);
-  });
   removed += std::erase_if(data.peers, [&](const Peer& peer) {
     return peer.rank_plus_one > kMaxRanks || std::max(peer.bytes, peer.messages) >= kImplausible;
   });

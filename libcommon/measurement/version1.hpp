@@ -1,4 +1,5 @@
-// Version 1 differs in a thread's first chunk, and has no roles. Private to the reader.
+// Version 1 differs in a thread's first chunk, has no roles, and does not pack its events. Private to the
+// reader.
 #pragma once
 
 #include "libcommon/measurement/bytes.hpp"
@@ -22,6 +23,23 @@ struct ThreadRecord {
   uint64_t crash_address;
   OpenCall wait;
 };
+
+struct Message {
+  uint64_t time, order, communicator, bytes;
+  int32_t peer, tag;
+  Direction direction;
+  uint32_t reserved;
+};
+
+inline void migrate(ChunkType type, Bytes payload, Events& events) {
+  if (type == ChunkType::kCalls) {
+    for (Call call{}; take(payload, call) && call.node != kNoNode;) events.calls.push_back(call);
+    return;
+  }
+  for (Message old{}; take(payload, old) && old.direction != Direction{};)
+    events.messages.push_back(
+        {old.time, old.order, old.communicator, old.bytes, old.peer, old.tag, old.direction});
+}
 
 // `rest` follows the totals. Some files have a Ledger and two OpenCalls there.
 inline void migrate(const ThreadRecord& old, Bytes rest, ThreadData& data) {

@@ -11,6 +11,11 @@
 #include "libcommon/support/error.hpp"
 
 namespace plumbline {
+namespace {
+
+std::filesystem::path temporaries;
+
+}  // namespace
 
 OpenFile::OpenFile(std::filesystem::path path, Mode mode) : path_(std::move(path)) {
   // Without O_NONBLOCK, a stray named pipe would hang us.
@@ -25,6 +30,18 @@ OpenFile::OpenFile(std::filesystem::path path, Mode mode) : path_(std::move(path
     fcntl(descriptor_, F_OFD_SETLK, &first_byte);
   }
 }
+
+OpenFile OpenFile::temporary() {
+  std::string path =
+      (temporaries.empty() ? std::filesystem::temp_directory_path() : temporaries) / "prof-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  OpenFile file(path, descriptor);
+  if (descriptor < 0) file.fail(Mode::kWrite);
+  unlink(path.c_str());
+  return file;
+}
+
+void OpenFile::put_temporaries_in(std::filesystem::path folder) { temporaries = std::move(folder); }
 
 OpenFile::OpenFile(OpenFile&& other) noexcept
     : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}

@@ -19,6 +19,10 @@ class OpenFile {
   };
 
   explicit OpenFile(std::filesystem::path path, Mode mode = Mode::kRead);
+  // One without a name, which is gone when it is closed or the process is killed.
+  static OpenFile temporary();
+  // Until this is called, they are made in $TMPDIR or /tmp, which on a cluster may be small, or be memory.
+  static void put_temporaries_in(std::filesystem::path folder);
   OpenFile(OpenFile&& other) noexcept;
   OpenFile& operator=(OpenFile&&) = delete;
   ~OpenFile();
@@ -44,6 +48,8 @@ class OpenFile {
   void close();
 
  private:
+  OpenFile(std::filesystem::path path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
+
   void write_bytes(uint64_t offset, std::span<const std::byte> bytes) const;
   [[noreturn]] void fail(Mode action) const;
   [[noreturn]] void ends_early() const;

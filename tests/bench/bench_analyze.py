@@ -73,13 +73,13 @@ def scaling(work: Path, fewer: str, more: str, profiles: int, rounds: int) -> It
     yield ratio(f"{step}: time", one, small, at_most=11)
     yield Figure(f"{step}: memory", one.peak_mib / small.peak_mib, at_most=3,
                  detail=f"{one.peak_mib:.0f} MiB / {small.peak_mib:.0f} MiB")
-    yield ratio(f"{profiles:,} profiles: speed-up on two threads", one, threads, at_least=1.6)
+    possible = 2 * one.wall / pair.wall
     # Starting and ending MPI takes a third of a second, so only a longer analysis can gain that much.
-    yield ratio(f"{profiles:,} profiles: speed-up on two ranks", one, ranks,
-                at_least=1.6 if profiles > 10_000 else None)
-    yield Figure(f"{profiles:,} profiles: throughput of two analyses at once", 2 * one.wall / pair.wall,
-                 detail=f"2 x {one.wall:.2f} s / {pair.wall:.2f} s")
-    yield Figure(f"{profiles:,} profiles on two threads: MiB of memory", threads.peak_mib, at_most=1024)
+    for way, result, at_least in (("threads", threads, 0.9), ("ranks", ranks, 0.9 if profiles > 10_000 else None)):
+        yield Figure(f"{profiles:,} profiles: gain of two {way} / of two analyses at once",
+                     one.wall / result.wall / possible, at_least=at_least,
+                     detail=f"{one.wall / result.wall:.2f} / {possible:.2f}; {result.wall:.2f} s")
+    yield Figure(f"{profiles:,} profiles on two threads: MiB of memory", threads.peak_mib, at_most=140)
 
 
 def measure(work: Path, large: bool) -> Iterator[Figure]:

@@ -50,7 +50,7 @@ def slowdown(work: Path, pairs: int) -> Iterator[Figure]:
     run(["mpicc", "-O2", "-o", "turns", Path(__file__).with_name("lammps_turns.c"), "-l:liblammps.so.0"], work)
     # The last two show that the method finds nothing where there is nothing, and finds what there is.
     ways: list[tuple[str, list[str], int, int, float | None]] = [
-        ("by default, from 35 s on", [PROF_RUN, "-o", "sampled"], pairs, 37, 0.5),
+        ("by default, from 35 s on", [PROF_RUN, "-o", "sampled"], pairs, 37, 0.3),
         ("at 200 Hz, as in its first 5 s", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f200"], pairs // 2, 0, None),
         ("without prof-run", [], pairs // 2, 0, None),
         ("at 5 kHz", [PROF_RUN, "-o", "sampled", "-e", "CPUTIME@f5000"], pairs // 10, 0, None),

@@ -18,7 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       }
       for (const measurement::TimedSample& sample : thread.trace) fuzz::require(sample.node < nodes);
       for (const measurement::Snapshot& snapshot : thread.snapshots) fuzz::require(snapshot.node < nodes);
-      for (const measurement::Call& call : thread.calls) fuzz::require(call.node < nodes);
+      reader.read_events(index, thread, [&](const measurement::Events& events) {
+        for (const measurement::Call& call : events.calls) fuzz::require(call.node < nodes);
+      });
     }
   } catch (const Error&) {
   }

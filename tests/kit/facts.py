@@ -7,7 +7,7 @@ import struct
 from pathlib import Path
 from typing import Any
 
-LAYOUTS = {"processes": "iIIIBBBBiQQQQ", "profiles": "IIIHHQQ", "totals": "QQII", "loops": "Ifffff", "regions": "IIQ",
+LAYOUTS = {"processes": "iIIIBBBBiQQQQ", "profiles": "IIIHHQQ", "totals": "QQII", "loops": "Ifffff",
            "sizes": "IHHQ", "peers": "QQQ", "calls": "QQQ", "messages": "QQQQIi", "roles": "B"}
 
 

@@ -103,14 +103,20 @@ class Forge:
     def wait(self, since: int, metric: int = 1) -> Forge:
         return self.say("wait", metric, self.booted + since)
 
-    def message(self, sent: bool, peer: int, time: int, size: int = 8, tag: int = 0, order: int = 0) -> Forge:
+    def message(self, sent: bool, peer: int, time: int, size: int = 8, tag: int = 0, order: int = 0,
+                other_time: int = 0) -> Forge:
+        """`other_time` is when another call completed the send, or posted the receive."""
         self.order += 1
-        return self.say("message", struct.pack("<QQQQiiI", self.booted + time, order or self.order, 1, size, peer,
-                                               tag, 1 if sent else 2))
+        other = other_time and self.booted + other_time
 
-    def request(self, sent: bool, time: int) -> Forge:
-        """When the latest message was completed, or its receive posted."""
-        return self.say("request", struct.pack("<QQ", 2 * self.order + sent, self.booted + time))
+        def say(when: int, direction: int, posted: int = 0) -> Forge:
+            return self.say("message", struct.pack("<QQQQiiI4xQ", when, order or self.order, 1, size, peer, tag,
+                                                   direction, posted))
+
+        if not sent:
+            return say(self.booted + time, 2, other)
+        say(self.booted + time, 1)
+        return say(other, 3) if other else self
 
     def collective(self, operation: int, start: int, end: int, ends_together: bool = False) -> Forge:
         return self.say("collective", struct.pack("<QQQQ", operation, self.booted + start, self.booted + end,

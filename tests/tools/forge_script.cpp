@@ -97,8 +97,6 @@ void obey(Words words, run::NodeRef& leaf) {
     profile.open_call(metric) = {run::Snapshot::Reason::kOpenCall, leaf.id, words.number(), metric};
   } else if (verb == "call") {
     profile.log(measurement::Call{words.number(), words.number(), leaf.id});
-  } else if (verb == "request") {
-    profile.log(words.record<measurement::Request>());
   } else if (verb == "collective") {
     profile.log(words.record<measurement::Collective>());
   } else if (verb == "message") {

@@ -3,6 +3,7 @@
 #include "hpcprof/analyze/alignment/corrections.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace plumbline::analyze {
 namespace {
@@ -65,12 +66,13 @@ class FlightRecorder {
 
   FlightsByRoute record(const MessageMatcher& messages, Workers& workers) const {
     std::vector<FlightsByRoute> by_thread(workers.threads());
-    messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned thread) {
-      for (const auto& [receiver, receive, sender, send] : matches) {
-        if (!sender || domain_of_[sender->image] == domain_of_[receiver->image]) continue;
+    messages.for_each_receiver([&](const MessageMatcher::Rank& rank, unsigned thread) {
+      messages.match(rank, [&](const MessageMatcher::Match& match) {
+        const auto& [receiver, receive, sender, send] = match;
+        if (!sender || domain_of_[sender->image] == domain_of_[receiver->image]) return;
         by_thread[thread][{domain_of_[sender->image], domain_of_[receiver->image]}].add(
             flight(aligned(sender->image, send.time), aligned(receiver->image, receive.time)));
-      }
+      });
     });
     FlightsByRoute all = compare_collectives(workers);
     for (const FlightsByRoute& some : by_thread) merge(all, some);
@@ -103,10 +105,15 @@ class FlightRecorder {
         domains_[domain_of_[profile.image]].rank_image != &measured_.images[profile.image])
       return {};
     const OpenFile file(scratch_path(measured_.scratch_folder, workers.index(), profile.scratch.thread));
-    std::vector<CollectivePart> parts;
+    // An operation is a hash, so all hosts keep the same ones, or some of each other's.
+    constexpr uint32_t kMost = 1 << 17;
+    const uint32_t count = profile.scratch.length<CollectivePart>();
+    const uint64_t stride = std::bit_ceil(count / kMost + 1);
     std::vector<Exit> exits;
-    for (const CollectivePart& part : profile.scratch.load(file, parts)) {
-      if (part.ends_together) exits.push_back({part.operation, aligned(profile.image, part.end_time)});
+    for (const CollectivePart& part :
+         read_sequence<CollectivePart>(&file, profile.scratch.offset_of<CollectivePart>(), count)) {
+      if (part.ends_together && (part.operation >> 1) % stride == 0)
+        exits.push_back({part.operation, aligned(profile.image, part.end_time)});
     }
     return exits;
   }

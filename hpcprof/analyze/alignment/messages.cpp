@@ -6,42 +6,70 @@
 namespace plumbline::analyze {
 namespace {
 
-struct SentBy {
-  Send send;
-  const MessageMatcher::Endpoint* sender;
+using Endpoint = MessageMatcher::Endpoint;
+
+struct End {
+  auto key() const { return std::tuple(message.channel(), thread->image, message.order); }
+
+  MessageEnd message;
+  const Endpoint* thread;
 };
 
-// MPI keeps the order of messages within one of these.
-auto channel(const MessageEnd& end) { return std::pair(end.communicator, end.tag); }
+// Reads the ends of messages from any worker's scratch files.
+class EndReader {
+ public:
+  explicit EndReader(const std::filesystem::path& folder) : folder_(folder) {}
 
-// Reads only the sends to `peer`, which it finds by bisection.
-void load_sends(const OpenFile& file, const MessageMatcher::Endpoint& sender, int32_t peer,
-                std::vector<SentBy>& sends) {
-  const auto offset = [&](uint32_t index) { return sender.scratch.offset_of<Send>() + index * sizeof(Send); };
-  const auto first_beyond = [&](int64_t limit) {
-    using Index = boost::counting_iterator<uint32_t>;
-    return *std::partition_point(Index(0), Index(sender.scratch.length<Send>()), [&](uint32_t index) {
-      Send send;
-      file.read(offset(index), std::span(&send, 1));
-      return send.peer <= limit;
-    });
-  };
-  const uint32_t first = first_beyond(peer - int64_t{1});
-  std::vector<Send> found(first_beyond(peer) - first);
-  file.read(offset(first), std::span(found));
-  for (const Send& send : found) sends.push_back({send, &sender});
-}
-
-// Both are sorted by channel and then order.
-void pair_up(std::span<const SentBy> sends, std::span<MessageMatcher::Match> matches) {
-  auto sent = sends.begin();
-  for (MessageMatcher::Match& match : matches) {
-    while (sent != sends.end() && channel(sent->send) < channel(match.receive)) ++sent;
-    if (sent == sends.end() || channel(sent->send) != channel(match.receive)) continue;
-    match.sender = sent->sender;
-    match.send = sent++->send;
+  Sequence<End> receives(std::span<const Endpoint> threads) {
+    std::vector<Sequence<End>> parts;
+    for (const Endpoint& thread : threads)
+      parts.push_back(
+          read<Receive>(thread, open(thread), 0, thread.scratch.length<Receive>(), threads.size()));
+    return merge_sequences(std::move(parts), &End::key);
   }
-}
+
+  // Only those to `peer`, which it finds by bisection.
+  Sequence<End> sends(std::span<const Endpoint> threads, int32_t peer) {
+    std::vector<Sequence<End>> parts;
+    for (const Endpoint& thread : threads) {
+      const File file = open(thread);
+      const auto first_beyond = [&](int64_t limit) {
+        using Index = boost::counting_iterator<uint32_t>;
+        return *std::partition_point(Index(0), Index(thread.scratch.length<Send>()), [&](uint32_t index) {
+          Send send;
+          file->read(thread.scratch.offset_of<Send>() + index * sizeof send, std::span(&send, 1));
+          return send.peer <= limit;
+        });
+      };
+      parts.push_back(
+          read<Send>(thread, file, first_beyond(peer - int64_t{1}), first_beyond(peer), threads.size()));
+    }
+    return merge_sequences(std::move(parts), &End::key);
+  }
+
+ private:
+  using File = std::shared_ptr<const OpenFile>;
+
+  // The threads of a rank mostly share a file, and descriptors are few.
+  File open(const Endpoint& thread) {
+    const std::filesystem::path path = scratch_path(folder_, thread.reader, thread.scratch.thread);
+    if (!latest_ || latest_->path() != path) latest_ = std::make_shared<OpenFile>(path);
+    return latest_;
+  }
+
+  template <class Record>
+  static Sequence<End> read(const Endpoint& thread, const File& file, uint32_t first, uint32_t end,
+                            size_t sharers) {
+    return read_sequence<Record>(file, thread.scratch.offset_of<Record>() + first * sizeof(Record),
+                                 end - first, sharers)
+        .template into<End>([&thread](const Record& record, std::vector<End>& ends) {
+          ends.push_back({record, &thread});
+        });
+  }
+
+  const std::filesystem::path& folder_;
+  File latest_;
+};
 
 }  // namespace
 
@@ -64,8 +92,7 @@ MessageMatcher::MessageMatcher(const Measurements& measured, Workers& workers)
   }
 }
 
-void MessageMatcher::for_each_receiver(
-    const std::function<void(std::span<const Match>, unsigned)>& use) const {
+void MessageMatcher::for_each_receiver(const std::function<void(const Rank&, unsigned)>& use) const {
   std::vector<Rank> receivers;
   std::vector<uint64_t> loads;
   for (const auto& [rank, endpoints] : endpoints_) {
@@ -75,34 +102,25 @@ void MessageMatcher::for_each_receiver(
   }
   const Share share = workers_.share(loads);
   workers_.for_each("Pairing messages", share.size(),
-                    [&](size_t i, unsigned thread) { use(match(receivers[share.first + i]), thread); });
+                    [&](size_t i, unsigned thread) { use(receivers[share.first + i], thread); });
 }
 
-std::vector<MessageMatcher::Match> MessageMatcher::match(const Rank& receiver) const {
-  std::vector<Match> matches;
-  for (const Endpoint& endpoint : endpoints_.at(receiver)) {
-    std::vector<Receive> receives;
-    for (const Receive& receive : endpoint.scratch.load(open_scratch(endpoint), receives))
-      matches.push_back({&endpoint, receive});
+void MessageMatcher::match(const Rank& receiver, const std::function<void(const Match&)>& use) const {
+  EndReader reader(scratch_folder_);
+  const auto channel = [](const MessageEnd& end) { return std::pair(end.communicator, end.tag); };
+  for (Sequence<End> receives = reader.receives(endpoints_.at(receiver)); !receives.empty();) {
+    const int32_t peer = receives.front().message.peer;
+    const auto senders = endpoints_.find({receiver.first, peer});
+    Sequence<End> sends;
+    if (senders != endpoints_.end()) sends = reader.sends(senders->second, receiver.second);
+    while (!receives.empty() && receives.front().message.peer == peer) {
+      const End receive = receives.take();
+      while (!sends.empty() && channel(sends.front().message) < channel(receive.message)) sends.pop();
+      const bool is_paired = !sends.empty() && channel(sends.front().message) == channel(receive.message);
+      const End send = is_paired ? sends.take() : End{};
+      use({receive.thread, receive.message, send.thread, send.message});
+    }
   }
-  std::ranges::stable_sort(matches, {}, [](const Match& match) {
-    return std::tuple(match.receive.peer, channel(match.receive), match.receiver->image, match.receive.order);
-  });
-
-  for (auto first = matches.begin(), last = first; first != matches.end(); first = last) {
-    last = std::find_if(first, matches.end(),
-                        [&](const Match& match) { return match.receive.peer != first->receive.peer; });
-    const auto senders = endpoints_.find({receiver.first, first->receive.peer});
-    if (senders == endpoints_.end()) continue;
-    std::vector<SentBy> sends;
-    for (const Endpoint& sender : senders->second)
-      load_sends(open_scratch(sender), sender, receiver.second, sends);
-    std::ranges::stable_sort(sends, {}, [](const SentBy& sent) {
-      return std::tuple(channel(sent.send), sent.sender->image, sent.send.order);
-    });
-    pair_up(sends, std::span(first, last));
-  }
-  return matches;
 }
 
 }  // namespace plumbline::analyze

@@ -1,4 +1,4 @@
-// Pairs each receive with its send. One receiving rank's messages are in memory at a time.
+// Pairs each receive with its send. Both lie in scratch files in the same order, so little is in memory.
 #pragma once
 
 #include <filesystem>
@@ -13,6 +13,8 @@ namespace plumbline::analyze {
 
 class MessageMatcher {
  public:
+  using Rank = std::pair<uint64_t, int32_t>;  // With its job.
+
   // A thread that sent or received.
   struct Endpoint {
     uint32_t profile = 0;
@@ -23,28 +25,23 @@ class MessageMatcher {
 
   struct Match {
     const Endpoint* receiver = nullptr;
-    Receive receive;
+    MessageEnd receive;
     const Endpoint* sender = nullptr;  // Null if it is unpaired.
-    Send send;
+    MessageEnd send;
   };
 
   // All workers construct it together.
   MessageMatcher(const Measurements& measured, Workers& workers);
 
-  // Calls `use(matches, thread)` with all that one rank received, for this worker's share of the receivers.
-  void for_each_receiver(const std::function<void(std::span<const Match>, unsigned)>& use) const;
+  // Calls `use(rank, thread)` with this worker's share of the receivers.
+  void for_each_receiver(const std::function<void(const Rank&, unsigned)>& use) const;
+  // Calls `use` with all that one rank received.
+  void match(const Rank& receiver, const std::function<void(const Match&)>& use) const;
 
   uint64_t sends() const { return sends_; }
   uint64_t receives() const { return receives_; }
 
  private:
-  using Rank = std::pair<uint64_t, int32_t>;  // With its job.
-
-  std::vector<Match> match(const Rank& receiver) const;
-  OpenFile open_scratch(const Endpoint& endpoint) const {
-    return OpenFile(scratch_path(scratch_folder_, endpoint.reader, endpoint.scratch.thread));
-  }
-
   std::filesystem::path scratch_folder_;
   const Workers& workers_;
   std::map<Rank, std::vector<Endpoint>> endpoints_;

@@ -24,67 +24,53 @@ void Propagator::propagate(uint32_t profile, std::vector<ContextCost>& costs, st
   const size_t start = cells.size();
   for (auto first = costs.begin(), last = first; first != costs.end(); first = last) {
     last = std::ranges::upper_bound(first, costs.end(), first->metric, {}, &ContextCost::metric);
-    list_rows({first, last});
-    sum_upwards();
     const size_t middle = cells.size();
-    emit(profile, first->metric, cells);
+    add_metric(profile, {first, last}, cells);
+    std::reverse(cells.begin() + middle, cells.end());
     std::ranges::inplace_merge(cells.begin() + start, cells.begin() + middle, cells.end(), {},
                                &Cell::context);
   }
 }
 
-// The costs are in preorder. So an ancestor has no row yet if its id is above that of the last row.
-void Propagator::list_rows(std::span<const ContextCost> costs) {
-  rows_.assign(1, Row{0, links_[0]});
-  for (const ContextCost& cost : costs) {
-    uint32_t row = rows_.size() - 1;
-    uint32_t known = cost.context;
-    ascent_.clear();
-    for (const uint32_t last = rows_[row].context; known > last; known = links_[known].parent)
-      ascent_.push_back(known);
-    while (rows_[row].context != known) row = rows_[row].link.parent;
-    for (auto context = ascent_.rbegin(); context != ascent_.rend(); ++context) {
-      Row& added = rows_.emplace_back();
-      added.context = *context;
-      added.link = links_[*context];
-      added.link.parent = row;
-      row = rows_.size() - 1;
-    }
-    Row& own = rows_[row];
-    own.point = own.function = own.without_loops = own.execution = cost.amount;
+// Goes backwards through the costs, which are in preorder. So a context is complete once a lower one comes.
+void Propagator::add_metric(uint32_t profile, std::span<const ContextCost> costs, std::vector<Cell>& cells) {
+  const uint32_t metric = costs.front().metric;
+  path_.assign(1, Row{});
+  for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
+    while (path_.back().context > cost->context) close_row(profile, metric, cells);
+    const size_t known = path_.size();
+    for (uint32_t context = cost->context; context > path_[known - 1].context;
+         context = links_[context].parent)
+      path_.push_back({context});
+    std::reverse(path_.begin() + known, path_.end());
+    Row& own = path_.back();
+    for (uint64_t* sum : {&own.point, &own.function, &own.without_loops, &own.execution})
+      *sum += cost->amount;
   }
+  while (!path_.empty()) close_row(profile, metric, cells);
 }
 
-void Propagator::sum_upwards() {
-  for (size_t i = rows_.size(); --i > 0;) {
-    const Row& row = rows_[i];
-    Row& parent = rows_[row.link.parent];
-
-    parent.execution += row.execution;
-    parent.function += row.function * row.link.is_lexical;
-    parent.without_loops += row.without_loops * (row.link.is_lexical - row.link.is_loop);
-  }
-}
-
-void Propagator::emit(uint32_t profile, uint32_t metric, std::vector<Cell>& cells) const {
-  const size_t start = cells.size();
-  size_t most = rows_.size();
-  for (const Row& row : rows_) most += row.function != 0 ? database::kPropagations - 1 : 0;
-  cells.resize(start + most);
-  Cell* next = cells.data() + start;
-  const auto add = [&](const Row& row, database::Propagation propagation, uint64_t amount) {
-    *next = {row.context, database::metric_id(metric, propagation), profile, amount};
-    next += amount != 0;
+// Appends its cells, the last first.
+void Propagator::close_row(uint32_t profile, uint32_t metric, std::vector<Cell>& cells) {
+  const Row& row = path_.back();
+  const Link link = links_[row.context];
+  const auto add = [&](database::Propagation propagation, uint64_t amount) {
+    if (amount != 0)
+      cells.push_back({row.context, database::metric_id(metric, propagation), profile, amount});
   };
-  for (const Row& row : rows_) {
-    if (row.function != 0) {
-      add(row, database::kPoint, row.point);
-      add(row, database::kFunction, row.function);
-      add(row, database::kLexicalAware, row.link.is_loop ? row.without_loops : row.function);
-    }
-    add(row, database::kExecution, row.execution);
+  add(database::kExecution, row.execution);
+  if (row.function != 0) {
+    add(database::kLexicalAware, link.is_loop ? row.without_loops : row.function);
+    add(database::kFunction, row.function);
+    add(database::kPoint, row.point);
   }
-  cells.resize(next - cells.data());
+  if (path_.size() > 1) {
+    Row& parent = path_.end()[-2];
+    parent.execution += row.execution;
+    parent.function += row.function * link.is_lexical;
+    parent.without_loops += row.without_loops * (link.is_lexical - link.is_loop);
+  }
+  path_.pop_back();
 }
 
 }  // namespace plumbline::analyze

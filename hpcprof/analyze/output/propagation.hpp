@@ -19,8 +19,8 @@ struct Link {
 std::vector<Link> link_contexts(std::span<const database::ContextLink> contexts,
                                 const database::Elements& elements);
 
-// Turns one profile's exclusive costs into its values in every context above them. It takes time and memory
-// in proportion to those values, whatever the size of the tree.
+// Turns one profile's exclusive costs into its values in every context above them. It takes time in
+// proportion to those values, whatever the size of the tree.
 class Propagator {
  public:
   explicit Propagator(std::span<const Link> links) : links_(links) {}
@@ -31,20 +31,17 @@ class Propagator {
  private:
   struct Row {
     uint32_t context;
-    Link link;  // Its parent is a row.
     uint64_t point;
     uint64_t function;
     uint64_t without_loops;
     uint64_t execution;
   };
 
-  void list_rows(std::span<const ContextCost> costs);
-  void sum_upwards();
-  void emit(uint32_t profile, uint32_t metric, std::vector<database::Cell>& cells) const;
+  void add_metric(uint32_t profile, std::span<const ContextCost> costs, std::vector<database::Cell>& cells);
+  void close_row(uint32_t profile, uint32_t metric, std::vector<database::Cell>& cells);
 
   std::span<const Link> links_;
-  std::vector<Row> rows_;  // The contexts that one metric touches, in preorder.
-  std::vector<uint32_t> ascent_;
+  std::vector<Row> path_;  // From the root to the latest cost.
 };
 
 }  // namespace plumbline::analyze

@@ -1,6 +1,5 @@
 // Writes what has a row for each profile: the tables of facts, and trace.db.
 #include <algorithm>
-#include <atomic>
 
 #include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/database/write/row_writer.hpp"
@@ -8,18 +7,7 @@
 namespace plumbline::analyze {
 namespace {
 
-using database::MessageRecord;
 using database::v4::TracePoint;
-
-template <class Record>
-std::vector<uint32_t> all_lengths(const ProfileSource& source, Workers& workers) {
-  std::vector<uint32_t> lengths;
-  for (size_t profile = source.share().first; profile < source.share().last; ++profile) {
-    lengths.push_back(source.length<Record>(profile));
-  }
-  workers.gather_to_all(lengths);
-  return lengths;
-}
 
 // Calls `use(first_profile, records, thread)` with the lists of this worker's profiles, some at a time.
 template <class Record, class Use>
@@ -39,7 +27,7 @@ void for_each_batch(const ProfileSource& source, const Workers& workers, const U
 
 template <class Record>
 void copy_table(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
-  const std::vector<uint32_t> lengths = all_lengths<Record>(source, workers);
+  const std::vector<uint32_t> lengths = source.all_lengths<Record>(workers);
   if (requires { Record::kIsOptional; } && std::ranges::none_of(lengths, std::identity())) return;
   auto writer = database::TableWriter::of<Record>(database, lengths);
   for_each_batch<Record>(source, workers, [&](size_t first, const std::vector<Record>& records, unsigned) {
@@ -93,7 +81,6 @@ void write_profile_tables(const std::filesystem::path& database, const ProfileSo
   copy_table<database::VisitRecord>(database, source, workers);
   copy_table<database::SizeRecord>(database, source, workers);
   copy_table<database::PeerRecord>(database, source, workers);
-  copy_table<database::CallRecord>(database, source, workers);
   copy_table<database::WeightRecord>(database, source, workers);
   copy_table<database::CoreRecord>(database, source, workers);
   copy_table<database::FileRecord>(database, source, workers);
@@ -106,7 +93,7 @@ void write_profile_tables(const std::filesystem::path& database, const ProfileSo
 }
 
 void write_traces(const std::filesystem::path& database, const ProfileSource& source, Workers& workers) {
-  database::TraceWriter writer(database, all_lengths<TracePoint>(source, workers));
+  database::TraceWriter writer(database, source.all_lengths<TracePoint>(workers));
   std::vector<Interval> by_thread(workers.threads());
   const auto write = [&](size_t first, const std::vector<TracePoint>& points, unsigned thread) {
     Interval interval;
@@ -121,33 +108,6 @@ void write_traces(const std::filesystem::path& database, const ProfileSource& so
   if (all.first > all.last) all = {source.processes.start_time, source.processes.end_time};
   if (workers.is_root()) writer.write_index(all.first, all.last);
   writer.close();
-}
-
-Unpaired write_messages(const std::filesystem::path& database, const ProfileSource& source,
-                        const MessageMatcher& messages, Workers& workers) {
-  auto writer = database::TableWriter::of<MessageRecord>(database, all_lengths<Receive>(source, workers));
-  const Clocks& clocks = source.clocks;
-  std::atomic<uint64_t> paired = 0;
-  messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned) {
-    std::map<uint32_t, std::vector<MessageRecord>> rows;
-    for (const auto& [receiver, receive, sender, send] : matches) {
-      rows[receiver->profile].push_back({sender ? clocks.of_image[sender->image](send.time) : 0,
-                                         clocks.of_image[receiver->image](receive.time), receive.communicator,
-                                         receive.bytes, sender ? sender->profile : MessageRecord::kUnpaired,
-                                         receive.tag});
-    }
-    for (auto& [profile, row] : rows) {
-      std::ranges::stable_sort(row, {}, &MessageRecord::receive_time);
-      writer.write(profile, row);
-    }
-    paired += std::ranges::count_if(matches, [](const MessageMatcher::Match& match) { return match.sender; });
-  });
-  if (workers.is_root()) writer.write_index();
-  writer.close();
-
-  uint64_t pairs = paired;
-  workers.reduce(pairs, [](uint64_t& ours, uint64_t theirs) { ours += theirs; });
-  return {messages.sends() - pairs, messages.receives() - pairs};
 }
 
 }  // namespace plumbline::analyze

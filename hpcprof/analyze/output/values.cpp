@@ -67,20 +67,57 @@ void stream_profiles(const ProfileSource& source, const database::ProfileWriter&
   });
 }
 
-// Returns the summary profile, on the root.
-std::vector<database::SummaryPart> transpose(const Transposer& transposer,
-                                             const database::ContextWriter& writer,
-                                             std::vector<Buffers>& buffers, Workers& workers) {
+// The parts of the summary profile that one worker makes. Their places are known only when all are made, and
+// until then they wait in a file.
+class SummaryParts {
+ public:
+  explicit SummaryParts(size_t count) : sizes_(count), offsets_(count) {}
+
+  void keep(size_t i, const database::SummaryPart& part) {
+    const std::span values(part.values);
+    sizes_[i] = {values.size(), part.starts.size()};
+    offsets_[i] = end_.fetch_add(values.size_bytes() + std::span(part.starts).size_bytes());
+    file_.write(offsets_[i], values);
+    file_.write(offsets_[i] + values.size_bytes(), part.starts);
+  }
+
+  // All workers call this together. `first` is the number of our first part. Returns the size of the whole.
+  database::SummarySize write(const database::ProfileWriter& writer, size_t first, Workers& workers) const {
+    std::vector<database::SummarySize> all = sizes_, before(1);
+    workers.gather_to_all(all);
+    for (const auto [values, contexts] : all)
+      before.push_back({before.back().values + values, before.back().contexts + contexts});
+    std::vector<database::SummaryPart> parts(workers.threads());
+    workers.for_each("Writing sums", sizes_.size(), [&](size_t i, unsigned thread) {
+      database::SummaryPart& part = parts[thread];
+      part.values.resize(sizes_[i].values);
+      part.starts.resize(sizes_[i].contexts);
+      file_.read(offsets_[i], std::span(part.values));
+      file_.read(offsets_[i] + std::span(part.values).size_bytes(), std::span(part.starts));
+      writer.write(part, before[first + i], before.back());
+    });
+    return before.back();
+  }
+
+ private:
+  OpenFile file_ = OpenFile::temporary();
+  std::atomic<uint64_t> end_ = 0;
+  std::vector<database::SummarySize> sizes_;
+  std::vector<uint64_t> offsets_;
+};
+
+database::SummarySize transpose(const Transposer& transposer, const database::ContextWriter& writer,
+                                const database::ProfileWriter& profile_writer, Workers& workers) {
   const Share share = workers.share(transposer.range_sizes());
-  std::vector<database::SummaryPart> summary(share.size());
+  SummaryParts summary(share.size());
+  std::vector<std::vector<Cell>> cells(workers.threads());
+  std::vector<std::vector<char>> bytes(workers.threads());
   workers.for_each("Writing contexts", share.size(), [&](size_t i, unsigned thread) {
-    Buffers& own = buffers[thread];
     const auto [first, last] = transposer.ranges()[share.first + i];
-    transposer.read(share.first + i, own.cells, own.bytes);
-    summary[i] = writer.write(first, last, own.cells, own.bytes);
+    transposer.read(share.first + i, cells[thread], bytes[thread]);
+    summary.keep(i, writer.write(first, last, cells[thread], bytes[thread]));
   });
-  workers.gather(summary);
-  return summary;
+  return summary.write(profile_writer, share.first, workers);
 }
 
 }  // namespace
@@ -96,9 +133,9 @@ void write_values(const std::filesystem::path& database, const ProfileSource& so
   Transposer transposer(context_writer, counts, source.share(), workers);
 
   stream_profiles(source, profile_writer, transposer, buffers, workers);
-  transposer.start_reading(workers);
-  const std::vector<database::SummaryPart> summary = transpose(transposer, context_writer, buffers, workers);
   buffers.clear();
+  transposer.start_reading(workers);
+  const database::SummarySize summary = transpose(transposer, context_writer, profile_writer, workers);
   if (workers.is_root()) {
     profile_writer.write_index(source.processes.hosts, source.processes.records, source.profiles.records,
                                summary);

@@ -19,9 +19,10 @@ struct Unpaired {
   uint64_t receives = 0;
 };
 
-// The result is on the root.
-Unpaired write_messages(const std::filesystem::path& database, const ProfileSource& source,
-                        const MessageMatcher& messages, Workers& workers);
+// The tables of calls and messages, and in the scratch folder those of CollectivePart and OtherTimes. The
+// result is on the root.
+Unpaired write_events(const std::filesystem::path& database, const ProfileSource& source,
+                      const MessageMatcher& matcher, Workers& workers);
 
 // Writes the table of roles. Those that neither the sampler nor prof-struct told come from hpcprof/roles.
 void write_roles(const std::filesystem::path& database, const Results& results);

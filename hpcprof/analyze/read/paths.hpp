@@ -63,6 +63,14 @@ class PathTable {
     return entry->second.id;
   }
 
+  // The root if there is none.
+  PathId find(uint64_t hash) {
+    Shard& shard = shards_[hash % shards_.size()];
+    const std::lock_guard lock(shard.mutex);
+    const auto entry = shard.by_hash.find(hash);
+    return entry == shard.by_hash.end() ? PathId::kRoot : entry->second.id;
+  }
+
   // The costs are zero.
   Paths take() {
     Paths paths;

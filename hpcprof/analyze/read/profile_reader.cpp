@@ -106,7 +106,8 @@ ImageFacts ProfileReader::read(const InputFile& file, const FilePart& part,
     reader.read_thread(thread, data_);
     find_node_paths();
     list_costs(process);
-    data_.thread.role == ProfileRole::kGpuStream ? list_gpu_work() : list_mpi_events(file.first_rank);
+    list_events(reader, thread, file.first_rank);
+    if (data_.thread.role == ProfileRole::kGpuStream) list_gpu_work();
     list_cores();
     list_trace(process);
     const measurement::ThreadRecord& record = data_.thread;
@@ -196,7 +197,14 @@ FrameKey ProfileReader::frame_of(const measurement::Node& node) const {
       [&](auto id) { return module_keys_.at(id); });
 }
 
+// The root if there is none.
+PathId ProfileReader::known_path(uint64_t hash) const {
+  if (const auto known = paths_by_hash_.find(hash); known != paths_by_hash_.end()) return known->second;
+  return paths_by_hash_.size() < kMostKnownPaths ? PathId::kRoot : paths_.find(hash);
+}
+
 PathId ProfileReader::add_path(PathId parent, const FrameKey& frame, uint64_t hash) {
+  if (paths_by_hash_.size() >= kMostKnownPaths) return paths_.child(parent, frame, hash);
   const auto [known, is_new] = paths_by_hash_.try_emplace(hash);
   return is_new ? known->second = paths_.child(parent, frame, hash) : known->second;
 }
@@ -219,10 +227,8 @@ PathId ProfileReader::path_of(NodeId node) {
   PathId path = PathId::kRoot;
   for (NodeId frame = node_paths_[node].frame; frame != measurement::kNoNode;
        frame = node_paths_[data_.nodes[frame].parent].frame) {
-    if (const auto known = paths_by_hash_.find(hash_of(frame)); known != paths_by_hash_.end()) {
-      path = known->second;
-      break;
-    }
+    path = known_path(hash_of(frame));
+    if (path != PathId::kRoot) break;
     new_frames_.push_back(frame);
   }
   for (auto added = new_frames_.rbegin(); added != new_frames_.rend(); ++added) {
@@ -286,32 +292,17 @@ void ProfileReader::list_costs(const ProcessData& process) {
   }
 }
 
-void ProfileReader::list_mpi_events(uint32_t first_rank) {
+void ProfileReader::list_events(measurement::Reader& reader, size_t thread, uint32_t first_rank) {
   for (const measurement::Peer& peer : data_.peers) {
     list<database::PeerRecord>().push_back({first_rank + peer.rank_plus_one - 1, peer.messages, peer.bytes});
   }
-  for (const measurement::Call& call : data_.calls) {
-    list<database::CallRecord>().push_back({call.start_time, call.end_time, index_of(path_of(call.node))});
-  }
-  std::ranges::stable_sort(list<database::CallRecord>(), {}, &database::CallRecord::start_time);
-
-  for (const auto& [operation, posted, completed, ends_together] : data_.collectives)
-    list<CollectivePart>().push_back({operation, posted, completed, ends_together});
-  std::ranges::sort(data_.requests, {}, &measurement::Request::key);
-  for (const measurement::Message& message : data_.messages) {
-    const uint64_t key = measurement::Request::key_of(message.order, message.direction);
-    const auto request = std::ranges::lower_bound(data_.requests, key, {}, &measurement::Request::key);
-    const uint64_t other_time = request != data_.requests.end() && request->key == key ? request->time : 0;
-    const auto peer = static_cast<int32_t>(first_rank + message.peer);
-    const MessageEnd end{peer,          message.tag, message.communicator, message.order, message.time,
-                         message.bytes, other_time};
-    if (message.direction == measurement::Direction::kSent) {
-      list<Send>().push_back({end});
-    } else {
-      list<Receive>().push_back({end});
-    }
-  }
-  std::ranges::stable_sort(list<Send>(), {}, &Send::peer);
+  reader.read_events(thread, data_, [&](const measurement::Events& some) {
+    for (const measurement::Call& call : some.calls)
+      events_.add(database::CallRecord{call.start_time, call.end_time, index_of(path_of(call.node))});
+    for (const measurement::Message& message : some.messages) events_.add(message, first_rank);
+    for (const measurement::Collective& part : some.collectives) events_.add(part);
+  });
+  events_.move_to(lists_);
 }
 
 // The watcher has names of its own.
@@ -364,12 +355,11 @@ void ProfileReader::list_place(const ProcessData& process, const Sleeper* sleepe
 
 // A queue that runs its commands out of order shows the one that began last.
 void ProfileReader::list_gpu_work() {
-  std::ranges::stable_sort(data_.calls, {}, &measurement::Call::start_time);
   auto& points = list<database::v4::TracePoint>();
   uint64_t busy_until = 0;
-  for (const measurement::Call& work : data_.calls) {
+  for (const database::CallRecord& work : std::get<Sequence<database::CallRecord>>(lists_)) {
     if (!points.empty() && busy_until >= work.start_time) points.pop_back();
-    points.push_back({work.start_time, index_of(path_of(work.node))});
+    points.push_back({work.start_time, static_cast<uint32_t>(work.context)});
     points.push_back({busy_until = std::max(busy_until, work.end_time), index_of(PathId::kRoot)});
   }
 }

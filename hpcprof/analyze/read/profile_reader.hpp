@@ -1,6 +1,7 @@
 // Reads measurement files into a scratch file. Each thread has one of these.
 #pragma once
 
+#include "hpcprof/analyze/read/event_lists.hpp"
 #include "hpcprof/analyze/read/measurements.hpp"
 #include "hpcprof/analyze/read/sleepers.hpp"
 
@@ -48,12 +49,13 @@ class alignas(64) ProfileReader {
   void find_node_paths();
   FrameKey frame_of(const measurement::Node& node) const;
   PathId path_of(measurement::NodeId node);
+  PathId known_path(uint64_t hash) const;
   PathId add_path(PathId parent, const FrameKey& frame, uint64_t hash);
   PathId add_regions(PathId entry, uint64_t entry_hash, RegionKey region);
   void list_visits(uint64_t end_time);
   void list_heap(const measurement::ProcessData& process);
   void list_costs(const measurement::ProcessData& process);
-  void list_mpi_events(uint32_t first_rank);
+  void list_events(measurement::Reader& reader, size_t thread, uint32_t first_rank);
   void list_cores();
   void list_gpu_work();
   void list_place(const measurement::ProcessData& process, const Sleeper* sleeper, uint32_t first_rank);
@@ -66,7 +68,8 @@ class alignas(64) ProfileReader {
   PathTable& paths_;
   Sleepers& sleepers_;
   IdVector<PathId, uint64_t> costs_;  // In the traced metric.
-  // A known path costs one look-up, not one for each frame.
+  // A known path costs one look-up, and no lock. It has only the first so many.
+  static constexpr size_t kMostKnownPaths = 400'000;
   boost::unordered_flat_map<uint64_t, PathId> paths_by_hash_;
   Numbering<MetricKey> metrics_;
   Numbering<RegionKey> regions_;
@@ -82,6 +85,7 @@ class alignas(64) ProfileReader {
   measurement::ThreadData data_;
   IdVector<measurement::NodeId, NodePath> node_paths_;
   std::vector<measurement::NodeId> new_frames_;
+  EventLists events_;
   ProfileLists lists_;
 };
 

@@ -39,7 +39,7 @@ class Part {
     for (const auto& [line, time] : between_calls_) add(line, time * (1 - scale * sampled / exact));
   }
 
-  uint32_t lowest_call;  // That the path has passed through.
+  CallId lowest_call;  // That the path has passed through.
 
  private:
   const Thread& thread_;
@@ -50,37 +50,37 @@ class Part {
 
 }  // namespace
 
-std::vector<database::CriticalRecord> add_critical_path(const Graph& graph, std::vector<Cost>& costs) {
+PagedArray<database::CriticalRecord> add_critical_path(const Graph& graph, std::vector<Cost>& costs) {
+  PagedArray<database::CriticalRecord> stretches(1);
   std::vector<Part> parts(graph.threads.begin(), graph.threads.end());
   const auto ends = [](const Thread& each) { return each.first_call < each.end_of_calls ? each.end : 0; };
   size_t thread = std::ranges::max_element(graph.threads, {}, ends) - graph.threads.begin();
-  if (ends(graph.threads[thread]) == 0) return {};
+  if (ends(graph.threads[thread]) == 0) return stretches;
 
-  // The path has come back to `time`, at the start of the call `next`.
-  uint64_t time = graph.threads[thread].end;
-  uint32_t next = graph.threads[thread].end_of_calls;
-  std::vector<database::CriticalRecord> stretches{{0, time, graph.threads[thread].profile}};
-  const auto line_of = [&](uint32_t call) {
-    return graph.contexts[graph.calls[CallId{call}].context].parent;
+  // The path has come back to `time`, at the start of the call `next`. It came to this thread at `until`.
+  uint64_t time = graph.threads[thread].end, until = time;
+  CallId next = graph.threads[thread].end_of_calls;
+  const auto line_of = [&](CallId call) { return graph.contexts[graph.calls[call].context].parent; };
+  const auto leave_thread = [&](uint64_t at) {
+    stretches.push_back({std::min(at, until), until, graph.threads[thread].profile});
+    until = std::min(at, until);
   };
   while (next > graph.threads[thread].first_call) {
     Part& part = parts[thread];
     const uint32_t line = line_of(std::min(next, graph.threads[thread].end_of_calls - 1));
-    const Call& call = graph.calls[CallId{part.lowest_call = --next}];
+    const Call call = graph.calls[part.lowest_call = --next];
     part.add_work(call.end, time, line);
     part.add_call(call);
     time = call.end_of_wait();
     // Clocks that disagree could lead round in a circle.
-    if (call.wait == 0 || index_of(call.cause) > parts[graph.calls[call.cause].thread].lowest_call) continue;
-    next = index_of(call.cause);
-    thread = graph.calls[call.cause].thread;
-    stretches.back().start_time = std::min(time, stretches.back().end_time);
-    stretches.push_back({0, stretches.back().start_time, graph.threads[thread].profile});
+    if (call.wait == 0 || call.cause > parts[graph.calls[call.cause].thread].lowest_call) continue;
+    leave_thread(time);
+    next = call.cause;
+    thread = graph.calls[next].thread;
   }
   parts[thread].add_work(graph.threads[thread].start, time, line_of(next));
+  leave_thread(graph.threads[thread].start);
   for (const Part& part : parts) part.charge(costs);
-  stretches.back().start_time = std::min(graph.threads[thread].start, stretches.back().end_time);
-  std::ranges::reverse(stretches);
   return stretches;
 }
 

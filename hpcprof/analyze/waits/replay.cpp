@@ -8,15 +8,11 @@ class Replay {
  public:
   explicit Replay(const Graph& graph)
       : graph_(graph),
-        starts_(graph.calls.size()),
-        latest_(graph.awaited.size()),
+        dependencies_(graph.dependencies),
+        starts_(graph.threads.size(), graph.calls.size()),
+        latest_(graph.threads.size(), graph.members.size()),
         gains_(graph.threads.size()) {
-    for (const Thread& thread : graph.threads) {
-      const auto first =
-          std::ranges::lower_bound(graph.dependencies, CallId{thread.first_call}, {}, &Dependency::waiter);
-      next_dependencies_.push_back(first - graph.dependencies.begin());
-    }
-    for (const CallId id : graph.by_end) run(id);
+    for (size_t i = 0; i < graph.by_end.size(); ++i) run(graph.by_end[i]);
   }
 
   uint64_t end_of(size_t thread) const { return graph_.threads[thread].end - gains_[thread]; }
@@ -29,28 +25,29 @@ class Replay {
 
   // Each member of an operation needs those before some place, so the running maximum is kept for the next.
   uint64_t latest_start(const Dependency& dependency) {
-    uint32_t known = dependency.last;
-    while (known > dependency.first && latest_[known] == 0) --known;
-    for (uint32_t i = known; i <= dependency.last; ++i) {
-      if (latest_[i] == 0) latest_[i] = std::max(start_of(graph_.awaited[i]), i > known ? latest_[i - 1] : 0);
-    }
-    return latest_[dependency.last];
+    const uint32_t first = dependency.first_member, end = dependency.end_of_members;
+    if (first == end) return start_of(dependency.cause);
+    uint32_t known = end;
+    while (known > first && latest_[known - 1] == 0) --known;
+    uint64_t latest = known > first ? latest_[known - 1] : 0;
+    for (uint32_t i = known; i < end; ++i)
+      latest_.change(i) = latest = std::max(latest, start_of(graph_.members[i]));
+    return latest;
   }
 
   void run(CallId id) {
-    const Call& call = graph_.calls[id];
-    uint64_t end = starts_[id] = start_of(id);
-    size_t& next = next_dependencies_[call.thread];
-    for (; next < graph_.dependencies.size() && graph_.dependencies[next].waiter == id; ++next)
-      end = std::max(end, latest_start(graph_.dependencies[next]));
+    const Call call = graph_.calls[id];
+    uint64_t end = starts_.change(id) = call.start - gains_[call.thread];
+    for (; !dependencies_.empty() && dependencies_.front().waiter == id; dependencies_.pop())
+      end = std::max(end, latest_start(dependencies_.front()));
     gains_[call.thread] = call.end - std::min(end, call.end);
   }
 
   const Graph& graph_;
-  IdVector<CallId, uint64_t> starts_;  // 0 until the call has run.
-  std::vector<uint64_t> latest_;       // As Graph::awaited.
-  std::vector<uint64_t> gains_;        // These two are by thread.
-  std::vector<size_t> next_dependencies_;
+  Sequence<Dependency> dependencies_;
+  PagedArray<uint64_t> starts_;  // By call; 0 until it has run.
+  PagedArray<uint64_t> latest_;  // As Graph::members.
+  std::vector<uint64_t> gains_;  // By thread.
 };
 
 }  // namespace

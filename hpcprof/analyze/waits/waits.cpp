@@ -2,6 +2,7 @@
 
 #include "hpcprof/analyze/waits/graph.hpp"
 #include "hpcprof/database/write/cells.hpp"
+#include "hpcprof/database/write/row_writer.hpp"
 #include "libcommon/support/wording.hpp"
 
 namespace plumbline::analyze {
@@ -9,8 +10,8 @@ namespace {
 
 using namespace waits;
 
-// The root holds them all, at about 150 bytes each.
-constexpr uint64_t kMostCalls = 100'000'000;
+// Of calls and their collectives. The graph numbers them in 32 bits.
+constexpr uint64_t kMostCalls = 4'000'000'000;
 
 // In the order of their roles.
 constexpr std::pair<MetricRole, const char*> kWaitMetrics[] = {
@@ -20,58 +21,79 @@ constexpr std::pair<MetricRole, const char*> kWaitMetrics[] = {
     {MetricRole::kDelay, "Delay cost (sec)"},
     {MetricRole::kCriticalPath, "Critical path (sec)"}};
 
-ThreadEvents read_events(const ProfileSource& source, size_t profile) {
+Thread describe_thread(const ProfileSource& source, size_t profile) {
   const uint32_t image = source.own(profile).image;
   const database::ProcessRecord& process = source.processes.records[image];
   const database::UsageRecord& usage = source.processes.usage[image];
-  ThreadEvents events{static_cast<uint32_t>(profile),
-                      usage.mpi_start_time ? usage.mpi_start_time : process.start_time,
-                      usage.mpi_end_time ? usage.mpi_end_time : process.end_time};
-  source.read(profile, events.calls);
-  source.read(profile, events.collectives);
-  // Another thread is done with its last call.
-  if (!source.own(profile).thread.is_main) events.end = std::min(events.end, events.calls.back().end_time);
-
+  Thread thread{
+      static_cast<uint32_t>(profile), usage.mpi_start_time ? usage.mpi_start_time : process.start_time,
+      usage.mpi_end_time ? usage.mpi_end_time : process.end_time, source.own(profile).thread.is_main != 0};
   std::vector<database::v4::TracePoint> points;
   std::vector<database::WeightRecord> weights;
   source.read(profile, points);
   source.read(profile, weights);
   for (const database::v4::TracePoint point : points) {
-    if (point.context != 0) events.samples.push_back({point.time, weights.front().weight, point.context});
+    if (point.context != 0) thread.samples.push_back({point.time, weights.front().weight, point.context});
   }
-  return events;
+  return thread;
 }
 
-std::vector<ThreadEvents> gather_events(const ProfileSource& source, Workers& workers) {
+// Those that called MPI.
+std::vector<Thread> gather_threads(const ProfileSource& source, Workers& workers) {
   std::vector<size_t> callers;
   for (size_t profile = source.share().first; profile < source.share().last; ++profile) {
     if (source.length<database::CallRecord>(profile) > 0) callers.push_back(profile);
   }
-  std::vector<ThreadEvents> events(callers.size());
-  workers.for_each("Reading calls", callers.size(),
-                   [&](size_t i, unsigned) { events[i] = read_events(source, callers[i]); });
-  workers.gather(events);
-  return events;
+  std::vector<Thread> threads(callers.size());
+  workers.for_each("Reading traces", callers.size(),
+                   [&](size_t i, unsigned) { threads[i] = describe_thread(source, callers[i]); });
+  workers.gather(threads);
+  return threads;
 }
 
-std::vector<Transfer> gather_transfers(const Clocks& clocks, const MessageMatcher& messages,
-                                       Workers& workers) {
-  const auto end_of = [&](const MessageMatcher::Endpoint& thread, uint64_t posted, uint64_t completed) {
-    const Clock& aligned = clocks.of_image[thread.image];
-    return TransferEnd{thread.profile, posted ? aligned(posted) : 0, completed ? aligned(completed) : 0};
-  };
-  std::vector<Transfer> transfers;
-  std::mutex mutex;
-  messages.for_each_receiver([&](std::span<const MessageMatcher::Match> matches, unsigned) {
-    const std::lock_guard lock(mutex);
-    for (const auto& [receiver, receive, sender, send] : matches) {
-      if (!sender) continue;
-      transfers.push_back(
-          {end_of(*sender, send.time, send.other_time), end_of(*receiver, receive.other_time, receive.time)});
-    }
-  });
-  workers.gather(transfers);
-  return transfers;
+class EventTables {
+ public:
+  EventTables(const std::filesystem::path& database, const std::filesystem::path& scratch)
+      : calls_(database), messages_(database), times_(scratch), collectives_(scratch) {}
+
+  Events read(std::span<const Thread> threads) const {
+    std::vector<Sequence<Transfer>> received;
+    for (const Thread& thread : threads) received.push_back(transfers_to(thread.profile, threads.size()));
+    return {
+        [this](uint32_t profile) { return calls_.sequence(profile); },
+        [this](uint32_t profile) { return collectives_.sequence(profile); },
+        merge_sequences(std::move(received), [](const Transfer& each) { return each.receive.completed; })};
+  }
+
+ private:
+  Sequence<Transfer> transfers_to(uint32_t profile, size_t sharers) const {
+    return messages_.sequence(profile, sharers)
+        .into<Transfer>([profile, times = times_.sequence(profile, sharers)](const auto& message,
+                                                                             auto& transfers) mutable {
+          const OtherTimes other = times.take();
+          if (message.sender == message.kUnpaired) return;
+          transfers.push_back({{message.sender, message.send_time, other.send_completed},
+                               {profile, other.receive_posted, message.receive_time}});
+        });
+  }
+
+  database::Table<database::CallRecord> calls_;
+  database::Table<database::MessageRecord> messages_;
+  database::Table<OtherTimes> times_;
+  database::Table<CollectivePart> collectives_;
+};
+
+void write_critical_path(const std::filesystem::path& database,
+                         const PagedArray<database::CriticalRecord>& backwards) {
+  using Stretches = Sequence<database::CriticalRecord>;
+  size_t left = backwards.size();
+  auto writer =
+      database::TableWriter::of<database::CriticalRecord>(database, std::array{static_cast<uint32_t>(left)});
+  writer.write_index();
+  writer.write(0, Stretches([&](auto& batch) {
+                 while (left > 0 && batch.size() < Stretches::kBatch) batch.push_back(backwards[--left]);
+               }));
+  writer.close();
 }
 
 std::vector<ContextFacts> describe_contexts(const Unified& unified) {
@@ -99,7 +121,8 @@ std::vector<ProfileCost> add_up_costs(const Graph& graph, std::span<const Cost> 
                                       uint32_t first_metric) {
   std::map<std::tuple<uint32_t, uint32_t, MetricRole>, double> sums;
   for (const Cost& cost : costs) sums[{cost.profile, cost.context, cost.metric}] += cost.nanoseconds;
-  for (const Call& call : graph.calls) {
+  for (CallId id = 0; id < graph.calls.size(); ++id) {
+    const Call call = graph.calls[id];
     if (call.wait > 0) sums[{graph.threads[call.thread].profile, call.context, call.kind}] += call.wait;
   }
   std::vector<ProfileCost> list;
@@ -123,14 +146,15 @@ void WaitFacts::add_to(database::RunFacts& run) const {
                                             "Trace a shorter run to have them exactly."});
 }
 
-WaitFacts add_waits(const ProfileSource& source, const MessageMatcher& messages, Measurements& measured,
-                    ProfileList& profiles, Workers& workers) {
+WaitFacts add_waits(const std::filesystem::path& database, const ProfileSource& source,
+                    Measurements& measured, ProfileList& profiles, Workers& workers) {
   // Version 1 does not say which calls belong to one collective operation.
   if (measured.sums.oldest_version < 2 || !(measured.sums.flags & measurement::kTraced)) return {};
   std::array<uint64_t, 2> counts{};
   auto& [calls, callers] = counts;
   for (const MeasuredProfile& profile : measured.profiles) {
-    calls += profile.scratch.length<database::CallRecord>();
+    calls +=
+        std::max(profile.scratch.length<database::CallRecord>(), profile.scratch.length<CollectivePart>());
     callers += profile.scratch.length<database::CallRecord>() > 0;
   }
   workers.reduce_to_all(counts, [](auto& ours, const auto& theirs) {
@@ -139,18 +163,19 @@ WaitFacts add_waits(const ProfileSource& source, const MessageMatcher& messages,
   if (callers < 2 || measured.metrics.size() + std::size(kWaitMetrics) > database::kMaxMetrics) return {};
   if (calls > kMostCalls) return {.has_too_many_calls = true};
 
-  std::vector<ThreadEvents> events = gather_events(source, workers);
-  const std::vector<Transfer> transfers = gather_transfers(source.clocks, messages, workers);
+  std::vector<Thread> threads = gather_threads(source, workers);
   WaitFacts facts;
   std::vector<ProfileCost> added;
   if (workers.is_root()) {
     constexpr uint64_t kLeastSlack = 200'000;
     const uint64_t slack = source.clocks.are_several ? kLeastSlack + source.clocks.worst_inversion : 0;
     const std::vector<ContextFacts> contexts = describe_contexts(source.unified);
-    const Graph graph(std::move(events), transfers, contexts, slack);
+    const EventTables tables(database, measured.scratch_folder);
+    Events events = tables.read(threads);
+    const Graph graph(std::move(threads), std::move(events), contexts, slack);
     std::vector<Cost> costs;
     add_delays(graph, costs);
-    facts.critical_path = add_critical_path(graph, costs);
+    write_critical_path(database, add_critical_path(graph, costs));
     added = add_up_costs(graph, costs, measured.metrics.size());
     facts.transfer_efficiency = replay_on_instant_network(graph);
   }

@@ -9,13 +9,12 @@ struct WaitFacts {
   void add_to(database::RunFacts& run) const;
 
   std::optional<double> transfer_efficiency;
-  std::vector<database::CriticalRecord> critical_path;
   bool has_too_many_calls = false;
 };
 
-// Adds the metrics to `measured`, and their costs to `profiles`. All workers collect the events, and the root
-// follows them. The result is on the root.
-WaitFacts add_waits(const ProfileSource& source, const MessageMatcher& messages, Measurements& measured,
-                    ProfileList& profiles, Workers& workers);
+// Adds the metrics to `measured`, their costs to `profiles`, and the critical path to the database. The root
+// follows the events that write_events has written. The result is on the root.
+WaitFacts add_waits(const std::filesystem::path& database, const ProfileSource& source,
+                    Measurements& measured, ProfileList& profiles, Workers& workers);
 
 }  // namespace plumbline::analyze

@@ -14,6 +14,7 @@
 #include "hpcprof/database/facts/run.hpp"
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/open_file.hpp"
+#include "libcommon/support/sequence.hpp"
 
 namespace plumbline::database {
 
@@ -83,6 +84,12 @@ class Table : public TableFile {
     std::vector<Record> records(extent.count);
     file_.read(extent.offset, std::span(records));
     return records;
+  }
+
+  // For a row that may be too long for memory. It needs the table for as long as it lasts.
+  Sequence<Record> sequence(uint64_t index = 0, size_t sharers = 1) const {
+    const Extent extent = find(index);
+    return read_sequence<Record>(&file_, extent.offset, extent.count, sharers);
   }
 };
 

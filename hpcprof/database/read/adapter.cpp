@@ -96,15 +96,16 @@ void Facts::assign_roles(Contexts& contexts) const {
   for (Meta::File& file : contexts.files) {
     if (file.role == FileRole::kUntold) file.role = roles::of_file(file.path);
   }
-  for (const Meta::Context& context : contexts) {
+  for (const ContextIndex index : contexts.ids()) {
+    const Meta::Context context = contexts[index];
     Meta::Function& function = contexts.functions[context.function];
     if (function.role != ContextRole::kUntold || function.name.empty()) continue;
     // An inlined function may name no module. It lies in that of the code around it.
-    const Meta::Context* host = &context;
-    while (host->module == 0 && host->relation != v4::Relation::kCall && host->parent != kRootContext)
-      host = &contexts[host->parent];
+    Meta::Context host = context;
+    while (host.module == 0 && host.relation != v4::Relation::kCall && host.parent != kRootContext)
+      host = contexts[host.parent];
     function.role = roles::of_function(
-        {function.name, contexts.modules[host->module].role, context.file != 0, may_have_mpi_});
+        {function.name, contexts.modules[host.module].role, context.file != 0, may_have_mpi_});
   }
 }
 

@@ -97,6 +97,9 @@ class Rows {
   std::vector<Record> operator[](ProfileId row) const {
     return is_empty() ? std::vector<Record>() : table_->row(index_of(row));
   }
+  Sequence<Record> sequence(ProfileId row = {}) const {
+    return is_empty() ? Sequence<Record>() : table_->sequence(index_of(row));
+  }
 
  private:
   std::optional<Table<Record>> table_;

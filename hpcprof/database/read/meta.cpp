@@ -1,6 +1,7 @@
 #include "hpcprof/database/read/meta.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 
 namespace plumbline::database {
@@ -61,31 +62,38 @@ class ContextReader {
   }
 
   void read_all() {
-    // Any context but an entry point has at least one optional word.
-    contexts_.reserve(file_.size() / (sizeof(v4::ContextRecord) + sizeof(uint64_t)));
-    contexts_.add({});
     const auto header = file_.section<v4::ContextsSection>(kContexts);
     const auto entries =
         file_.records<v4::EntryPoint>(header.entry_points, header.count, static_cast<uint8_t>(header.stride));
     for (uint64_t i = 0; i < entries.count; ++i) {
-      add(read_entry(entries[i]), kRootContext, entries[i].children);
+      add(kRootContext, add_element(read_entry(entries[i])), entries[i].id, entries[i].children);
       while (!pending_.empty()) {
         const auto [parent, at, end] = pending_.back();
         if (at >= end) {
-          contexts_[parent].end = contexts_.next_id();
+          contexts_.close(parent);
           pending_.pop_back();
           continue;
         }
         const auto record = file_.get<v4::ContextRecord>(at);
         pending_.back().next += sizeof record + record.words * sizeof(uint64_t);
-        add(read_context(record, at + sizeof record), parent, record.children);
+        add(parent, element_of(record, at + sizeof record), record.id, record.children);
       }
     }
-    contexts_[kRootContext].end = contexts_.next_id();
+    contexts_.close(kRootContext);
   }
 
  private:
-  using Context = Meta::Context;
+  using Element = Meta::Element;
+
+  static constexpr uint32_t kStride = 1 << 14;
+
+  using Key = std::array<uint64_t, 6>;
+  struct Hash {
+    size_t operator()(const Key& key) const {
+      return key[0] + key[1] * 0x9E3779B97F4A7C15 + key[2] * 0xBF58476D1CE4E5B9 +
+             key[3] * 0x94D049BB133111EB + key[4] * 0xD6E8FEB86659FD93 + key[5] * 0xA0761D6478BD642F;
+    }
+  };
 
   struct Siblings {
     ContextIndex parent;
@@ -93,26 +101,43 @@ class ContextReader {
     v4::Pointer end;
   };
 
-  void add(Context context, ContextIndex parent, const v4::Section& children) {
+  void add(ContextIndex parent, uint32_t element, uint32_t id, const v4::Section& children) {
     if (contexts_.size() > file_.size() / sizeof(v4::ContextRecord))
       file_.damaged("its contexts form a cycle");
     file_.records<char>(children.start, children.size);
-    context.parent = parent;
-    pending_.push_back({contexts_.add(context), children.start, children.start + children.size});
+    const ContextIndex added = contexts_.add(parent, element, id);
+    pending_.push_back({added, children.start, children.start + children.size});
+    if (index_of(added) % kStride == 0) file_.count_as_read(kStride * 2 * sizeof(v4::ContextRecord));
   }
 
-  Context read_entry(const v4::EntryPoint& entry) {
+  uint32_t add_element(const Element& element) {
+    contexts_.elements.push_back(element);
+    return contexts_.elements.size() - 1;
+  }
+
+  // Equal records have equal elements.
+  uint32_t element_of(const v4::ContextRecord& record, v4::Pointer start) {
+    const size_t count = !!(record.flags & record.kHasFunction) + 2 * !!(record.flags & record.kHasSource) +
+                         2 * !!(record.flags & record.kHasPoint);
+    const auto words = file_.records<uint64_t>(start, count);
+    Key key{uint64_t{record.flags} << 16 | index_of(record.relation) << 8 | index_of(record.type)};
+    for (size_t i = 0; i < count; ++i) key[i + 1] = words[i];
+    const auto [known, is_new] = elements_.try_emplace(key);
+    return is_new ? known->second = add_element(read_element(record, start)) : known->second;
+  }
+
+  Element read_entry(const v4::EntryPoint& entry) {
     using enum ContextRole;
     const auto type = static_cast<uint16_t>(entry.type);
     const auto function = static_cast<uint32_t>(contexts_.functions.size());
     contexts_.functions.push_back({file_.text(entry.name), type == 1   ? kMainEntry
                                                            : type == 2 ? kThreadEntry
                                                                        : kUnknownEntry});
-    return {.id = entry.id, .kind = Context::Kind::kEntry, .function = function};
+    return {.kind = Element::Kind::kEntry, .function = function};
   }
 
   // The record's optional words start at `words`. They fill in what its function leaves unsaid.
-  Context read_context(const v4::ContextRecord& record, v4::Pointer words) const {
+  Element read_element(const v4::ContextRecord& record, v4::Pointer words) const {
     if (record.relation > v4::Relation::kInlinedCall || record.type > v4::LexicalType::kInstruction)
       file_.damaged("a context is of no known kind");
     const auto next_word = [&] {
@@ -130,8 +155,7 @@ class ContextReader {
       whole.module = next_word();
       whole.offset = next_word();
     }
-    return {.id = record.id,
-            .kind = static_cast<Context::Kind>(record.type),
+    return {.kind = static_cast<Element::Kind>(record.type),
             .relation = record.relation,
             .function = function,
             .module = file_.number_in(modules_, whole.module),
@@ -146,6 +170,7 @@ class ContextReader {
   const Records<v4::Path> files_ = file_.array<v4::Path>(kFiles);
   const Records<v4::Function> functions_ = file_.array<v4::Function>(kFunctions);
   std::vector<Siblings> pending_;
+  boost::unordered_flat_map<Key, uint32_t, Hash> elements_;
 };
 
 }  // namespace
@@ -156,16 +181,27 @@ Meta::Meta(const CheckedFile& file)
       metrics(read_metrics(file)) {}
 
 Contexts::Contexts(const CheckedFile& file) {
+  // Any context but an entry point has at least one optional word.
+  links_.reserve(file.size() / (sizeof(v4::ContextRecord) + sizeof(uint64_t)));
   ContextReader(file, *this).read_all();
   file.count_as_read(file.size());
+  if (ids_.empty()) return;
   by_id_.reserve(size());
-  for (const ContextIndex context : ids()) by_id_.emplace_back((*this)[context].id, context);
+  for (const ContextIndex context : ids()) by_id_.emplace_back(ids_[context], context);
   if (!std::ranges::is_sorted(by_id_)) std::ranges::sort(by_id_);
   if (std::ranges::adjacent_find(by_id_, [](auto a, auto b) { return a.first == b.first; }) != by_id_.end())
     file.damaged("two contexts have the same id");
 }
 
-std::optional<ContextIndex> Contexts::find(uint32_t id) const {
+ContextIndex Contexts::add(ContextIndex parent, uint32_t element, uint32_t id) {
+  if (!ids_.empty() || id != size()) {
+    while (ids_.size() < size()) ids_.push_back(ids_.size());
+    ids_.push_back(id);
+  }
+  return links_.add({parent, {}, element});
+}
+
+std::optional<ContextIndex> Contexts::search(uint32_t id) const {
   if (id < by_id_.size() && by_id_[id].first == id) return by_id_[id].second;  // Ids are usually dense.
   const auto found = std::ranges::lower_bound(by_id_, std::pair(id, kRootContext));
   if (found == by_id_.end() || found->first != id) return std::nullopt;

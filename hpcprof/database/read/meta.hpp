@@ -41,13 +41,11 @@ struct Meta {
     FileRole role = FileRole::kUntold;
   };
 
-  struct Context {
+  // A part of the program, on whatever call path.
+  struct Element {
     // The first four are as in v4::LexicalType.
     enum class Kind : uint8_t { kFunction, kLoop, kLine, kInstruction, kEntry, kRoot };
 
-    uint32_t id = 0;
-    ContextIndex parent{};
-    ContextIndex end{};  // Its descendants follow it, up to here.
     Kind kind = Kind::kRoot;
     v4::Relation relation = v4::Relation::kLexical;
     uint32_t function = 0;  // These three are places in the lists of Contexts.
@@ -58,6 +56,13 @@ struct Meta {
 
     bool is_lexical() const { return relation == v4::Relation::kLexical; }
     bool is_inlined() const { return relation == v4::Relation::kInlinedCall; }
+  };
+
+  struct Context : Element {
+    uint32_t id = 0;
+    ContextIndex parent{};
+    ContextIndex end{};    // Its descendants follow it, up to here.
+    uint32_t element = 0;  // Its place in Contexts::elements.
   };
 
   explicit Meta(const CheckedFile& file);
@@ -74,23 +79,49 @@ struct Place {
   auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-// The calling-context tree, which is most of meta.db.
-class Contexts : public IdVector<ContextIndex, Meta::Context> {
+// The calling-context tree, which is most of meta.db. Millions of contexts share a few elements, so each is
+// put together when it is asked for.
+class Contexts {
  public:
   Contexts() = default;
   explicit Contexts(const CheckedFile& file);
 
-  // HPCToolkit also stores values and trace samples for ids that its tree leaves out.
-  std::optional<ContextIndex> find(uint32_t id) const;
+  size_t size() const { return links_.size(); }
+  ContextIndex next_id() const { return links_.next_id(); }
+  IdRange<ContextIndex> ids(size_t skipped = 0) const { return links_.ids(skipped); }
+  Meta::Context operator[](ContextIndex index) const {
+    const auto [parent, end, element] = links_[index];
+    return {elements[element], ids_.empty() ? index_of(index) : ids_[index], parent, end, element};
+  }
 
-  Place place(const Meta::Context& context) const { return {files[context.file].path, context.line}; }
+  // To build it: a context is added after its parent, and closed after its descendants.
+  ContextIndex add(ContextIndex parent, uint32_t element, uint32_t id);
+  void close(ContextIndex context) { links_[context].end = next_id(); }
+
+  // HPCToolkit also stores values and trace samples for ids that its tree leaves out.
+  std::optional<ContextIndex> find(uint32_t id) const {
+    return !ids_.empty() ? search(id) : id < size() ? std::optional(ContextIndex{id}) : std::nullopt;
+  }
+
+  Place place(const Meta::Element& context) const { return {files[context.file].path, context.line}; }
 
   // The first of each list is empty, and stands for none.
   std::vector<Meta::Function> functions{1};
   std::vector<Meta::Module> modules{1};
   std::vector<Meta::File> files{1};
+  std::vector<Meta::Element> elements{1};
 
  private:
+  std::optional<ContextIndex> search(uint32_t id) const;
+
+  struct Link {
+    ContextIndex parent;
+    ContextIndex end;
+    uint32_t element;
+  };
+
+  IdVector<ContextIndex, Link> links_{Link{}};
+  IdVector<ContextIndex, uint32_t> ids_;  // These two are empty if each id is the index, as ours are.
   std::vector<std::pair<uint32_t, ContextIndex>> by_id_;
 };
 

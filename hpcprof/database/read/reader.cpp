@@ -21,7 +21,7 @@ class SparseMatrix {
       : file_(file),
         values_(file.records<Value>(block.values, block.value_count)),
         rows_(file.records<Start>(block.index, static_cast<RowKey>(block.index_count))) {
-    file.count_as_read(values_.count * sizeof(Value));
+    file.count_as_read(0);
   }
 
   uint64_t row_count() const { return rows_.count; }
@@ -32,6 +32,8 @@ class SparseMatrix {
     const uint64_t begin = rows_[row].value;
     const uint64_t end = row + 1 < rows_.count ? rows_[row + 1].value : values_.count;
     if (begin > end || end > values_.count) file_.damaged("its values are out of order");
+    if (const uint64_t strides = end / kStride - begin / kStride)
+      file_.count_as_read(strides * kStride * 2 * sizeof(Value));
     for (uint64_t i = begin; i < end; ++i) {
       const Value entry = values_[i];
       if (!std::isfinite(entry.value)) file_.damaged("a value is not a number");
@@ -40,6 +42,8 @@ class SparseMatrix {
   }
 
  private:
+  static constexpr uint64_t kStride = 1 << 13;
+
   const CheckedFile& file_;
   Records<Value> values_;
   Records<Start> rows_;
@@ -219,11 +223,11 @@ std::vector<std::filesystem::path> Reader::files() const {
 // The format has no checksums. But a damaged value is usually below its children's sum, or above its parent.
 ByContext Reader::checked(ByContext costs) const {
   const Contexts& all = contexts();
-  ByContext below(costs.size());
-  for (const ContextIndex context : all.ids(1)) below[all[context].parent] += costs[context];
   for (const ContextIndex context : all.ids()) {
-    if (below[context] > costs[context] * (1 + 1e-6))
-      profile_file_.damaged("a context costs less than its children");
+    double below = 0;
+    for (ContextIndex child{index_of(context) + 1}; child < all[context].end; child = all[child].end)
+      below += costs[child];
+    if (below > costs[context] * (1 + 1e-6)) profile_file_.damaged("a context costs less than its children");
   }
   return costs;
 }

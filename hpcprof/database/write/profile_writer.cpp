@@ -65,27 +65,20 @@ void ProfileWriter::write(uint32_t first, uint32_t last, std::span<const Cell> c
   file_.write(starts_[first], buffer);
 }
 
-v4::SparseBlock ProfileWriter::write_summary(std::span<const SummaryPart> parts) const {
-  uint64_t values = 0;
-  std::vector<v4::StartOfContext> starts;
-  for (const SummaryPart& part : parts) {
-    file_.write(starts_.back() + values * sizeof(v4::ValueOfMetric), part.values);
-    for (const v4::StartOfContext& start : part.starts) starts.push_back({start.key, values + start.value});
-    values += part.values.size();
-  }
-  const v4::SparseBlock block = profile_block(starts_.back(), values, starts.size());
-  file_.write(block.index, starts);
-  return block;
+void ProfileWriter::write(SummaryPart& part, SummarySize before, SummarySize whole) const {
+  const v4::SparseBlock block = profile_block(starts_.back(), whole.values, whole.contexts);
+  for (v4::StartOfContext& start : part.starts) start.value += before.values;
+  file_.write(block.values + before.values * sizeof(v4::ValueOfMetric), part.values);
+  file_.write(block.index + before.contexts * sizeof(v4::StartOfContext), part.starts);
 }
 
 void ProfileWriter::write_index(std::span<const std::string> hosts, std::span<const ProcessRecord> processes,
-                                std::span<const ProfileRecord> profiles,
-                                std::span<const SummaryPart> summary) const {
+                                std::span<const ProfileRecord> profiles, SummarySize summary) const {
   FileImage image(v4::kProfileFile, 2);
   const v4::Pointer section = image.add_array<v4::ProfileInfo>(profiles.size() + 1);
   image.end_section(0, section);
   const v4::Pointer headers = section + sizeof(v4::Array);
-  const v4::SparseBlock summary_block = write_summary(summary);
+  const v4::SparseBlock summary_block = profile_block(starts_.back(), summary.values, summary.contexts);
   image.set(headers, v4::ProfileInfo{summary_block, 0, v4::ProfileInfo::kIsSummary});
 
   const v4::Pointer tuples = image.end();

@@ -20,6 +20,12 @@ struct SummaryPart {
   std::vector<v4::StartOfContext> starts;
 };
 
+// How many values and contexts some of the summary has.
+struct SummarySize {
+  uint64_t values = 0;
+  uint64_t contexts = 0;
+};
+
 class ProfileWriter {
  public:
   ProfileWriter(const std::filesystem::path& database, std::span<const MetricFacts> metrics,
@@ -28,15 +34,16 @@ class ProfileWriter {
   // Writes the profiles from `first` up to `last`. Cells are sorted by profile, context and id.
   void write(uint32_t first, uint32_t last, std::span<const Cell> cells, std::vector<char>& buffer) const;
 
+  // `before` is the size of all parts before it.
+  void write(SummaryPart& part, SummarySize before, SummarySize whole) const;
+
   // One process writes the rest of the file.
   void write_index(std::span<const std::string> hosts, std::span<const ProcessRecord> processes,
-                   std::span<const ProfileRecord> profiles, std::span<const SummaryPart> summary) const;
+                   std::span<const ProfileRecord> profiles, SummarySize summary) const;
 
   void close() { file_.close(); }
 
  private:
-  v4::SparseBlock write_summary(std::span<const SummaryPart> parts) const;
-
   OpenFile file_;
   std::span<const MetricFacts> metrics_;
   std::span<const BlockSize> sizes_;

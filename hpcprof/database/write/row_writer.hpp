@@ -13,10 +13,21 @@ namespace plumbline::database {
 
 class RowWriter {
  public:
-  // `records` are those of the row `first`, and of any that follow it.
+  // `records` are those of the row `first`, less `skipped` at its start, and of any that follow it.
   template <class Record>
-  void write(size_t first, const std::vector<Record>& records) const {
-    file_.write(records_offset_ + starts_[first] * sizeof(Record), records);
+  void write(size_t first, const std::vector<Record>& records, uint64_t skipped = 0) const {
+    file_.write(records_offset_ + (starts_[first] + skipped) * sizeof(Record), records);
+  }
+
+  template <class Record>
+  void write(size_t row, Sequence<Record> records) const {
+    std::vector<Record> piece;
+    for (uint64_t written = 0; !records.empty(); written += piece.size()) {
+      for (piece.clear(); !records.empty() && piece.size() < (256 << 10) / sizeof(Record);
+           records.pop_batch())
+        piece.insert(piece.end(), records.batch().begin(), records.batch().end());
+      write(row, piece, written);
+    }
   }
 
   void close() { file_.close(); }

@@ -36,17 +36,18 @@ Handle* checked(Handle* handle) {
 // functions. A process's place is also its rank in every communicator.
 class EventWriter : public Events::Listener {
  public:
-  explicit EventWriter(const Events& events) : events_(events) {}
+  EventWriter(OTF2_Archive* archive, const Events& events) : archive_(archive), events_(events) {}
 
-  void write_all(OTF2_Archive* archive) {
-    check(OTF2_Archive_OpenEvtFiles(archive));
-    for (uint32_t track = 0; track < events_.tracks().size(); ++track) {
-      writer_ = checked(OTF2_Archive_GetEvtWriter(archive, track));
-      events_.replay(track, *this);
-      check(OTF2_EvtWriter_GetNumberOfEvents(writer_, &counts.emplace_back()));
-      check(OTF2_Archive_CloseEvtWriter(archive, writer_));
-    }
-    check(OTF2_Archive_CloseEvtFiles(archive));
+  void write_all() {
+    check(OTF2_Archive_OpenEvtFiles(archive_));
+    events_.replay(*this);
+    check(OTF2_Archive_CloseEvtFiles(archive_));
+  }
+
+  void begin_track(uint32_t track) override { writer_ = checked(OTF2_Archive_GetEvtWriter(archive_, track)); }
+  void end_track() override {
+    check(OTF2_EvtWriter_GetNumberOfEvents(writer_, &counts.emplace_back()));
+    check(OTF2_Archive_CloseEvtWriter(archive_, writer_));
   }
 
   void enter(uint64_t time, FunctionId function) override {
@@ -55,18 +56,17 @@ class EventWriter : public Events::Listener {
   void leave(uint64_t time, FunctionId function) override {
     check(OTF2_EvtWriter_Leave(writer_, nullptr, stamp(time), index_of(function)));
   }
-  void send(size_t id) override {
-    const Events::Message& message = events_.messages()[id];
+  void send(const Events::Message& message) override {
     pass(OTF2_EvtWriter_MpiSend, message, message.send_time, message.receiver);
   }
-  void receive(size_t id) override {
-    const Events::Message& message = events_.messages()[id];
+  void receive(const Events::Message& message) override {
     pass(OTF2_EvtWriter_MpiRecv, message, message.receive_time, message.sender);
   }
 
   std::vector<uint64_t> counts;  // Of each thread's events.
   std::map<uint64_t, OTF2_CommRef> communicators;
   uint64_t last_time = 0;
+  uint32_t peers = 0;  // No process from this one on has a message.
 
  private:
   uint64_t stamp(uint64_t time) {
@@ -78,10 +78,12 @@ class EventWriter : public Events::Listener {
             uint32_t peer) {
     const OTF2_CommRef communicator =
         communicators.try_emplace(message.communicator, communicators.size()).first->second;
+    peers = std::max(peers, events_.tracks()[peer].process + 1);
     check(write(writer_, nullptr, stamp(time), events_.tracks()[peer].process, communicator, message.tag,
                 message.bytes));
   }
 
+  OTF2_Archive* archive_;
   const Events& events_;
   OTF2_EvtWriter* writer_ = nullptr;
 };
@@ -146,13 +148,10 @@ class DefinitionWriter {
   void write_communicators() {
     constexpr OTF2_GroupRef kLocations = 0;
     constexpr OTF2_GroupRef kRanks = 1;
-    uint32_t count = 0;
-    for (const Events::Message& message : events_.messages())
-      count = std::max(count, events_.tracks()[std::max(message.sender, message.receiver)].process + 1);
     std::vector<uint64_t> locations;
     std::vector<uint64_t> ranks;
     for (const Events::Process& process : events_.processes()) {
-      if (!process.rank && ranks.size() >= count) break;
+      if (!process.rank && ranks.size() >= written_.peers) break;
       locations.push_back(process.first_track);
       ranks.push_back(ranks.size());
     }
@@ -202,8 +201,8 @@ void write_otf2(const Request& request) {
   check(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
   check(OTF2_Archive_SetCreator(archive, "Plumbline " PLUMBLINE_VERSION));
   check(OTF2_Archive_SetDescription(archive, one_line(request.title().substr(0, 1000)).c_str()));
-  EventWriter written(events);
-  written.write_all(archive);
+  EventWriter written(archive, events);
+  written.write_all();
   write_local_definitions(archive, events.tracks().size());
   DefinitionWriter(archive, events, written).write_all();
   check(OTF2_Archive_Close(archive));

@@ -9,6 +9,7 @@
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/output.hpp"
 #include "libcommon/support/short_name.hpp"
+#include "libcommon/support/sorter.hpp"
 
 namespace plumbline::report::exports {
 namespace {
@@ -76,54 +77,59 @@ class RecordWriter {
   RecordWriter(const Events& events, const std::filesystem::path& path)
       : events_(events), doings_(classify(events.stacks())), out_(path) {}
 
+  // Paraver wants the records of all threads in one order of time.
   void write_all() {
-    const std::vector<Record> records = list_records();
+    Sequence<Record> records = list_records();
+    Sequence<Events::Message> messages = list_messages();
     write_header();
     for (const Record& record : records) {
-      switch (record.kind) {
-        case kState: write_state(record); break;
-        case kEvent: write_event(record); break;
-        case kMessage: write_message(events_.messages()[record.detail]); break;
-      }
+      while (!messages.empty() && messages.front().send_time < record.time) write_message(messages.take());
+      record.kind == kState ? write_state(record) : write_event(record);
     }
+    for (const Events::Message& message : messages) write_message(message);
   }
 
  private:
   enum Kind : uint8_t { kState = 1, kEvent, kMessage };
 
   struct Record {
+    auto order() const { return std::tuple(time, thread, number, kind); }
+
     uint64_t time;
-    uint64_t detail;  // A state's end, the stack before an event, or a message's number.
+    uint64_t detail;  // A state's end, or the stack before an event.
     uint32_t thread;
+    uint32_t number;  // Counts the thread's changes.
     StackId stack;
     Kind kind;
   };
 
-  // Paraver wants the records of all threads in one order of time.
-  std::vector<Record> list_records() {
-    std::vector<Record> records;
+  Sequence<Record> list_records() {
+    Sorter<Record, &Record::order> records;
     for (uint32_t thread = 0; thread < events_.tracks().size(); ++thread) {
-      size_t open_state = 0;
+      Record state{.stack = Stacks::kEmpty};
       StackId before = Stacks::kEmpty;
-      for (const auto& [time, stack] : events_.changes(thread)) {
+      uint32_t count = 0;
+      events_.for_each_change(thread, [&](const Change& change) {
+        const auto [time, stack] = change;
         if (doings_[stack].state != doings_[before].state) {
-          if (before != Stacks::kEmpty) records[open_state].detail = time;
-          open_state = records.size();
-          if (stack != Stacks::kEmpty) records.push_back({time, time, thread, stack, kState});
+          state.detail = time;
+          if (state.stack != Stacks::kEmpty && state.time < time) records.add(state);
+          state = {time, time, thread, count, stack, kState};
         }
-        records.push_back({time, index_of(std::exchange(before, stack)), thread, stack, kEvent});
+        records.add({time, index_of(std::exchange(before, stack)), thread, count++, stack, kEvent});
         end_ = std::max(end_, time);
-      }
+      });
     }
-    for (size_t id = 0; id < events_.messages().size(); ++id) {
-      const Events::Message& message = events_.messages()[id];
-      records.push_back({message.send_time, id, message.sender, Stacks::kEmpty, kMessage});
+    return records.sorted();
+  }
+
+  Sequence<Events::Message> list_messages() {
+    Sorter<Events::Message, &Events::Message::send_time> messages;
+    for (const Events::Message& message : events_.messages()) {
+      messages.add(message);
       end_ = std::max({end_, message.send_time, message.receive_time});
     }
-    std::erase_if(records,
-                  [](const Record& record) { return record.kind == kState && record.detail == record.time; });
-    std::ranges::stable_sort(records, {}, &Record::time);
-    return records;
+    return messages.sorted();
   }
 
   // Threads move between cores, so each gets a CPU of its own on its host.

@@ -17,26 +17,24 @@ class TraceEventWriter : public Events::Listener {
       names_.push_back(json_string(short_name(function.name)));
   }
 
-  void write_track(uint32_t index) {
+  void begin_track(uint32_t index) override {
     const Events::Process& process = events_.processes()[events_.tracks()[index].process];
     // Viewers give id 0 a meaning of its own, and take a thread with its process's id for the main one.
     ids_ = R"(,"pid":)" + std::to_string(process.first_track + 1) + R"(,"tid":)" + std::to_string(index + 1);
     if (index == process.first_track) describe("process_name", process.name);
     describe("thread_name", events_.name(index));
-    events_.replay(index, *this);
   }
 
   void enter(uint64_t time, FunctionId function) override { begin('B', names_[function], time) << '}'; }
   void leave(uint64_t time, FunctionId function) override { begin('E', names_[function], time) << '}'; }
 
-  void send(size_t id) override {
-    const Events::Message& message = events_.messages()[id];
-    begin_flow('s', id, message.send_time)
+  void send(const Events::Message& message) override {
+    begin_flow('s', message.number, message.send_time)
         << R"(,"args":{"bytes":)" << message.bytes << R"(,"tag":)" << message.tag << "}}";
   }
 
-  void receive(size_t id) override {
-    begin_flow('f', id, events_.messages()[id].receive_time) << R"(,"bp":"e"})";
+  void receive(const Events::Message& message) override {
+    begin_flow('f', message.number, message.receive_time) << R"(,"bp":"e"})";
   }
 
  private:
@@ -69,7 +67,7 @@ void write_perfetto(const Request& request) {
   out << R"({"displayTimeUnit":"ns","otherData":{"command":)" << json_string(request.run.facts().command)
       << R"(,"selection":)" << json_string(request.run.selection_text()) << R"(},"traceEvents":[)";
   TraceEventWriter writer(events, out);
-  for (uint32_t track = 0; track < events.tracks().size(); ++track) writer.write_track(track);
+  events.replay(writer);
   out << "\n]}\n";
 }
 

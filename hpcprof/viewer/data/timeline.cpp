@@ -16,16 +16,31 @@ constexpr size_t kMostMessages = 6'000;
 constexpr size_t kMostCriticalStretches = 20'000;
 constexpr uint32_t kNoLane = UINT32_MAX;
 
-// Of each few neighbours, keeps the one that lasts longest.
-template <class Record, class Duration>
-bool thin_records(std::vector<Record>& records, size_t most, Duration duration) {
-  const Bins bins(records.size(), most);
-  for (size_t bin = 0; bin < bins.size; ++bin) {
-    const std::span some(&records[bins.first(bin)], &records[bins.last(bin)] + 1);
-    records[bin] = *std::ranges::max_element(some, {}, duration);
+// At most `most` of some records: of each few neighbours, the one that lasts longest.
+template <class Record>
+std::vector<Record> thin(Sequence<Record> all, size_t most, const auto& duration, bool& was_thinned) {
+  std::vector<Record> kept;
+  const auto shrink_to = [&](size_t size) {
+    const Bins bins(kept.size(), size);
+    for (size_t bin = 0; bin < bins.size; ++bin) {
+      const std::span some(&kept[bins.first(bin)], &kept[bins.last(bin)] + 1);
+      kept[bin] = *std::ranges::max_element(some, {}, duration);
+    }
+    kept.resize(bins.size);
+    was_thinned |= bins.are_shared();
+  };
+  // Their number is not known in advance, so each stands for twice as many whenever there are too many.
+  for (size_t neighbours = 1; !all.empty();) {
+    kept.push_back(all.take());
+    for (size_t i = 1; i < neighbours && !all.empty(); ++i, all.pop()) {
+      if (duration(all.front()) > duration(kept.back())) kept.back() = all.front();
+    }
+    if (kept.size() < 4 * most) continue;
+    shrink_to(2 * most);
+    neighbours *= 2;
   }
-  records.resize(bins.size);
-  return bins.are_shared();
+  shrink_to(most);
+  return kept;
 }
 
 // The records of all lanes, each lane's after their count.
@@ -178,16 +193,16 @@ class Lanes {
   }
 
   void add_calls(uint32_t track) {
-    std::vector<Timeline::Call> calls = timeline_.calls(track);
     const auto duration = [](const Timeline::Call& call) {
       return call.end - std::min(call.start, call.end);
     };
-    has_calls_ |= !calls.empty();
     const size_t callers = std::max<size_t>(std::min(contents_.run.job().ranks.size(), tracks_.size()), 1);
     // A thread that is not a rank's main one seldom makes many calls.
     const bool is_main = contents_.run.job().profiles[timeline_.tracks()[track].profile].is_main;
-    are_calls_thinned_ |= thin_records(
-        calls, is_main ? std::max<size_t>(kMostCalls / callers, 1) : per_lane(kMostCalls), duration);
+    const size_t most = is_main ? std::max<size_t>(kMostCalls / callers, 1) : per_lane(kMostCalls);
+    const std::vector<Timeline::Call> calls =
+        thin(timeline_.calls(track), most, duration, are_calls_thinned_);
+    has_calls_ |= !calls.empty();
     uint64_t last = 0;
     for (const Timeline::Call& call : calls) {
       Packer& packer = calls_.next();
@@ -200,22 +215,25 @@ class Lanes {
   }
 
   void add_messages(uint32_t track) {
-    std::vector<Timeline::Message> messages = timeline_.received(track);
-    std::erase_if(messages, [&](const auto& message) { return lane_of_[message.sender] == kNoLane; });
+    auto messages = timeline_.received(track).into<Timeline::Message>([&](const auto& message, auto& shown) {
+      if (lane_of_[message.sender] != kNoLane) shown.push_back(message);
+    });
     const auto duration = [&](const auto& message) {
       return static_cast<int64_t>(microseconds(message.receive_time) - microseconds(message.send_time));
     };
-    are_messages_thinned_ |= thin_records(messages, per_lane(kMostMessages), duration);
-    for (const auto& message : messages)
+    for (const auto& message :
+         thin(std::move(messages), per_lane(kMostMessages), duration, are_messages_thinned_))
       messages_.insert(messages_.end(), {lane_of_[message.sender], lane_of_[track],
                                          microseconds(message.send_time), duration(message)});
   }
 
   json::string pack_critical_path() {
-    std::vector<Timeline::Stretch> path = timeline_.critical_path();
-    std::erase_if(path, [&](const auto& stretch) { return lane_of_[stretch.track] == kNoLane; });
-    is_path_thinned_ =
-        thin_records(path, kMostCriticalStretches, [](const auto& each) { return each.end - each.start; });
+    auto all = timeline_.critical_path().into<Timeline::Stretch>([&](const auto& stretch, auto& shown) {
+      if (lane_of_[stretch.track] != kNoLane) shown.push_back(stretch);
+    });
+    const auto duration = [](const Timeline::Stretch& each) { return each.end - each.start; };
+    const std::vector<Timeline::Stretch> path =
+        thin(std::move(all), kMostCriticalStretches, duration, is_path_thinned_);
     Packer packer;
     packer.whole(path.size());
     uint64_t time = 0;

@@ -1,5 +1,7 @@
 #include "hpcrun/intercept/libc/probes.hpp"
 
+#include <link.h>
+
 #include <algorithm>
 #include <string_view>
 #include <utility>
@@ -51,7 +53,10 @@ void tell_role(const Library& library) {
     return next && is_our_code(next->definition(name));
   }
   if (!is_our_code(libc_dlsym()(handle, name))) return false;
-  return handle != RTLD_DEFAULT || !library || !find_in_group(*library, name);
+  // A GPU's driver opens our plug-in by name.
+  if (handle != RTLD_DEFAULT)
+    return !is_our_code(reinterpret_cast<void*>(static_cast<link_map*>(handle)->l_addr));
+  return !library || !find_in_group(*library, name);
 }
 
 // It leaves a message for dlerror, as any failure does.

@@ -45,6 +45,10 @@ bool sends_message(const Transfer& transfer) {
   return transfer.is_message && transfer.destination != Communicator::kNoPeer;
 }
 
+measurement::Message message_of(const Transfer& send, uint64_t time, Direction direction) {
+  return {time, send.order, send.communicator->id, send.bytes, send.destination, send.tag, direction};
+}
+
 void discard(Transfer* transfer) {
   if (!transfer) return;
   if (transfer->communicator) transfer->communicator->release();
@@ -180,16 +184,15 @@ void Traffic::begin(Transfer& transfer, uint64_t order) const {
 }
 
 void Traffic::end(Transfer& transfer, size_t status_index) const {
-  using measurement::Request;
   const uint64_t posted_time = std::exchange(transfer.posted_time, 0);
-  if (transfer.receives) receive(transfer, status_index);
+  const bool completes_another = call_.signature.kind == Kind::kComplete;
+  if (transfer.receives) receive(transfer, status_index, completes_another ? posted_time : 0);
   if (transfer.operation != 0) {
     log(measurement::Collective{transfer.operation, posted_time, end_time_, transfer.ends_together});
     transfer.operation = hash_combine(transfer.operation, 0) | 1;  // For its next start, if it is persistent.
   }
-  if (call_.signature.kind != Kind::kComplete) return;
-  if (transfer.receives) log(Request{Request::key_of(transfer.order, Direction::kReceived), posted_time});
-  if (sends_message(transfer)) log(Request{Request::key_of(transfer.order, Direction::kSent), end_time_});
+  if (completes_another && sends_message(transfer))
+    log(message_of(transfer, end_time_, Direction::kSendEnded));
 }
 
 uint64_t Traffic::start() {
@@ -234,12 +237,10 @@ void Traffic::send(const Transfer& transfer) const {
   if (is_counted_)
     change_profile(
         [&](Profile& profile) { return profile.count_message(transfer.destination, transfer.bytes); });
-  if (!is_traced_ || !transfer.is_message) return;
-  log(measurement::Message{start_time_, transfer.order, transfer.communicator->id, transfer.bytes,
-                           transfer.destination, transfer.tag, Direction::kSent});
+  if (is_traced_ && transfer.is_message) log(message_of(transfer, start_time_, Direction::kSent));
 }
 
-void Traffic::receive(const Transfer& transfer, size_t status_index) const {
+void Traffic::receive(const Transfer& transfer, size_t status_index, uint64_t posted_time) const {
   const Parameter parameter = status_parameter(call_);
   if (call_.is_ignored(parameter)) return;
   const Status status =
@@ -250,7 +251,7 @@ void Traffic::receive(const Transfer& transfer, size_t status_index) const {
   if (is_cancelled || peer == Communicator::kNoPeer) return;
   const int tag = transfer.receive_tag < 0 ? status.tag : transfer.receive_tag;
   log(measurement::Message{end_time_, transfer.order, transfer.communicator->id, status.bytes, peer, tag,
-                           Direction::kReceived});
+                           Direction::kReceived, posted_time});
 }
 
 }  // namespace plumbline::run::mpi

@@ -47,7 +47,7 @@ class Traffic {
   void begin(Transfer& transfer, uint64_t order) const;
   void end(Transfer& transfer, size_t status_index) const;
   void send(const Transfer& transfer) const;
-  void receive(const Transfer& transfer, size_t status_index) const;
+  void receive(const Transfer& transfer, size_t status_index, uint64_t posted_time) const;
 
   Arguments& call_;
   const bool is_traced_;

@@ -106,7 +106,6 @@ def test_regions_stand_between_the_entry_and_its_frames(forge, tmp_path):
         ("main thread", "main"): 1, ("main thread", "step", "main", "a"): 1, ("main thread", "step", "main", "b"): 1,
         ("main thread", "step", "halo", "main", "a"): 3}
     assert run_facts(database.folder)["regions"] == [{"name": "step", "parent": None}, {"name": "halo", "parent": 0}]
-    assert sorted(table(database.folder, "regions")[0]) == [(0, 0, 2 * SECOND), (1, 0, 3 * SECOND)]
 
 
 def test_message_sizes_stay_with_their_call_and_peers_with_their_sender(forge, tmp_path):

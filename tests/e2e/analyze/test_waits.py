@@ -94,7 +94,7 @@ def test_requests_wait_in_the_call_that_completes_them_and_the_longest_counts(fo
     posted, _ = waiter.call("MPI_Irecv", 0)
     sent, _ = waiter.call("MPI_Isend", 0)
     _, end = waiter.work("overlap", 1).call("MPI_Waitall", 6)
-    forge.message(False, 1, end).request(False, posted).message(True, 2, sent).request(True, end)
+    forge.message(False, 1, end, other_time=posted).message(True, 2, sent, other_time=end)
     Rank(forge, 1, 3, 7).work("overlap", 1).work("a", 2).send(0)
     Rank(forge, 2, 3, 7).work("overlap", 1).work("b", 6).receive(0)
     database = analysed(forge)

@@ -101,17 +101,20 @@ def test_the_speedscope_file_fits_its_schema(duet, tmp_path):
 
 @pytest.mark.skipif(not SPEEDSCOPE.exists(), reason="run `npm ci` in tests/")
 def test_speedscope_shows_the_costs_of_four_formats(duet, tmp_path):
-    from browser import start_browser
+    from browser import start_chromium
     wanted = {"speedscope": r"2\.00s \(50%\) 2\.00s \(50%\) solve", "folded": r"2,000,000 \(50%\) solve",
               "pprof": r"2\.00s \(50%\) solve", "perfetto": r"1\.50s \(75%\) solve"}
-    with start_browser() as browser:
-        browser.driver.implicitly_wait(60)
+    with start_chromium() as browser:
+        selenium = browser.driver.selenium
+        selenium.implicitly_wait(60)
         for to, row in wanted.items():
             path = export(duet, to, tmp_path / f"{to}.out")
-            browser.open(SPEEDSCOPE / "index.html").find("#file").send_keys(str(path))
-            browser.driver.find_element("xpath", "//*[text()='Sandwich']")
-            browser.press("3").driver.find_element("xpath", "//td[contains(., 'solve')]")
-            assert re.search(row, browser.text("body")), to
+            selenium.get((SPEEDSCOPE / "index.html").as_uri())
+            selenium.find_element("id", "file").send_keys(str(path))
+            selenium.find_element("xpath", "//*[text()='Sandwich']")
+            browser.press("3")
+            selenium.find_element("xpath", "//td[contains(., 'solve')]")
+            assert re.search(row, " ".join(selenium.find_element("tag name", "body").text.split())), to
 
 
 def test_perfetto_has_nested_slices_and_a_flow_within_the_calls(duet, tmp_path):

@@ -41,7 +41,7 @@ def test_kernels_have_the_times_of_the_programs_own_events_and_idleness_its_caus
     assert list(work_in(tmp_path, "--region", "solver")) == ["smooth"]
     assert cost(database.paths("GSYNC"), "relax", "clWaitForEvents") >= work["smooth"]["awaited"] > 0.7 * smoothing
     [idle] = findings(tmp_path, "gpu-idle")
-    assert (idle["path"][-1], idle["seconds"]) == ("prepare", approx(0.6, rel=0.1))
+    assert (idle["path"][-2:], idle["seconds"]) == (["prepare", "burn"], approx(0.6, rel=0.1))
     assert "waits" in findings(tmp_path, "gpu")[0]["text"] and findings(tmp_path, "gpu")[0]["path"][-1] == "smooth"
 
 

@@ -130,7 +130,7 @@ NAMED void look(cl_command_queue queue) {
   printf("%d %d %zu %d %d %u %d", (int)flags, listed, size, (int)list[0], (int)list[1], references,
          clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL));
   printf(" %d", clEnqueueReadBuffer(queue, buffer, CL_TRUE, kBytes, 8, data, 0, NULL, NULL));
-  printf(" %d\n", clEnqueueNDRangeKernel(queue, NULL, 1, NULL, &size, NULL, 0, NULL, NULL));
+  printf(" %d\n", clEnqueueNDRangeKernel(queue, reduce, 0, NULL, &size, NULL, 0, NULL, NULL));
 }
 
 static void look_at_queues(void) {
@@ -167,7 +167,8 @@ int main(int argc, char** argv) {
     if (strcmp(word, "look") == 0) look_at_queues();
     if (strcmp(word, "time") == 0)
       time_launches(argv[at + 1][0] == 't' ? timed : plain, atoi(argv[at + 2]), atoi(argv[at + 3]));
-    for (int i = 0; i < 3 && strcmp(word, "threads") == 0; ++i) pthread_create(&threads[i], NULL, in_thread, NULL);
+    for (int i = 0; i < 3 && strcmp(word, "threads") == 0; ++i)
+      pthread_create(&threads[i], NULL, in_thread, NULL);
     for (int i = 0; i < 3 && strcmp(word, "threads") == 0; ++i) pthread_join(threads[i], NULL);
     if (strcmp(word, "memory") == 0) getrusage(RUSAGE_SELF, &usage), printf("%ld\n", usage.ru_maxrss);
     if (strcmp(word, "stuck") == 0) {

@@ -12,7 +12,10 @@ using Changes = std::vector<Change>;
 struct Program {
   StackId stack(std::string_view name) const { return stacks.of(sketch.node(name)); }
   Changes merge(const Changes& samples, const std::vector<Call>& calls) const {
-    return merge_changes(samples, calls, stacks);
+    Changes changes;
+    merge_changes(samples, Sequence<Call>(calls), stacks,
+                  [&](const Change& each) { changes.push_back(each); });
+    return changes;
   }
 
   Sketch sketch{{{0, "main"},

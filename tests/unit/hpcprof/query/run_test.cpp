@@ -71,7 +71,7 @@ TEST_CASE_METHOD(StoredRun, "a selection holds for costs, counts, peers and the 
   CHECK(part.values().samples()->all == 40);
   CHECK(mpi_peers(whole).size() == 1);
   CHECK(mpi_peers(part).empty());
-  CHECK(Timeline(whole).received(2).size() == 1);
+  CHECK(Timeline(whole).received(2).batch().size() == 1);
   const Timeline timeline(part);
   REQUIRE(timeline.tracks().size() == 1);
   CHECK(timeline.processes()[0].rank == 1U);

@@ -39,12 +39,19 @@ class Sketch {
     Contexts contexts;
     contexts.files.push_back({.path = "/src/a.c", .role = FileRole::kPlain});
     contexts.functions.push_back(entry);
-    contexts.add({});
-    std::vector<ContextIndex> open{contexts.add({.id = 1, .kind = Context::Kind::kEntry, .function = 1})};
+    std::vector<ContextIndex> open{database::kRootContext};
+    const auto add = [&](const database::Meta::Element& element) {
+      contexts.elements.push_back(element);
+      open.push_back(contexts.add(open.back(), contexts.size(), contexts.size()));
+    };
+    const auto close_to = [&](size_t depth) {
+      for (; open.size() > depth; open.pop_back()) contexts.close(open.back());
+    };
+    add({.kind = Context::Kind::kEntry, .function = 1});
     inclusive_.assign(2, 0);
     for (const Row& row : rows_) {
-      open.resize(row.depth + 1);
-      Context context{.id = static_cast<uint32_t>(contexts.size()), .parent = open.back()};
+      close_to(row.depth + 2);
+      database::Meta::Element context;
       if (row.name[0] == ':' || row.name[0] == '@') {
         context.kind = row.name[0] == ':' ? Context::Kind::kLine : Context::Kind::kLoop;
         context.file = 1;
@@ -59,9 +66,10 @@ class Sketch {
         contexts.modules.push_back({row.module, module});
         contexts.functions.push_back({row.name, is_told ? row.role : roles::of_function({row.name, module})});
       }
-      open.push_back(contexts.add(context));
+      add(context);
       inclusive_.add(row.exclusive);
     }
+    close_to(0);
     for (uint32_t i = inclusive_.size(); --i > 0;)
       inclusive_[contexts[ContextIndex{i}].parent] += inclusive_[ContextIndex{i}];
     return contexts;
