@@ -24,13 +24,22 @@ class PlaceFinder {
 
   // None for a thread that is left out.
   std::optional<LastPlace> find(ProfileId id) const {
+    const std::vector<PlaceRecord> row = records_[id];
+    const std::optional<LastPlace> place = row.empty() ? std::nullopt : interpret(id, row.front());
+    if (!place || place->state != State::kInMpi || row.size() < 2) return place;
+    // A rank that yields its core has few samples, and may then be seen asleep in the call that they are in.
+    const std::optional<LastPlace> sampled = interpret(id, row.back());
+    const bool tells_more = sampled && sampled->stuck_seconds > place->stuck_seconds &&
+                            stack_at(run_, sampled->context) == stack_at(run_, place->context);
+    return tells_more ? sampled : place;
+  }
+
+ private:
+  std::optional<LastPlace> interpret(ProfileId id, const PlaceRecord& record) const {
     const database::Facts& facts = run_.facts();
     const Profile& profile = run_.job().profiles[id];
     const ProcessRecord& process = facts.processes[profile.process];
-    const std::vector<PlaceRecord> row = records_[id];
-    if (row.empty() || profile.role == ProfileRole::kOfMpi || process.ending == Ending::kExec)
-      return std::nullopt;
-    const PlaceRecord& record = row.front();
+    if (profile.role == ProfileRole::kOfMpi || process.ending == Ending::kExec) return std::nullopt;
     LastPlace place{id, is_unfinished(process) ? State::kUnknown : State::kEnded};
     const std::optional<ContextIndex> context = run_.contexts().find(record.context);
     if (!context || *context == database::kRootContext) return place;
@@ -44,6 +53,13 @@ class PlaceFinder {
     if (place.state == State::kEnded) return place;
     place.holder = record.holder;
     place.longest_stay = record.longest_stay / 1e9;
+    // MPI_Finalize polls in several places and takes few samples, but it is known when it was called.
+    if (const uint64_t called = facts.usage[profile.process].mpi_end_time;
+        activity == Activity::kMpi && profile.is_main && called != 0 && called < record.time) {
+      place.state = State::kInMpi;
+      place.stuck_seconds = place.seconds = database::seconds_between(called, record.time);
+      return place;
+    }
     const double still = record.still_for / 1e9;
     if (record.kind == PlaceRecord::Kind::kAsleep) {
       // A signal may have woken it once, long ago.
@@ -65,7 +81,6 @@ class PlaceFinder {
     return place;
   }
 
- private:
   ContextIndex without_insides(ContextIndex innermost) const {
     const Contexts& contexts = run_.contexts();
     ContextIndex outermost = innermost;

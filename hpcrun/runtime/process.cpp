@@ -30,6 +30,12 @@ void raise_peak_memory(Process& self, uint64_t peak) {
   self.header().peak_resident_bytes = std::max(self.header().peak_resident_bytes, programs);
 }
 
+// The kernel's other figure begins at the peak of the program that called exec.
+void read_own_peak(Process& self) {
+  const auto status = start_of_file<2048>("/proc/thread-self/status");
+  raise_peak_memory(self, status.number_after("\nVmHWM:").value_or(0) * 1024);
+}
+
 }  // namespace
 
 constinit Process process{{process_dictionary}};
@@ -55,7 +61,12 @@ int Process::open_file(bool is_forked) {
   index_memory.most = index_memory.now.load();
   heap_history = nullptr;
   if (const int error = create_file(file, folder.view(), settings, first, measurement::kSuffix)) return error;
-  file.before_growth = index_memory.before_rise = [] { process.update_memory_use(); };
+  file.before_growth = index_memory.before_rise = [] {
+    process.update_memory_use();
+    // While they are small, since what is left out for them is an estimate.
+    if (process.header().peak_resident_bytes == 0 && process.file.bytes_in_memory() > 64 << 10)
+      read_own_peak(process);
+  };
   if (!metrics.write_to(file)) return ENOSPC;
   file.add(ChunkType::kCommand, 1, argument_count, command.view(), {}, 1);
   file.add(ChunkType::kHost, 1, openmp_setting_count, bytes_of(settings.host), openmp_settings.view());
@@ -64,10 +75,7 @@ int Process::open_file(bool is_forked) {
 
 void Process::complete_header() {
   update_memory_use();
-  if (header().peak_resident_bytes == 0) {
-    const auto status = start_of_file<2048>("/proc/thread-self/status");
-    raise_peak_memory(*this, status.number_after("\nVmHWM:").value_or(0) * 1024);
-  }
+  if (peak_memory(own_usage()) <= inherited_peak_memory) read_own_peak(*this);
   const auto io = start_of_file<160>("/proc/self/io");
   if (const std::optional<uint64_t> written = io.number_after("wchar:"))
     header().bytes_transferred_plus_one = io.number_after("rchar:").value_or(0) + *written + 1;

@@ -17,7 +17,9 @@ ElfFile::ElfFile(const std::filesystem::path& path) : file_(path) {
                 "Name the compiled binary itself, not a script, a source file or an archive.");
   }
   size_t size = 0;
+  errno = 0;
   const char* const start = elf_rawfile(handle(), &size);
+  if (!start && errno == ENOMEM) throw std::bad_alloc();
   if (!start || gelf_getehdr(handle(), &header_) == nullptr) refuse_damaged();
   contents_ = {reinterpret_cast<const uint8_t*>(start), size};
 

@@ -48,7 +48,7 @@ GuardedDraft::~GuardedDraft() {
 std::unique_lock<std::mutex> GuardedDraft::defer_signals() { return std::unique_lock(signal_mutex); }
 
 // Removing a folder is more than a signal handler may do, so a thread does it.
-void GuardedDraft::remove_on_signals() const {
+void GuardedDraft::remove_on_signals() const try {
   sem_init(&signalled, 0, 0);
   std::thread([folder = hidden_folder()] {
     while (sem_wait(&signalled) != 0) continue;
@@ -61,6 +61,8 @@ void GuardedDraft::remove_on_signals() const {
     // What `nohup` or a shell has switched off stays off.
     if (std::signal(number, pass_on) == SIG_IGN) std::signal(number, SIG_IGN);
   }
+} catch (const std::system_error&) {
+  // There is no room for a thread. The next draft cleans up then.
 }
 
 void GuardedDraft::remove_abandoned(const std::string& prefix) const {

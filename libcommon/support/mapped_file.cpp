@@ -21,6 +21,7 @@ MappedFile::MappedFile(const std::filesystem::path& path) : data_(nullptr, Unmap
   const auto size = static_cast<size_t>(status.st_size);
   if (size == 0) return;
   void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+  if (data == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
   if (data == MAP_FAILED) throw failure(std::strerror(errno));
   data_ = {static_cast<char*>(data), Unmap{size}};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -36,8 +37,12 @@ void parallel_for(size_t items, unsigned threads, const std::function<void(size_
   };
   {
     std::vector<std::jthread> others;
-    for (unsigned thread = 1; thread < std::min<size_t>(threads, items); ++thread)
-      others.emplace_back(work, thread);
+    try {
+      for (unsigned thread = 1; thread < std::min<size_t>(threads, items); ++thread)
+        others.emplace_back(work, thread);
+    } catch (const std::system_error&) {
+      // A login node may allow no more threads. Those that there are do the work.
+    }
     work(0);
   }
   if (failure) std::rethrow_exception(failure);

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import multiprocessing
 import sys
 import tempfile
 from pathlib import Path
+from types import ModuleType
+
+
+def run_one(benchmark: ModuleType, large: bool) -> None:
+    holds = True
+    with tempfile.TemporaryDirectory(prefix="plumbline-bench-") as work:
+        for figure in benchmark.measure(Path(work), large):
+            print(figure, flush=True)
+            holds &= figure.holds()
+    sys.exit(not holds)
 
 
 def main() -> int:
@@ -24,10 +35,11 @@ def main() -> int:
     missed = 0
     for name in arguments.names or modules:
         print(f"{name}:", flush=True)
-        with tempfile.TemporaryDirectory(prefix="plumbline-bench-") as work:
-            for figure in modules[name].measure(Path(work), arguments.large):
-                print(figure, flush=True)
-                missed += not figure.holds()
+        # A command's peak memory begins at that of the process that started it, so each gets a fresh one.
+        child = multiprocessing.get_context("fork").Process(target=run_one, args=(modules[name], arguments.large))
+        child.start()
+        child.join()
+        missed += child.exitcode != 0
     return 1 if missed else 0
 
 

@@ -39,8 +39,12 @@ FrameKey frame_with(const measurement::Node& node, auto label_key, auto source_k
 
 // Whether a sleep says more of a thread than its last sample. One that polls busily is found asleep in the
 // same place again and again, but only its samples show whether it goes anywhere in between.
-bool says_more(const measurement::Whereabouts& sleep, uint64_t sampled) {
-  constexpr uint64_t kLongAgo = 2'500'000'000;
+bool says_more(const measurement::Whereabouts& sleep, const measurement::Whereabouts& sample) {
+  constexpr uint64_t kLongAgo = 2'500'000'000, kJustBefore = 250'000'000;
+  const uint64_t sampled = sample.seen;
+  // One look may catch a rank that spins in a page fault, or as it is killed.
+  const bool was_still = sample.still_since != 0 && sample.still_since + kJustBefore < sampled;
+  if (was_still && sleep.since == sleep.seen && sleep.seen < sampled + kJustBefore) return false;
   const bool is_undisturbed = sleep.still_since < sleep.seen;
   return sampled < (is_undisturbed ? sleep.still_since : sleep.since) || sampled + kLongAgo < sleep.seen;
 }
@@ -335,22 +339,21 @@ void ProfileReader::list_place(const ProcessData& process, const Sleeper* sleepe
          each.peer < 0 ? -1 : static_cast<int32_t>(first_rank + each.peer), each.tag,
          each.direction == measurement::Direction::kSent, each.is_world});
   }
-  database::PlaceRecord& record = list<database::PlaceRecord>().emplace_back();
-  record.time = process.header.start_time;
-  const uint64_t sampled = data_.whereabouts ? data_.whereabouts->seen : 0;
-  const bool sleeps = sleeper && says_more(sleeper->place, sampled);
-  if (!sleeps && !data_.whereabouts) return;
-  const measurement::Whereabouts& place = sleeps ? sleeper->place : *data_.whereabouts;
-  const auto since = [&](uint64_t time) { return time == 0 ? 0 : place.seen - time; };
-  record = {place.seen,
-            index_of(sleeps ? path_of(*sleeper) : path_of(place.node)),
-            place.holder,
-            sleeps                   ? Kind::kAsleep
-            : place.still_since != 0 ? Kind::kSampledWithMpi
-                                     : Kind::kSampled,
-            since(sleeps ? std::max(place.since, sampled) : 0),
-            since(place.still_since),
-            place.longest_stay};
+  auto& places = list<database::PlaceRecord>();
+  const measurement::Whereabouts sample = data_.whereabouts.value_or(measurement::Whereabouts{});
+  if (sleeper && says_more(sleeper->place, sample)) {
+    const measurement::Whereabouts& sleep = sleeper->place;
+    places.push_back({sleep.seen, index_of(path_of(*sleeper)), sleep.holder, Kind::kAsleep,
+                      sleep.seen - std::min(sleep.seen, std::max(sleep.since, sample.seen)),
+                      sleep.still_since ? sleep.seen - sleep.still_since : 0, sleep.longest_stay});
+  }
+  if (data_.whereabouts) {
+    const bool has_mpi = sample.still_since != 0;
+    places.push_back({sample.seen, index_of(path_of(sample.node)), 0,
+                      has_mpi ? Kind::kSampledWithMpi : Kind::kSampled, 0,
+                      has_mpi ? sample.seen - sample.still_since : 0, sample.longest_stay});
+  }
+  if (places.empty()) places.push_back({process.header.start_time});
 }
 
 // A queue that runs its commands out of order shows the one that began last.

@@ -195,7 +195,8 @@ struct ThreadNameRecord {
   std::array<char, 16> name{};  // With zeros at the end.
 };
 
-// A row for each profile, with a record unless the thread ended before its process: where it was last seen.
+// A row for each profile, unless the thread ended before its process: where it was last seen. If that was
+// asleep, its last sample may follow.
 struct PlaceRecord {
   static constexpr std::string_view kTable = "places";
   static constexpr bool kIsOptional = true;

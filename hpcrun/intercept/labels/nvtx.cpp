@@ -22,7 +22,7 @@ constexpr int kNotTracked = -2;
 // A stray pop must not end a region of another kind.
 constinit thread_local uint32_t open_ranges = 0;
 
-int push(const char* text) {
+int push_text(const char* text) {
   std::string_view name = region_name(text);
   // PyTorch numbers each call of an operator, and may add its arguments' sizes.
   for (const std::string_view suffix : {", seq = ", ", op_id = ", ", sizes = "})
@@ -39,17 +39,17 @@ Text<256> narrowed(const wchar_t* wide) {
   return text;
 }
 
-int push_wide(const wchar_t* text) { return push(narrowed(text).c_str()); }
+int push_wide(const wchar_t* text) { return push_text(narrowed(text).c_str()); }
 
 int push_attributes(const Attributes* attributes) {
   using enum Attributes::Message;
   if (attributes && attributes->kind == kWideText)
     return push_wide(static_cast<const wchar_t*>(attributes->message));
   const bool has_text = attributes && (attributes->kind == kText || attributes->kind == kRegistered);
-  return push(has_text ? static_cast<const char*>(attributes->message) : nullptr);
+  return push_text(has_text ? static_cast<const char*>(attributes->message) : nullptr);
 }
 
-int pop() {
+int pop_range() {
   if (open_ranges > 0) {
     --open_ranges;
     end_region();
@@ -58,7 +58,7 @@ int pop() {
 }
 
 int push_in_domain(const void*, const Attributes* attributes) { return push_attributes(attributes); }
-int pop_in_domain(const void*) { return pop(); }
+int pop_in_domain(const void*) { return pop_range(); }
 
 // The handle is a lasting copy of the text.
 const char* register_text(const void*, const char* text) {
@@ -85,9 +85,9 @@ int initialise_nvtx(const void* (*get_table)(uint32_t)) {
       *slots[slot] = reinterpret_cast<void*>(function);
   };
   fill(kCore, 8, push_attributes);
-  fill(kCore, 9, push);
+  fill(kCore, 9, push_text);
   fill(kCore, 10, push_wide);
-  fill(kCore, 11, pop);
+  fill(kCore, 11, pop_range);
   fill(kDomains, 4, push_in_domain);
   fill(kDomains, 5, pop_in_domain);
   fill(kDomains, 10, register_text);

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from kit.commands import report
 
+LONGEST_NAME = 500  # that the page is sure to show whole
 UNITS = {"": 1, "s": 1, "µs": 1e-6, "ns": 1e-9, "%": 0.01, "B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "M": 1e6,
          "G": 1e9}
 
@@ -53,7 +54,8 @@ def assert_flat(page, database, selection, *flags, **state):
     """Static functions may share a name, so rows are matched in the order of their costs."""
     def numbered(rows):
         seen = {}
-        return {(row["name"], seen.setdefault(row["name"], []).append(0), len(seen[row["name"]])): row for row in rows}
+        return {(name := row["name"][:LONGEST_NAME], seen.setdefault(name, []).append(0), len(seen[name])): row
+                for row in rows}
 
     shown = page.follow(link("flat", selection, **state)).rows()
     assert_rows(numbered(shown), numbered(ask("flat", database, selection, *flags)["rows"]), ["exclusive", "inclusive"])

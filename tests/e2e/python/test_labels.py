@@ -50,7 +50,7 @@ def test_each_kernel_has_its_own_loop_and_finding(kokkos, tmp_path):
     assert [finding["seconds"] for finding in loops] == [about(0.4), about(0.2)]
     for finding, label in zip(loops, ("root", "shift")):
         assert f"kernel `{label}`" in finding["text"] and f'"{label}"' in lines[finding["line"] - 1]
-    assert [row["name"].split()[-1] for row in report("loops", tmp_path)["rows"][:2]] == ["root", "shift"]
+    assert [row["name"].split()[-1] for row in report("loops", tmp_path)["rows"][1:3]] == ["root", "shift"]
 
 
 @pytest.mark.parametrize("version, said", [(33, "no tool\n"), (34, "no fences\n"), (46, "no fences\n")])

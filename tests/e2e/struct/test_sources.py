@@ -37,7 +37,7 @@ class Project:
         assert hottest["line"] == 2
         if hottest["text"] is None:
             assert not copies and is_noted and "volatile long" not in (self.root / "database/report.html").read_text()
-            assert "left out" in run([BIN / "prof-report", "source", "database"], self.root).out
+            assert "left out" in " ".join(run([BIN / "prof-report", "source", "database"], self.root).out.split())
             return False
         assert hottest["text"] == TEXT.splitlines()[1] and [copy.read_text() for copy in copies] == [TEXT]
         assert not is_noted
