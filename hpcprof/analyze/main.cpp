@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -53,6 +54,7 @@ void run_analysis(const Options& options, const Copy& copy) {
       workers.broadcast(draft);
       const auto [notes, provenance] = analyze(options, draft, workers);
       if (!workers.is_root()) return;
+      malloc_trim(0);  // The report has no use for the holes that the analysis has left.
       if (!options.no_report) summary = report_on(draft, workers.threads());
       const std::filesystem::path database = destination->commit(provenance, report::viewer::kPageName);
       if (summary) report::add_further_steps(*summary, database);

@@ -19,11 +19,13 @@ struct Share {
 
 template <class Predicate>
 Share measure(const Search& search, Predicate holds) {
-  ByNode<double> seconds(search.tree.size());
+  ByNode<double> seconds;
   double sum = 0;
   for (const NodeId node : search.tree.ids(1)) {
     const double own = search.user_costs.exclusive[node];
-    if (own > 0 && search.tree[node].is_programs && holds(node)) sum += seconds[node] = own;
+    if (own <= 0 || !search.tree[node].is_programs || !holds(node)) continue;
+    seconds.resize(search.tree.size());
+    sum += seconds[node] = own;
   }
   if (sum < search.least_seconds) return {};
   Share share{search.main_cause(seconds), NodeId(std::ranges::max_element(seconds) - seconds.begin())};

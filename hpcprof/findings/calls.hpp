@@ -35,6 +35,9 @@ class Calls {
   }
 
   std::vector<Cause> causes() const {
+    double all = 0;
+    for (const Call& call : list) all += call.seconds;
+    if (all < least_) return {};
     const CallTree& tree = search_.tree;
     ByNode<double> stakes(tree.size());
     for (const Call& call : list) stakes[call.node] = call.seconds;

@@ -51,6 +51,7 @@ void find_latecomers(Search& search) {
   constexpr double kCoreSpread = 0.08;  // Cores differ in speed by about this much.
   const CallTree& tree = search.tree;
   ByNode<double> stakes = search.waits.at_stake;
+  if (stakes.empty()) return;
   for (const NodeId node : tree.ids()) {
     if (tree[node].activity == Activity::kMpi || tree[node].activity == Activity::kUnplaced) stakes[node] = 0;
   }

@@ -120,6 +120,7 @@ std::pair<std::string, std::string> judge(const Search& search, const Calls::Cal
 }  // namespace
 
 void find_mpi(Search& search) {
+  if (search.calls_of(Activity::kMpi).empty()) return;
   Calls calls(search, Activity::kMpi);
   const std::vector<Calls::Call> whole = calls.list;
   leave_out_known_waiting(calls.list, search);

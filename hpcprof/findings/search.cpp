@@ -22,13 +22,19 @@ NodeId users_caller(const CallTree& tree, NodeId node) {
   return caller;
 }
 
-Costs without_system_time(const Run& run, const Metric& clock) {
-  Costs costs = run.costs(clock);
+std::optional<Costs> without_system_time(const Run& run, const Metric& clock) {
+  constexpr double kNegligible = kLeastShare / 10;
   const Metric* system = find_metric(run, MetricRole::kSystemTime);
-  if (clock.role != MetricRole::kCpuTime || !system || !system->has_cost) return costs;
-  for (const NodeId node : run.tree().ids())
-    costs.exclusive[node] = std::max(costs.exclusive[node] - run.costs(*system).exclusive[node], 0.0);
-  costs.inclusive = run.tree().accumulate(costs.exclusive);
+  if (clock.role != MetricRole::kCpuTime || !system) return std::nullopt;
+  const auto longest = [&](const Metric& metric) {
+    return run.job().wall_over_ranks(run.by_profile(metric, kRoot)).max;
+  };
+  if (longest(*system) <= kNegligible * longest(clock)) return std::nullopt;
+  Costs costs = run.tree().costs(run.values().by_context(*system));
+  const ByNode<double>& whole = run.costs(clock).exclusive;
+  for (const NodeId node : whole.ids())
+    costs.inclusive[node] = costs.exclusive[node] = std::max(whole[node] - costs.exclusive[node], 0.0);
+  costs.inclusive = run.tree().accumulate(std::move(costs.inclusive));
   return costs;
 }
 
@@ -56,9 +62,10 @@ Search::Search(const Run& of, const Metric& with)
       job(run.job()),
       clock(with),
       costs(run.costs(clock)),
-      user_costs(without_system_time(run, clock)),
+      without_system(without_system_time(run, clock)),
+      user_costs(without_system ? *without_system : costs),
       sample_seconds(run.values().sample_weight(clock)),
-      not_work(tree.outermost(is_not_work)),
+      not_work(tree.outermost_beyond_work(is_not_work)),
       span(job.wall_over_ranks(own_costs(run, clock)).max),
       least_seconds(std::max(kLeastShare * span, 5 * sample_seconds)),
       waits(find_waits(run)),

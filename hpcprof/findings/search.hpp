@@ -75,7 +75,8 @@ class Search {
   const Job& job;
   const Metric& clock;
   const Costs& costs;
-  const Costs user_costs;  // Without system time, if the clock is CPU time.
+  const std::optional<Costs> without_system;
+  const Costs& user_costs;  // Without system time, if the clock is CPU time and that makes a difference.
   const double sample_seconds;
   const std::vector<NodeId> not_work;
   const double span;  // The time of the busiest thread.

@@ -143,8 +143,10 @@ class SystemTime {
 
 void find_system_time(Search& search) {
   const Metric* metric = find_metric(search.run, MetricRole::kSystemTime);
-  if (!metric || !search.run.facts().is_timed || search.run.values().total(*metric) < search.least_seconds)
+  if (!metric || !search.run.facts().is_timed) return;
+  if (search.job.wall_over_ranks(search.run.by_profile(*metric, kRoot)).max < search.least_seconds / 10)
     return;
+  if (search.run.values().total(*metric) < search.least_seconds) return;
   SystemTime system(search, *metric);
   system.judge_work();
   system.judge_io();

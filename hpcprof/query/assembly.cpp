@@ -17,7 +17,7 @@ void visit_costs(const Run& run, const Metric& metric, double factor, const Code
   for (const ProfileId profile : run.job().selected) {
     const auto shares =
         run.selection().is_by_time() ? std::optional(filter.time_shares(profile, metric)) : std::nullopt;
-    for (const database::CodeCostRecord& record : rows[profile]) {
+    for (const database::CodeCostRecord& record : rows.sequence(profile)) {
       if (record.metric != metric.index) continue;
       const std::optional<ContextIndex> context = contexts.find(record.context);
       run.facts().require(context.has_value(), record.kTable);

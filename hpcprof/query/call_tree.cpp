@@ -208,6 +208,7 @@ CallTree::CallTree(const Contexts& contexts, bool may_write_text, const IdVector
     : constructs_(1), node_of_(contexts.size()), is_hidden_(hidden) {
   Folder(contexts, *this).fold_all();
   classify(may_write_text);
+  ends_of_work_ = outermost([](const Node& node) { return !node.is_work(); });
 }
 
 std::vector<NodeId> CallTree::children(NodeId node) const {

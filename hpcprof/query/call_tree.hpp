@@ -127,15 +127,18 @@ class CallTree {
   template <class Predicate>
   std::vector<NodeId> outermost(Predicate matches) const {
     std::vector<NodeId> found;
-    for (NodeId node = kRoot; node < end();) {
-      const bool is_match = matches(nodes_[node]);
-      if (is_match) found.push_back(node);
-      node = is_match ? nodes_[node].end : after(node);
-    }
+    find_outermost(kRoot, matches, found);
+    return found;
+  }
+  // The same, but quicker, for a predicate that holds for no work.
+  template <class Predicate>
+  std::vector<NodeId> outermost_beyond_work(Predicate matches) const {
+    std::vector<NodeId> found;
+    for (const NodeId top : ends_of_work_) find_outermost(top, matches, found);
     return found;
   }
   std::vector<NodeId> calls_of(Activity activity) const {
-    return outermost([&](const Node& node) { return node.activity == activity; });
+    return outermost_beyond_work([&](const Node& node) { return node.activity == activity; });
   }
 
   // Without MPI_Init and MPI_Finalize, which nothing that the program does can shorten.
@@ -160,6 +163,13 @@ class CallTree {
  private:
   class Folder;
 
+  void find_outermost(NodeId top, const auto& matches, std::vector<NodeId>& found) const {
+    for (NodeId node = top; node < nodes_[top].end;) {
+      const bool is_match = matches(nodes_[node]);
+      if (is_match) found.push_back(node);
+      node = is_match ? nodes_[node].end : after(node);
+    }
+  }
   void classify(bool may_write_text);
 
   ByConstruct<Construct> constructs_;
@@ -167,6 +177,7 @@ class CallTree {
   IdVector<ContextIndex, NodeId> node_of_;
   IdVector<ContextIndex, bool> is_hidden_;  // Empty if nothing is.
   std::vector<ContextIndex> contexts_;      // Grouped by node.
+  std::vector<NodeId> ends_of_work_;        // The outermost nodes that are not work.
   ByNode<uint32_t> first_context_;          // Where each group starts.
 };
 

@@ -7,16 +7,23 @@
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::report {
+namespace {
 
-std::vector<NodeId> outermost_instances(const CallTree& tree) {
-  std::vector<NodeId> instances;
+void for_each_outermost(const CallTree& tree, const auto& visit) {
   ByConstruct<NodeId> open_until(tree.constructs().size());
   for (const NodeId node : tree.ids()) {
     NodeId& end = open_until[tree[node].construct];
     if (node < end || tree[node].is_hidden) continue;
     end = tree[node].end;
-    instances.push_back(node);
+    visit(node);
   }
+}
+
+}  // namespace
+
+std::vector<NodeId> outermost_instances(const CallTree& tree) {
+  std::vector<NodeId> instances;
+  for_each_outermost(tree, [&](NodeId node) { instances.push_back(node); });
   return instances;
 }
 
@@ -32,15 +39,16 @@ ByConstruct<NodeId> costliest_instances(const CallTree& tree, const Costs& costs
 ConstructCosts costs_by_construct(const CallTree& tree, const Costs& costs) {
   const size_t count = tree.constructs().size();
   ConstructCosts sums{ByConstruct<double>(count), ByConstruct<double>(count)};
-  for (const NodeId node : outermost_instances(tree))
-    sums.inclusive[tree[node].construct] += costs.inclusive[node];
-  ByNode<NodeId> innermost_loop(tree.size());
+  for_each_outermost(tree,
+                     [&](NodeId node) { sums.inclusive[tree[node].construct] += costs.inclusive[node]; });
+  std::vector<NodeId> loops;  // Around the node.
   for (const NodeId node : tree.ids(1)) {
+    while (!loops.empty() && tree[loops.back()].end <= node) loops.pop_back();
+    if (tree.construct(node).is_loop()) loops.push_back(node);
+    if (costs.exclusive[node] == 0) continue;
     sums.exclusive[tree[tree[node].function].construct] += costs.exclusive[node];
-    const NodeId loop = innermost_loop[node] =
-        tree.construct(node).is_loop() ? node : innermost_loop[tree[node].parent];
-    if (loop != kRoot && tree[loop].activity == tree[node].activity)
-      sums.exclusive[tree[loop].construct] += costs.exclusive[node];
+    if (!loops.empty() && tree[loops.back()].activity == tree[node].activity)
+      sums.exclusive[tree[loops.back()].construct] += costs.exclusive[node];
   }
   return sums;
 }

@@ -57,8 +57,9 @@ double less(double time, double part) { return std::max(time - part, 0.0); }
 
 ByProfile seconds_in(const Run& run, const Metric& clock, const std::vector<Activity>& activities) {
   const auto belongs = [&](const Node& node) { return std::ranges::count(activities, node.activity) > 0; };
-  if (activities[0] != Activity::kWork) return run.by_profile(clock, run.tree().outermost(belongs));
-  return run.by_profile(clock, kRoot, run.tree().outermost(std::not_fn(belongs)));
+  if (activities[0] != Activity::kWork)
+    return run.by_profile(clock, run.tree().outermost_beyond_work(belongs));
+  return run.by_profile(clock, kRoot, run.tree().outermost_beyond_work(std::not_fn(belongs)));
 }
 
 // Divides wall time among its uses. The ledgers give exact totals, and the clocks say what they went to.

@@ -385,6 +385,7 @@ void add_sampled_waits(const Run& run, Waits& waits) {
   std::vector<Group> groups = form_groups(run, *traced, !waits.is_mpi_exact);
   if (groups.empty()) return;
 
+  waits.make_room(run.tree());
   const StrandReader reader(run);
   const auto analyse = [&](const Group& group, double stands_for, double stake) {
     const double share = std::min(kMostSamples / std::max(reader.count_samples(group), 1.0), 1.0);

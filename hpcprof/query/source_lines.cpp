@@ -13,25 +13,38 @@ std::vector<LineCost> line_costs(const Run& run, const Metric& metric) {
     LineCost cost;
     ContextIndex open_until{};
   };
+  struct Open {
+    ContextIndex line;
+    Tally* tally;
+    double own;  // Without the lines below it.
+  };
   const Contexts& contexts = run.contexts();
   const ByContext& inclusive = run.values().by_context(metric);
-  const ByContext exclusive = run.values().exclusive_by_context(metric);
   const CallTree& tree = run.tree();
   std::map<Place, Tally> tallies;
-  IdVector<ContextIndex, Tally*> innermost(contexts.size());
-  for (const ContextIndex i : contexts.ids(1)) {
-    const Context& context = contexts[i];
-    Tally*& tally = innermost[i] = innermost[context.parent];
-    if (context.kind == Context::Kind::kLine && context.line != 0 && inclusive[i] > 0 && tree.shows(i)) {
-      const Place place = contexts.place(context);
-      tally = &tallies.try_emplace(place, Tally{{place}}).first->second;
-      if (i >= tally->open_until) {
-        tally->cost.inclusive += inclusive[i];
-        tally->open_until = context.end;
-      }
+  std::vector<Tally*> of_element(contexts.elements.size());
+  std::vector<Open> open;
+  const auto close_before = [&](ContextIndex next) {
+    for (; !open.empty() && contexts[open.back().line].end <= next; open.pop_back()) {
+      const auto [line, tally, own] = open.back();
+      if (own > 1e-12 * inclusive[line]) tally->cost.exclusive += own;
     }
-    if (tally) tally->cost.exclusive += exclusive[i];
+  };
+  for (const ContextIndex i : contexts.ids(1)) {
+    if (inclusive[i] <= 0) continue;
+    const Context context = contexts[i];
+    if (context.kind != Context::Kind::kLine || context.line == 0 || !tree.shows(i)) continue;
+    close_before(i);
+    if (!open.empty()) open.back().own -= inclusive[i];
+    Tally*& tally = of_element[context.element];
+    if (!tally)
+      tally = &tallies.try_emplace(contexts.place(context), Tally{{contexts.place(context)}}).first->second;
+    open.push_back({i, tally, inclusive[i]});
+    if (i < tally->open_until) continue;
+    tally->cost.inclusive += inclusive[i];
+    tally->open_until = context.end;
   }
+  close_before(contexts.next_id());
   std::vector<LineCost> lines;
   lines.reserve(tallies.size());
   for (const auto& [place, tally] : tallies) lines.push_back(tally.cost);

@@ -5,10 +5,12 @@
 namespace plumbline::report {
 
 Waits find_waits(const Run& run) {
-  Waits waits(run.tree().size());
+  Waits waits;
+  if (!run.tree().calls_of(Activity::kMpi).empty()) waits.make_room(run.tree());
   const auto add = [&](ByNode<double>& sums, MetricRole role, double weight = 1) {
     const Metric* metric = find_metric(run, role);
     if (!metric || !metric->has_cost) return;
+    waits.make_room(run.tree());
     const Costs& costs = run.costs(*metric);
     for (const NodeId node : sums.ids()) sums[node] += weight * costs.exclusive[node];
   };

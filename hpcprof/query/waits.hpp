@@ -7,10 +7,13 @@ namespace plumbline::report {
 
 // Seconds by node, each without the nodes below it, and summed over ranks and threads.
 struct Waits {
-  explicit Waits(size_t nodes) : waiting(nodes), causes(nodes), at_stake(nodes) {}
+  // Until then the lists are empty, as they stay where no thread can wait for another.
+  void make_room(const CallTree& tree) {
+    for (ByNode<double>* list : {&waiting, &causes, &at_stake}) list->resize(tree.size());
+  }
 
-  ByNode<double>
-      waiting;  // The root has that of OpenMP threads that were blocked, where no sample sees them.
+  // The root has that of OpenMP threads that were blocked, where no sample sees them.
+  ByNode<double> waiting;
   ByNode<double> causes;
   // The wall time that each cause costs the job, if the order of events showed it. Totals and locks do not
   // count.

@@ -12,7 +12,7 @@ std::vector<std::pair<NodeId, double>> rank_paths(const Request& request, const 
   std::map<NodeId, double> by_function;
   double total = 0;
   NodeId shown = kRoot;  // The insides of a call are left out.
-  for (const NodeId node : tree.ids()) {
+  for (const NodeId node : seconds.ids()) {
     if (node == kRoot || tree.parent(node).is_work()) shown = tree[node].function;
     if (seconds[node] > 0) by_function[shown] += seconds[node];
     total += seconds[node];

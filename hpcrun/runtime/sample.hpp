@@ -14,7 +14,7 @@ auto change_profile(const Change& change) {
   const InProfiler thread;
   decltype(change(thread->profile)) result{};
   if (!thread) return result;
-  if (thread->ensure_profile()) result = change(thread->profile);
+  if (thread->profile.is_open() || thread->ensure_profile()) result = change(thread->profile);
   if (!result) with_room_on_stack(*thread, notice::drop_sample);
   return result;
 }

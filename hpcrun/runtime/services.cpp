@@ -3,6 +3,7 @@
 #include "hpcrun/runtime/known_paths.hpp"
 #include "hpcrun/runtime/path_rewriters.hpp"
 #include "hpcrun/runtime/sample.hpp"
+#include "hpcrun/runtime/timed_calls.hpp"
 
 namespace plumbline::run {
 namespace {

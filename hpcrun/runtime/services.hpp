@@ -41,7 +41,7 @@ struct Services {
   NodeRef (*classify)(const NodeRef& call, const Frame& kind);
   SharedCost (*charge)(const NodeRef& node, MetricId metric, uint64_t amount);
 
-  // Around a call that is then charged in `time`. See unfinished_calls.hpp.
+  // Around a call that is then charged in `time`. See timed_calls.hpp.
   void (*begin_timed_call)(const Cursor& caller, LabelId label, const NodeRef& node, MetricId time);
   void (*end_timed_call)(MetricId time);
   void (*begin_wait)(const Cursor& caller, LabelId label);

@@ -4,18 +4,12 @@
 
 #include "hpcrun/runtime/call_path.hpp"
 #include "hpcrun/runtime/sample.hpp"
+#include "hpcrun/runtime/timed_calls.hpp"
 
 namespace plumbline::run {
 namespace {
 
 using Call = UnfinishedCalls::Call;
-
-Call* timed_call_in(Thread& thread, MetricId time) {
-  for (Call& call : thread.unfinished.timed) {
-    if (call.metric == time || call.metric == kNoMetric) return &call;
-  }
-  return nullptr;
-}
 
 // Takes whole samples off a wait's weight, for the time that measuring was paused meanwhile.
 Weight without(Weight weight, uint64_t paused) {
@@ -26,27 +20,7 @@ Weight without(Weight weight, uint64_t paused) {
   return weight;
 }
 
-void close_call(Thread& thread, Call& call) {
-  if (std::exchange(call.caller.sp, 0) == 0) return;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (call.metric != kNoMetric) replace(thread.profile.open_call(call.metric), {});
-}
-
 }  // namespace
-
-void begin_timed_call(const Cursor& caller, LabelId label, const NodeRef& node, MetricId time) {
-  const InProfiler thread;
-  Call* call =
-      thread && thread->profile.is_open() && time != kNoMetric ? timed_call_in(*thread, time) : nullptr;
-  if (!call) return;
-  replace(thread->profile.open_call(time), {Snapshot::Reason::kOpenCall, node.id, coarse_now(), time});
-  *call = {caller, label, time};
-}
-
-void end_timed_call(MetricId time) {
-  Thread* thread = Thread::current();
-  if (Call* call = thread ? timed_call_in(*thread, time) : nullptr) close_call(*thread, *call);
-}
 
 void check_timed_calls(Thread& thread, const Cursor& innermost) {
   for (Call& call : thread.unfinished.timed) {

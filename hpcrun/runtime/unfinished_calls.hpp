@@ -22,11 +22,7 @@ struct UnfinishedCalls {
   uint64_t paused_before_wait = 0;
 };
 
-// Around a call that its wrapper times. If `node` is false, the first sample within the call finds one.
-void begin_timed_call(const Cursor& caller, LabelId label, const NodeRef& node, MetricId time);
-void end_timed_call(MetricId time);
-
-// The rest need the thread to be InProfiler.
+// These need the thread to be InProfiler. timed_calls.hpp begins and ends the calls that are timed.
 
 // Finds the missing nodes, and ends the calls that the program has jumped out of. The thread is at
 // `innermost`; if that is null, it is in no call.

@@ -25,7 +25,7 @@ class EventLog {
  private:
   static constexpr size_t kLargest = 16 << 10;
 
-  bool begin_chunk(MeasurementFile& file, uint32_t thread) {
+  [[gnu::noinline, gnu::cold]] bool begin_chunk(MeasurementFile& file, uint32_t thread) {
     const size_t room = size_ - sizeof(measurement::Chunk);
     measurement::Chunk* chunk = file.add(measurement::ChunkType::kEvents, thread, 0, {}, {}, room);
     if (!chunk) return false;

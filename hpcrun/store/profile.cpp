@@ -3,15 +3,6 @@
 #include <atomic>
 
 namespace plumbline::run {
-namespace {
-
-// Paths, costs, peers and visits share one index. Different seeds keep their hashes apart.
-constexpr uint64_t kPathSeed = 0x243F6A8885A308D3;
-constexpr uint64_t kCostSeed = 0x13198A2E03707344;
-constexpr uint64_t kPeerSeed = 0xA4093822299F31D0;
-constexpr uint64_t kVisitsSeed = 0x082EFA98EC4E6C89;
-
-}  // namespace
 
 bool Profile::open(Store& store, uint32_t number, const measurement::ThreadRecord& thread) {
   *this = {};
@@ -54,10 +45,7 @@ NodeRef Profile::insert(CallPath path) {
   return node;
 }
 
-NodeRef Profile::insert(const NodeRef& parent, const Frame& frame) {
-  const uint64_t hash = frame.hash_after(parent.hash);
-  if (const uint64_t id = index_.find(hash)) return {hash, static_cast<NodeId>(id), parent.is_partial};
-
+NodeRef Profile::add_node(const NodeRef& parent, const Frame& frame, uint64_t hash) {
   const bool has_parent = parent || frame.kind == Frame::Kind::kEntry;
   if (!has_parent || !index_.reserve() || !store_->dictionary.write_for(frame, store_->file)) return {};
   measurement::Node* place = nodes_.next(store_->file, number_, node_count_ + 1);
@@ -67,52 +55,12 @@ NodeRef Profile::insert(const NodeRef& parent, const Frame& frame) {
   return {hash, NodeId{node_count_}, parent.is_partial};
 }
 
-template <typename Record, measurement::ChunkType kType>
-Record* Profile::find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh) {
-  if (const uint64_t known = index_.find(hash)) return reinterpret_cast<Record*>(known);
-  Record* place = index_.reserve() ? log.next(store_->file, number_) : nullptr;
-  if (!place) return nullptr;
-  publish(place, fresh);
-  index_.insert(hash, reinterpret_cast<uint64_t>(place));
-  return place;
-}
-
-SharedCost Profile::charge(const NodeRef& node, MetricId metric, uint64_t amount, uint32_t samples) {
-  if (!node) return {};
-  const uint64_t hash = hash_combine(kCostSeed, uint64_t{index_of(node.id)} << 32 | index_of(metric));
-  measurement::Cost* cost = find_or_add(costs_, hash, {node.id, metric, 0});
-  if (!cost) return {};
-
-  measurement::Total& total = this->total(metric);
-  total.amount += amount;
-  if (samples <= UINT32_MAX - total.samples) {
-    total.samples += samples;
-    total.partial_samples += node.is_partial ? samples : 0;
-  }
-  // A locked addition waits for all earlier stores, such as those of a message that was just sent.
-  const std::atomic_ref sum(cost->amount);
-  if (store_->metrics[metric].record.flags & measurement::kCanFall) {
-    sum.fetch_add(amount, std::memory_order_release);
-  } else {
-    sum.store(sum.load(std::memory_order_relaxed) + amount, std::memory_order_release);
-  }
-  return SharedCost(cost);
-}
-
 bool Profile::trace(uint64_t time, const NodeRef& node) {
   if ((time - trace_start_) / 1000 > UINT32_MAX) trace_.end_chunk();
   if (trace_.is_full()) trace_start_ = time;
   measurement::TraceSample* place = trace_.next(store_->file, number_, 0, bytes_of(time));
   if (place) publish(place, {static_cast<uint32_t>((time - trace_start_) / 1000), node.id});
   return place != nullptr;
-}
-
-bool Profile::count_message(uint32_t peer, uint64_t bytes) {
-  measurement::Peer* record = find_or_add(peers_, hash_combine(kPeerSeed, peer), {peer + uint64_t{1}, 0, 0});
-  if (!record) return false;
-  ++record->messages;
-  record->bytes += bytes;
-  return true;
 }
 
 measurement::Visits* Profile::visits(RegionId region) {

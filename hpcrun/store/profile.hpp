@@ -76,7 +76,11 @@ class Profile {
   Snapshot& open_call(MetricId time) const { return snapshots_[1 + store_->metrics.times_before(time)]; }
 
   NodeRef insert(CallPath path);
-  NodeRef insert(const NodeRef& parent, const Frame& frame);
+  NodeRef insert(const NodeRef& parent, const Frame& frame) {
+    const uint64_t hash = frame.hash_after(parent.hash);
+    const uint64_t id = index_.find(hash);
+    return id ? NodeRef{hash, static_cast<NodeId>(id), parent.is_partial} : add_node(parent, frame, hash);
+  }
 
   // Adds `amount`. Keep the result only if the metric can fall.
   SharedCost charge(const NodeRef& node, MetricId metric, uint64_t amount, uint32_t samples = 1);
@@ -104,8 +108,30 @@ class Profile {
  private:
   using ChunkType = measurement::ChunkType;
 
+  // Paths, costs, peers and visits share one index. Different seeds keep their hashes apart.
+  static constexpr uint64_t kPathSeed = 0x243F6A8885A308D3;
+  static constexpr uint64_t kCostSeed = 0x13198A2E03707344;
+  static constexpr uint64_t kPeerSeed = 0xA4093822299F31D0;
+  static constexpr uint64_t kVisitsSeed = 0x082EFA98EC4E6C89;
+
+  NodeRef add_node(const NodeRef& parent, const Frame& frame, uint64_t hash);
+
   template <typename Record, ChunkType kType>
-  Record* find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh);
+  Record* find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh) {
+    const uint64_t known = index_.find(hash);
+    return known ? reinterpret_cast<Record*>(known) : add_record(log, hash, fresh);
+  }
+
+  template <typename Record, ChunkType kType>
+  [[gnu::noinline, gnu::cold]] Record* add_record(RecordLog<Record, kType>& log, uint64_t hash,
+                                                  Record fresh) {
+    Record* place = index_.reserve() ? log.next(store_->file, number_) : nullptr;
+    if (!place) return nullptr;
+    publish(place, fresh);
+    index_.insert(hash, reinterpret_cast<uint64_t>(place));
+    return place;
+  }
+
   // For a record of which a thread has one.
   template <typename Record>
   Record* only(Record*& known, ChunkType type) {
@@ -136,5 +162,35 @@ class Profile {
   measurement::Whereabouts* whereabouts_ = nullptr;
   measurement::OpenWait* open_wait_ = nullptr;
 };
+
+inline SharedCost Profile::charge(const NodeRef& node, MetricId metric, uint64_t amount, uint32_t samples) {
+  if (!node) return {};
+  const uint64_t hash = hash_combine(kCostSeed, uint64_t{index_of(node.id)} << 32 | index_of(metric));
+  measurement::Cost* cost = find_or_add(costs_, hash, {node.id, metric, 0});
+  if (!cost) return {};
+
+  measurement::Total& total = this->total(metric);
+  total.amount += amount;
+  if (samples <= UINT32_MAX - total.samples) {
+    total.samples += samples;
+    total.partial_samples += node.is_partial ? samples : 0;
+  }
+  // A locked addition waits for all earlier stores, such as those of a message that was just sent.
+  const std::atomic_ref sum(cost->amount);
+  if (store_->metrics[metric].record.flags & measurement::kCanFall) {
+    sum.fetch_add(amount, std::memory_order_release);
+  } else {
+    sum.store(sum.load(std::memory_order_relaxed) + amount, std::memory_order_release);
+  }
+  return SharedCost(cost);
+}
+
+inline bool Profile::count_message(uint32_t peer, uint64_t bytes) {
+  measurement::Peer* record = find_or_add(peers_, hash_combine(kPeerSeed, peer), {peer + uint64_t{1}, 0, 0});
+  if (!record) return false;
+  ++record->messages;
+  record->bytes += bytes;
+  return true;
+}
 
 }  // namespace plumbline::run

@@ -12,8 +12,6 @@ class ContextTree {
  public:
   using Node = database::ContextLink;
 
-  ContextTree() { nodes_.number({}); }
-
   // Adds the contexts from a frame's function down to its line, and returns the last.
   uint32_t add_frame(uint32_t caller, ElementId innermost, const Expansions& expansions) {
     chain_.clear();
@@ -26,7 +24,7 @@ class ContextTree {
 
     uint32_t context = caller;
     for (auto element = chain_.rbegin(); element != chain_.rend(); ++element)
-      context = nodes_.number({context, *element});
+      context = number({context, *element});
     return context;
   }
 
@@ -34,14 +32,27 @@ class ContextTree {
   std::vector<uint32_t> absorb(std::span<const Node> other) {
     std::vector<uint32_t> numbers(other.size());
     for (size_t i = 1; i < other.size(); ++i)
-      numbers[i] = nodes_.number({numbers[other[i].parent], other[i].element});
+      numbers[i] = number({numbers[other[i].parent], other[i].element});
     return numbers;
   }
 
-  const std::vector<Node>& nodes() const { return nodes_.items(); }
+  const std::vector<Node>& nodes() const { return nodes_; }
 
  private:
-  Numbering<Node> nodes_;
+  // Most nodes have one child, so only further ones are hashed.
+  uint32_t number(const Node& node) {
+    uint32_t* known = &first_children_[node.parent];
+    if (*known != 0 && nodes_[*known].element != node.element) known = &further_children_[node];
+    if (*known != 0) return *known;
+    *known = nodes_.size();
+    nodes_.push_back(node);
+    first_children_.push_back(0);
+    return nodes_.size() - 1;
+  }
+
+  std::vector<Node> nodes_{Node{}};
+  std::vector<uint32_t> first_children_{0};
+  boost::unordered_flat_map<Node, uint32_t, HashOfBytes> further_children_;
   std::vector<ElementId> chain_;
 };
 
@@ -49,15 +60,16 @@ class ContextTree {
 inline std::vector<uint32_t> number_in_preorder(std::span<const ContextTree::Node> nodes) {
   std::vector<uint32_t> sizes(nodes.size(), 1);
   std::vector<uint64_t> by_element;
-  by_element.reserve(nodes.size());
-  for (size_t i = nodes.size(); --i > 0;) {
-    sizes[nodes[i].parent] += sizes[i];
-    by_element.push_back(uint64_t{index_of(nodes[i].element)} << 32 | i);
+  for (size_t i = nodes.size(); --i > 0;) sizes[nodes[i].parent] += sizes[i];
+  for (size_t i = 1; i < nodes.size(); ++i) {
+    const bool has_siblings = sizes[nodes[i].parent] > sizes[i] + 1;
+    if (has_siblings) by_element.push_back(uint64_t{index_of(nodes[i].element)} << 32 | i);
   }
   boost::sort::pdqsort(by_element.begin(), by_element.end());
 
   // First each node's distance from its parent, and then from the root.
-  std::vector<uint32_t> numbers(nodes.size());
+  std::vector<uint32_t> numbers(nodes.size(), 1);
+  numbers[0] = 0;
   std::vector<uint32_t> taken(nodes.size(), 1);
   for (const uint64_t entry : by_element) {
     const auto node = static_cast<uint32_t>(entry);

@@ -98,6 +98,7 @@ class Contexts {
   ContextIndex add(ContextIndex parent, uint32_t element, uint32_t id);
   void close(ContextIndex context) { links_[context].end = next_id(); }
 
+  bool are_ids_in_preorder() const { return ids_.empty(); }
   // HPCToolkit also stores values and trace samples for ids that its tree leaves out.
   std::optional<ContextIndex> find(uint32_t id) const {
     return !ids_.empty() ? search(id) : id < size() ? std::optional(ContextIndex{id}) : std::nullopt;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/iterator/counting_iterator.hpp>
 #include <cmath>
+#include <utility>
 
 #include "libcommon/support/error.hpp"
 #include "libcommon/support/user_text.hpp"
@@ -27,26 +29,49 @@ class SparseMatrix {
   uint64_t row_count() const { return rows_.count; }
   RowKey row_key(uint64_t row) const { return rows_[row].key; }
 
+  // The first from `row` on whose key is at least `key`. It is mostly near.
+  uint64_t skip_to(uint64_t row, RowKey key) const {
+    uint64_t beyond = row;
+    for (uint64_t step = 1; beyond < rows_.count && row_key(beyond) < key; step *= 2)
+      row = std::exchange(beyond, beyond + step);
+    using Index = boost::counting_iterator<uint64_t>;
+    return *std::partition_point(Index(row), Index(std::min(beyond, rows_.count)),
+                                 [&](uint64_t each) { return row_key(each) < key; });
+  }
+
+  // 0 if there is none.
+  double value_at(uint64_t row, decltype(Value::key) key) const {
+    for (auto [i, end] = extent_of(row); i < end; ++i) {
+      if (values_[i].key == key) return checked(values_[i]);
+    }
+    return 0;
+  }
+
   template <class Visit>
   void for_each_in_row(uint64_t row, Visit visit) const {
-    const uint64_t begin = rows_[row].value;
-    const uint64_t end = row + 1 < rows_.count ? rows_[row + 1].value : values_.count;
-    if (begin > end || end > values_.count) file_.damaged("its values are out of order");
-    if (const uint64_t strides = end / kStride - begin / kStride)
-      file_.count_as_read(strides * kStride * 2 * sizeof(Value));
-    for (uint64_t i = begin; i < end; ++i) {
-      const Value entry = values_[i];
-      if (!std::isfinite(entry.value)) file_.damaged("a value is not a number");
-      visit(entry.key, entry.value);
-    }
+    for (auto [i, end] = extent_of(row); i < end; ++i) visit(values_[i].key, checked(values_[i]));
   }
 
  private:
-  static constexpr uint64_t kStride = 1 << 13;
+  std::pair<uint64_t, uint64_t> extent_of(uint64_t row) const {
+    constexpr uint64_t kStride = 1 << 13;
+    const uint64_t begin = rows_[row].value;
+    const uint64_t end = row + 1 < rows_.count ? rows_[row + 1].value : values_.count;
+    if (begin > end || end > values_.count) file_.damaged("its values are out of order");
+    if (end >= counted_ + kStride)
+      file_.count_as_read((end - std::exchange(counted_, end)) * 2 * sizeof(Value));
+    return {begin, end};
+  }
+
+  double checked(const Value& entry) const {
+    if (!std::isfinite(entry.value)) file_.damaged("a value is not a number");
+    return entry.value;
+  }
 
   const CheckedFile& file_;
   Records<Value> values_;
   Records<Start> rows_;
+  mutable uint64_t counted_ = 0;
 };
 
 using ProfileBlock = SparseMatrix<v4::StartOfContext, v4::ValueOfMetric>;
@@ -176,12 +201,13 @@ template <class Visit>
 void Reader::for_each_value(uint32_t index, uint16_t metric_id, Visit visit) const {
   const Contexts& all = contexts();
   const ProfileBlock block(profile_file_, profile_records_[index].block);
-  for (uint64_t row = 0; row < block.row_count(); ++row) {
+  for (uint64_t row = 0; row < block.row_count();) {
     const std::optional<ContextIndex> context = all.find(block.row_key(row));
-    if (!context) continue;
-    block.for_each_in_row(row, [&](uint16_t id, double value) {
-      if (id == metric_id) visit(*context, value);
-    });
+    const double value = context ? block.value_at(row, metric_id) : 0;
+    if (value != 0) visit(*context, value);
+    // The values are inclusive, so nothing below a context that has none has one.
+    const bool skips = value == 0 && context && all.are_ids_in_preorder();
+    row = skips ? block.skip_to(row + 1, index_of(all[*context].end)) : row + 1;
   }
 }
 

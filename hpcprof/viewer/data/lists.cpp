@@ -28,7 +28,7 @@ std::string keep_first(std::vector<Item>& items, size_t most, const std::string&
 }  // namespace
 
 json::value waits_part(const Contents& contents) {
-  Waits waits(contents.run.tree().size());
+  Waits waits;
   waits.is_mpi_exact = find_metric(contents.run, MetricRole::kDelay) != nullptr;
   add_sampled_waits(contents.run, waits);
   const auto describe = [&](const ByNode<double>& seconds) {

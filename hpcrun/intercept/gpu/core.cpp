@@ -10,6 +10,7 @@
 #include "hpcrun/runtime/device_idleness.hpp"
 #include "hpcrun/runtime/notice.hpp"
 #include "hpcrun/runtime/stack_room.hpp"
+#include "hpcrun/runtime/timed_calls.hpp"
 
 namespace plumbline::run::gpu {
 

@@ -1,7 +1,10 @@
-# The wrappers are in the sampler itself, since every run needs a few of them.
-target_sources(plumbline PRIVATE awaiting.cpp communicator.cpp entries.cpp intercept.cpp library.cpp redirect.cpp
-               spawn.cpp traffic.cpp volume.cpp)
-target_link_libraries(plumbline PRIVATE run_pool)
+# The wrappers are in the sampler itself, since every run needs a few of them. They are one translation unit,
+# so that the most frequent can have all of their path inlined: see entries.cpp.
+add_library(run_mpi OBJECT awaiting.cpp communicator.cpp entries.cpp intercept.cpp traffic.cpp volume.cpp)
+plumbline_in_process(run_mpi)
+set_target_properties(run_mpi PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_sources(plumbline PRIVATE library.cpp redirect.cpp spawn.cpp)
+target_link_libraries(plumbline PRIVATE run_mpi run_pool)
 
 add_executable(plumbline-worker worker.cpp)
 plumbline_in_process(plumbline-worker)

@@ -20,9 +20,9 @@ class Arguments {
   }
 
   // mpi_f08 lets the caller leave the error out, but we need to know.
-  void ask_for_error() {
+  void ask_for_error(int64_t& room) {
     Word& error = words_[signature.error_position];
-    if (signature.is_fortran() && error == 0) error = reinterpret_cast<Word>(&own_error_);
+    if (signature.is_fortran() && error == 0) error = reinterpret_cast<Word>(&room);
   }
   bool has_succeeded(int result) const {
     const auto* error = signature.is_fortran() ? pointer<int>(words_[signature.error_position]) : &result;
@@ -31,7 +31,7 @@ class Arguments {
 
   bool has(Parameter parameter) const { return signature.has(parameter); }
   void replace(Parameter parameter, const void* address) {
-    words_[signature.position(parameter)] = reinterpret_cast<Word>(address);
+    if (has(parameter)) words_[signature.position(parameter)] = reinterpret_cast<Word>(address);
   }
 
   template <typename Element>
@@ -95,11 +95,10 @@ class Arguments {
   static const Element* pointer(Word word) {
     return reinterpret_cast<const Element*>(word);
   }
-  Word word(Parameter parameter) const { return words_[signature.position(parameter)]; }
+  Word word(Parameter parameter) const { return has(parameter) ? words_[signature.position(parameter)] : 0; }
   bool has_large_counts() const { return signature.binding == Binding::kLargeCounts; }
 
   Words& words_;
-  int64_t own_error_ = 0;
 };
 
 }  // namespace plumbline::run::mpi

@@ -20,7 +20,7 @@ class Awaiting : Uncopyable {
   void describe();
   void add(const measurement::Awaited& awaited);
 
-  const Arguments& call_;
+  const Arguments call_;
   measurement::OpenWait* in_file_ = nullptr;
   uint64_t count_ = 0;
   measurement::Awaited last_{};

@@ -98,7 +98,7 @@ bool Communicator::start() {
   return true;
 }
 
-Communicator* Communicator::describe(Handle handle) {
+[[gnu::noinline]] Communicator* Communicator::describe(Handle handle) {
   void* memory = allocate(sizeof(Communicator));
   if (!memory) return nullptr;
   auto* fresh = new (memory) Communicator;

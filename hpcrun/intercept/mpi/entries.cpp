@@ -14,9 +14,32 @@ namespace {
 
 using enum ContextRole;
 
+// With its signature known and all inlined, a call leaves out what it would only have asked about.
+template <const Signature& kSignature>
+[[gnu::flatten]] int intercept_quickly(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
+  return intercept_as(kSignature, entry, caller, frame, words);
+}
+
+// Those that take the least time themselves. Each costs about ten kilobytes of code.
+constexpr bool is_frequent(std::string_view symbol) {
+  constexpr std::string_view kFrequent[] = {"MPI_Send",     "MPI_Recv",      "MPI_Isend",   "MPI_Irecv",
+                                            "MPI_Sendrecv", "MPI_Wait",      "MPI_Waitall", "MPI_Test",
+                                            "MPI_Iprobe",   "MPI_Allreduce", "mpi_send_",   "mpi_recv_",
+                                            "mpi_isend_",   "mpi_irecv_",    "mpi_wait_",   "mpi_waitall_"};
+  return std::ranges::count(kFrequent, symbol) > 0;
+}
+
 constexpr auto* interceptor_of(Kind kind) {
   if (kind == Kind::kControl) return intercept_control;
   return kind == Kind::kSpawn ? intercept_spawn : kind == Kind::kAbort ? intercept_abort : intercept;
+}
+
+template <const Signature& kSignature, bool kIsFrequent>
+constexpr auto* interceptor_for() {
+  if constexpr (kIsFrequent)
+    return intercept_quickly<kSignature>;
+  else
+    return interceptor_of(kSignature.kind);
 }
 
 // Each is declared with as many words as the longest call, but reads only its own from the stack.
@@ -28,7 +51,7 @@ constexpr auto* interceptor_of(Kind kind) {
   int wrap_##symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i,     \
                     Word j, Word k, Word l, Word m, Word n) {                                   \
     constexpr size_t kGiven = signature_##symbol.words;                                         \
-    constexpr auto* kInterceptor = interceptor_of(Kind::kind);                                  \
+    constexpr auto* kInterceptor = interceptor_for<signature_##symbol, is_frequent(#symbol)>(); \
     Words words = {a, b, c, d, e, f, GIVEN(6, g), GIVEN(7, h), GIVEN(8, i), GIVEN(9, j),        \
                    GIVEN(10, k), GIVEN(11, l), GIVEN(12, m), GIVEN(13, n)};                     \
     return kInterceptor(entry_##symbol, Cursor::caller(), __builtin_frame_address(0), words);   \

@@ -8,6 +8,7 @@
 #include "hpcrun/intercept/mpi/stopwatch.hpp"
 #include "hpcrun/intercept/mpi/traffic.hpp"
 #include "hpcrun/runtime/sample.hpp"
+#include "hpcrun/runtime/timed_calls.hpp"
 
 namespace plumbline::run::mpi {
 namespace {
@@ -22,9 +23,9 @@ MetricId call_count, mpi_time, bytes_sent_metric;
 // Tells samples, nested calls and the other libraries of ours that the thread is within MPI.
 class WithinMpi : Uncopyable {
  public:
-  WithinMpi(const Entry& entry, LabelId label, const void* frame)
+  WithinMpi(const Signature& signature, LabelId label, const void* frame)
       : outer_(Thread::exchange_open_call({reinterpret_cast<uintptr_t>(this), label})) {
-    plumbline_mpi_activity.enter(frame, entry.signature.kind == Kind::kFileData);
+    plumbline_mpi_activity.enter(frame, signature.kind == Kind::kFileData);
   }
   ~WithinMpi() {
     plumbline_mpi_activity.leave();
@@ -37,8 +38,8 @@ class WithinMpi : Uncopyable {
 
 // Makes the call so that it has its time even if the process is killed within it.
 int pass_timed(Entry& entry, const Cursor& caller, const Arguments& call, const NodeRef& node,
-               bool is_counted) {
-  if (is_counted) begin_timed_call(caller, entry.label(), node, mpi_time);
+               bool is_counted, uint64_t start_time) {
+  if (is_counted) begin_timed_call_at(start_time, caller, entry.label(), node, mpi_time);
   const int result = call.pass_to(entry.next.load(std::memory_order_relaxed));
   if (is_counted) end_timed_call(mpi_time);
   return result;
@@ -69,8 +70,7 @@ void start_following(const Entry& entry, bool has_succeeded) {
   record_world(process.header());
   if (!process.settings.counts_mpi) return;
   is_traced = process.settings.traces;
-  // A trace needs times on the clock itself.
-  if (!is_traced) stopwatch.end_calibration();
+  stopwatch.end_calibration();
   is_following = Communicator::start();
 }
 
@@ -85,28 +85,28 @@ void forget_what_is_freed(const Arguments& call) {
 }
 
 NodeRef count_call(NodeRef node, uint64_t bytes) {
-  if (bytes > 0) {
-    node = plumbline_services.classify(node, Frame::size_class(std::bit_width(bytes)));
-    plumbline_services.charge(node, bytes_sent_metric, bytes);
-  }
-  plumbline_services.charge(node, call_count, 1);
+  change_profile([&](Profile& profile) {
+    if (bytes == 0) return static_cast<bool>(profile.charge(node, call_count, 1));
+    node = profile.insert(node, Frame::size_class(std::bit_width(bytes)));
+    return profile.charge(node, bytes_sent_metric, bytes) && profile.charge(node, call_count, 1);
+  });
   return node;
 }
 
 void count_time(const NodeRef& node, uint64_t start_time, uint64_t end_time, bool is_logged) {
-  plumbline_services.charge(node, mpi_time, end_time - start_time);
-  if (is_logged && node)
-    change_profile([&](Profile& profile) {
-      return profile.log(measurement::Call{start_time, end_time, node.id});
-    });
+  change_profile([&](Profile& profile) {
+    return profile.charge(node, mpi_time, end_time - start_time) &&
+           (!is_logged || profile.log(measurement::Call{start_time, end_time, node.id}));
+  });
 }
 
-int initialise(Entry& entry, const Cursor& caller, const Arguments& call) {
+[[gnu::noinline]] int initialise(Entry& entry, const Cursor& caller, Words& words) {
+  const Arguments call(entry.signature, words);
   if (!is_following && process.settings.counts_mpi) stopwatch.begin_calibration();
   const bool is_counted = is_counting();
   const NodeRef node = is_counted ? plumbline_services.locate(caller, entry.label()) : NodeRef{};
   const uint64_t start_time = now();
-  const int result = pass_timed(entry, caller, call, node, is_counted);
+  const int result = pass_timed(entry, caller, call, node, is_counted, start_time);
   const uint64_t end_time = now();
   if (!is_following) start_following(entry, call.has_succeeded(result));
   if (is_following && is_counted) count_time(count_call(node, 0), start_time, end_time, is_traced);
@@ -124,11 +124,14 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   if (is_counted && !sends) count_call(node, 0);
   if (kind == Kind::kFinalize) is_following = false;
 
-  call.ask_for_error();
-  Traffic traffic(call, is_traced);
+  // What MPI is given stands apart, so that the compiler can keep the rest in registers.
+  int64_t error = 0;
+  Traffic::StatusRoom status;
+  call.ask_for_error(error);
+  Traffic traffic(call, is_traced, status);
   const Awaiting awaiting(call);
   const uint64_t start_time = stopwatch.read();
-  const int result = pass_timed(entry, caller, call, node, is_counted);
+  const int result = pass_timed(entry, caller, call, node, is_counted, start_time);
   const uint64_t end_time = std::max(stopwatch.read(), start_time);
 
   const bool has_succeeded = call.has_succeeded(result);
@@ -160,15 +163,16 @@ void bind(Entry& entry, void* next, bool is_behind_tool) {
   entry.next.store(next, std::memory_order_release);
 }
 
-int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
-  Arguments call(entry.signature, words);
+int intercept_as(const Signature& signature, Entry& entry, const Cursor& caller, const void* frame,
+                 Words& words) {
+  Arguments call(signature, words);
   void* next = entry.next.load(std::memory_order_acquire);
   const bool is_followed = is_following.load(std::memory_order_acquire);
-  if (entry.signature.is_fortran() && library.abi.family == Abi::Family::kStandard) [[unlikely]] {
+  if (signature.is_fortran() && library.abi.family == Abi::Family::kStandard) [[unlikely]] {
     note_omission(standard_fortran);
     return call.pass_to(next);
   }
-  if (entry.signature.kind == Kind::kFree && is_followed) forget_what_is_freed(call);
+  if (signature.kind == Kind::kFree && is_followed) forget_what_is_freed(call);
   // One binding calls another, and MPI calls itself.
   if (!entry.is_measured || plumbline_mpi_activity.is_within_call()) {
     const int result = call.pass_to(next);
@@ -176,15 +180,19 @@ int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& word
     return result;
   }
 
-  const bool is_init = entry.signature.kind == Kind::kInit;
+  const bool is_init = signature.kind == Kind::kInit;
   const bool is_labelled = is_followed || (is_init && is_counting());
-  const WithinMpi within(entry, is_labelled ? entry.label() : kNoLabel, frame);
-  if (is_init) return initialise(entry, caller, call);
-  if (entry.signature.shows_progress()) note_progress();
-  if (entry.signature.kind == Kind::kFinalize && process.is_measured()) process.header().mpi_end_time = now();
+  const WithinMpi within(signature, is_labelled ? entry.label() : kNoLabel, frame);
+  if (is_init) return initialise(entry, caller, words);
+  if (signature.shows_progress()) note_progress();
+  if (signature.kind == Kind::kFinalize && process.is_measured()) process.header().mpi_end_time = now();
   if (is_followed) return follow(entry, caller, call);
-  if (entry.signature.kind == Kind::kStartSession) note_omission(sessions);
+  if (signature.kind == Kind::kStartSession) note_omission(sessions);
   return call.pass_to(next);
+}
+
+[[gnu::noinline]] int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words) {
+  return intercept_as(entry.signature, entry, caller, frame, words);
 }
 
 // The standard gives a meaning to these two levels. Other tools have more, and more arguments.

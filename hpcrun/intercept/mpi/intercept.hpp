@@ -38,6 +38,9 @@ inline void note_progress() {
 
 // `frame` is that of the wrapper, and `words` are its arguments.
 int intercept(Entry& entry, const Cursor& caller, const void* frame, Words& words);
+// `signature` equals the entry's, but the compiler may know it.
+int intercept_as(const Signature& signature, Entry& entry, const Cursor& caller, const void* frame,
+                 Words& words);
 // The same, for MPI_Abort, MPI_Pcontrol and the calls that spawn.
 int intercept_abort(Entry& entry, const Cursor& caller, const void* frame, Words& words);
 int intercept_control(Entry& entry, const Cursor& caller, const void* frame, Words& words);

@@ -27,13 +27,34 @@ class Stopwatch {
     scale_ = (static_cast<unsigned __int128>(least) << kFractionBits) / (last.count - first_.count);
   }
 
-  // Nanoseconds since no particular time.
+  // As now() to within some tens of nanoseconds, and never less than before in this thread.
   uint64_t read() const {
-    return scale_ ? static_cast<unsigned __int128>(arch::read_counter()) * scale_ >> kFractionBits : now();
+    const uint64_t passed = nanoseconds_in(arch::read_counter() - anchor_.count);
+    const uint64_t time = scale_ != 0 && passed < kTrusted ? anchor_.time + passed : set_anchor();
+    return anchor_.latest = std::max(anchor_.latest, time);
   }
 
  private:
   static constexpr int kFractionBits = 32;
+  // A time server may change the clock's rate by 0.05%.
+  static constexpr uint64_t kTrusted = 50'000;
+
+  struct Anchor {
+    uint64_t count;
+    uint64_t time;
+    uint64_t latest;
+  };
+
+  uint64_t nanoseconds_in(uint64_t counts) const {
+    return static_cast<unsigned __int128>(counts) * scale_ >> kFractionBits;
+  }
+
+  [[gnu::noinline]] uint64_t set_anchor() const {
+    constexpr uint64_t kUndisturbed = 150;
+    const uint64_t before = arch::read_counter(), time = now(), counts = arch::read_counter() - before;
+    if (nanoseconds_in(counts) < kUndisturbed) anchor_ = {before + counts / 2, time, anchor_.latest};
+    return time;
+  }
 
   // The counter had this count at some time from `earliest` to `latest`.
   struct Mark {
@@ -44,6 +65,7 @@ class Stopwatch {
     uint64_t latest = 0;
   };
 
+  static inline constinit thread_local Anchor anchor_{};
   Mark first_;
   uint64_t scale_ = 0;  // Nanoseconds for a count, in fixed point.
 };

@@ -14,7 +14,10 @@ uint64_t bytes_sent(const Arguments& call);
 // What one call sends and receives. It is made before the call, and may change its arguments.
 class Traffic {
  public:
-  Traffic(Arguments& call, bool is_traced) : call_(call), is_traced_(is_traced) {
+  using StatusRoom = uint64_t[kLargestStatus / sizeof(uint64_t)];
+
+  Traffic(const Arguments& call, bool is_traced, StatusRoom& status)
+      : call_(call), is_traced_(is_traced), status_(status) {
     if (is_traced) prepare_trace();
   }
 
@@ -49,15 +52,15 @@ class Traffic {
   void send(const Transfer& transfer) const;
   void receive(const Transfer& transfer, size_t status_index, uint64_t posted_time) const;
 
-  Arguments& call_;
+  Arguments call_;
   const bool is_traced_;
+  StatusRoom& status_;
   bool is_counted_ = false;
   uint64_t start_time_ = 0;
   uint64_t end_time_ = 0;
   uint64_t order_ = 0;  // Of the first message that it posts.
   Scratch<Awaited> awaited_;
   Scratch<char> statuses_;
-  uint64_t status_[kLargestStatus / sizeof(uint64_t)];
 };
 
 }  // namespace plumbline::run::mpi
