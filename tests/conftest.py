@@ -1,6 +1,7 @@
 """With --require-tools, only what the machine cannot do is a skip. A test that is marked `alone` has all cores."""
 
 import fcntl
+from pathlib import Path
 
 import pytest
 from kit.machine import CANNOT
@@ -26,12 +27,16 @@ def pytest_make_collect_report(collector):
     fail_for_a_missing_tool((yield).get_result(), collector.config)
 
 
-@pytest.fixture(autouse=True)
-def share_of_the_machine(request, tmp_path_factory, worker_id):
-    """Waiting at the gate keeps other tests from starting, so that one that must be alone gets its turn."""
-    folder = tmp_path_factory.getbasetemp() if worker_id == "master" else tmp_path_factory.getbasetemp().parent
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item):
+    """This spans the fixtures too. Waiting at the gate keeps other tests from starting, so that one that must be
+    alone gets its turn."""
+    if not hasattr(item.config, "workerinput"):
+        yield
+        return
+    folder = Path(item.config.option.basetemp).parent
     with open(folder / "machine.lock", "w") as machine:
         with open(folder / "gate.lock", "w") as gate:
             fcntl.flock(gate, fcntl.LOCK_EX)
-            fcntl.flock(machine, fcntl.LOCK_EX if request.node.get_closest_marker("alone") else fcntl.LOCK_SH)
+            fcntl.flock(machine, fcntl.LOCK_EX if item.get_closest_marker("alone") else fcntl.LOCK_SH)
         yield

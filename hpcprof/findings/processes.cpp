@@ -44,6 +44,7 @@ std::vector<std::vector<Process>> find_pools(const Search& search) {
     std::erase_if(members, [&](const Process& process) {
       // Workers start together. Jobs that a shell or make starts one by one are no pool.
       if (std::abs(*process.start - *busiest.start) > (*busiest.end - *busiest.start) / 4) return true;
+      if (*process.end < *busiest.start && own(process) > search.sample_seconds) return true;
       // The parent may only hand out the work, and a runtime may start helpers of its own.
       if (process.is_forked) return false;
       return work_of(process, tasks) < work_of(busiest, tasks) / (process.pid == first ? 4 : 20);

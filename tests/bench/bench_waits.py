@@ -18,7 +18,6 @@ def measure(work: Path, large: bool) -> Iterator[Figure]:
         profile(["./program", "pingpong", count // 2, 1], work, "-t", "-e", "MPI", "-o", name, ranks=2)
     few, many = fastest([analysis("few", 1), analysis("many", 1)], work, 3)
     yield ratio(f"{messages:,} messages against {messages // 10:,}: time", many, few, at_most=12)
-    yield Figure("  bytes of memory for a message", (many.peak_mib - few.peak_mib) * 2**20 / (0.9 * messages))
 
     run([ANALYZE, "-j1", "-o", "one", "few"], work)
     run([*mpiexec(2), ANALYZE, "-j2", "-o", "two", "few"], work)
