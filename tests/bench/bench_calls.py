@@ -22,7 +22,8 @@ def way(flags: str, at_most: float | None = None) -> Way:
 # What is timed, and its ranks and command. A ping-pong varies by several percent from launch to launch, with where
 # its shared memory lies, so it is a message to oneself that shows the cost without the event.
 WORKS = [
-    ("8-byte ping-pong", 2, "./with-mpi pingpong 5000 20", [way(""), FLOOR, way("-e MPI", 1.15), way("-t -e MPI", 1.3)]),
+    ("8-byte ping-pong", 2, "./with-mpi pingpong 5000 20",
+     [way(""), FLOOR, way("-e MPI", 1.15), way("-t -e MPI", 1.3)]),
     ("8-byte message to oneself", 1, "./with-mpi self 5000 40", [way("", 1.02), way("-e MPI")]),
     ("malloc and free", 0, "./alone malloc 1000000 10", [way("", 1.02), way("-e MEMORY", 3)]),
     ("write", 0, "./alone write 20000 10", [way("", 1.02), way("-e IO")]),

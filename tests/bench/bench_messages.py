@@ -15,8 +15,8 @@ MOST_MIB = 256
 
 def trace_and_analyse(work: Path, messages: int) -> Iterator[Figure]:
     shutil.rmtree(work / "database", ignore_errors=True)
-    run([*mpiexec(2), "--bind-to", "core", BIN / "prof-run", "-t", "-e", "MPI", "./costs", "pingpong", messages // 2, 1],
-        work, limit=900)
+    run([*mpiexec(2), "--bind-to", "core", BIN / "prof-run", "-t", "-e", "MPI", "./costs", "pingpong",
+         messages // 2, 1], work, limit=900)
     what = f"{messages // 10**6} million messages"
     yield Figure(f"{what}: bytes for each", size_of(work / "measurements") / messages, at_most=32)
     analysis = run([BIN / "prof-analyze", "measurements"], work, limit=1800)

@@ -36,7 +36,8 @@ def test_kernels_are_demangled_and_idleness_is_judged_though_records_come_late(p
     [(path, seconds)] = database.paths("GKER (sec)").items()
     assert path[-3:] == ("relax", "cuLaunchKernel", "void smooth<double>(double*, int)") and seconds == approx(0.4)
     idle = database.paths("GPU idle")
-    assert cost(idle, "prepare") == approx(0.6, rel=0.1) and cost(idle, "overlap") + cost(idle, "wait_for_device") < 0.06
+    assert cost(idle, "prepare") == approx(0.6, rel=0.1)
+    assert cost(idle, "overlap") + cost(idle, "wait_for_device") < 0.06
     [row] = report("gpu", tmp_path)["rows"]
     assert 0.1 < row["awaited"] <= min(0.35, cost(database.paths("GSYNC"), "wait_for_device", "cuCtxSynchronize"))
     assert report("summary", tmp_path)["findings"][0]["kind"] == "gpu-idle"

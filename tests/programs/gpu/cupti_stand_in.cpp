@@ -1,5 +1,5 @@
-// Stands in for the driver and for the parts of CUPTI that need a device. The records are those of the toolkit's
-// headers, and the real CUPTI, at REAL_CUPTI, iterates over them and names the callbacks.
+// Stands in for the driver and for the parts of CUPTI that need a device. The records are those of the
+// toolkit's headers, and the real CUPTI, at REAL_CUPTI, iterates over them and names the callbacks.
 #include "cupti_stand_in.hpp"
 
 #include <dlfcn.h>
@@ -61,7 +61,8 @@ void drop_records(size_t count) { dropped += count; }
 
 void call_driver(CUpti_CallbackId id, std::initializer_list<Work> work, bool waits, CUresult result) {
   if (!enabled.contains(id)) return;
-  CUpti_CallbackData data{.callbackSite = CUPTI_API_ENTER, .functionReturnValue = &result, .correlationId = ++correlation};
+  CUpti_CallbackData data{
+      .callbackSite = CUPTI_API_ENTER, .functionReturnValue = &result, .correlationId = ++correlation};
   cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &data.functionName);
   subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
   for (const Work& each : work) {
@@ -72,7 +73,8 @@ void call_driver(CUpti_CallbackId id, std::initializer_list<Work> work, bool wai
     } else if (each.direction == CUPTI_ACTIVITY_MEMCPY_KIND_PTOP) {
       add(CUpti_ActivityMemcpyPtoP4{.bytes = each.bytes}, CUPTI_ACTIVITY_KIND_MEMCPY2, each);
     } else if (each.direction != 0) {
-      add(CUpti_ActivityMemcpy6{.copyKind = each.direction, .bytes = each.bytes}, CUPTI_ACTIVITY_KIND_MEMCPY, each);
+      add(CUpti_ActivityMemcpy6{.copyKind = each.direction, .bytes = each.bytes}, CUPTI_ACTIVITY_KIND_MEMCPY,
+          each);
     } else {
       add(CUpti_ActivityMemset4{.bytes = each.bytes}, CUPTI_ACTIVITY_KIND_MEMSET, each);
     }
@@ -103,7 +105,8 @@ CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc c
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc give, CUpti_BuffersCallbackCompleteFunc take) {
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc give,
+                                           CUpti_BuffersCallbackCompleteFunc take) {
   request = give;
   complete = take;
   return CUPTI_SUCCESS;
@@ -120,7 +123,8 @@ CUptiResult cuptiActivityFlushAll(uint32_t) {
     size_t size = 0, most = 0;
     request(&buffer, &size, &most);
     std::unique_lock lock(guard);
-    for (used = 0; !records.empty() && records.front().end <= clock_now() && used + 1024 < size; records.pop_front()) {
+    for (used = 0; !records.empty() && records.front().end <= clock_now() && used + 1024 < size;
+         records.pop_front()) {
       std::memcpy(buffer + used, records.front().bytes.data(), records.front().bytes.size());
       used += records.front().bytes.size();
     }

@@ -40,7 +40,8 @@ NAMED void give_nothing() {
 
 int main(int argc, char** argv) {
   if (CUpti_SubscriberHandle handle; std::string_view(argv[1]) == "held")
-    cuptiSubscribe(&handle, [](void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {}, nullptr);
+    cuptiSubscribe(
+        &handle, [](void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {}, nullptr);
   start_driver();
   for (const std::string_view word : std::initializer_list<std::string_view>{argv[1], argv[argc - 1]}) {
     if (word == "steps") give_nothing();
@@ -49,7 +50,8 @@ int main(int argc, char** argv) {
     for (int step = 1; word == "many" && step <= 2'000'000; ++step) {
       call_driver(ID(cuLaunchKernel), {{100, "tiny"}});
       if (step % 10'000 == 0) wait_for_device(), cuptiActivityFlushAll(0);
-      if (rusage usage{}; step % 1'000'000 == 0 && getrusage(RUSAGE_SELF, &usage) == 0) std::printf("%ld\n", usage.ru_maxrss);
+      if (rusage usage{}; step % 1'000'000 == 0 && getrusage(RUSAGE_SELF, &usage) == 0)
+        std::printf("%ld\n", usage.ru_maxrss);
     }
     if (word == "drop") drop_records(3);
     if (word == "leave") call_driver(ID(cuLaunchKernel), {{100'000 * kMs, "endless"}});
