@@ -9,7 +9,7 @@
 namespace plumbline::report {
 namespace {
 
-constexpr size_t kMost = 3;
+constexpr size_t kMostKernels = 3;
 
 class GpuFindings {
  public:
@@ -70,7 +70,7 @@ class GpuFindings {
     std::erase_if(ranked,
                   [&](const GpuWork& work) { return !work.is_kernel || work.awaited < least_ * ranks_; });
     std::ranges::stable_sort(ranked, std::greater(), &GpuWork::awaited);
-    for (const GpuWork& work : std::span(ranked).first(std::min(ranked.size(), kMost))) {
+    for (const GpuWork& work : std::span(ranked).first(std::min(ranked.size(), kMostKernels))) {
       add(work, *work.awaited,
           "The host waits " + seconds_text(*work.awaited / ranks_) + " for the kernel " + name_of(work) +
               ", which runs " + counted(work.calls, "time") + ", for " +

@@ -1,4 +1,6 @@
 // Time in MPI that no other finding explains.
+#include <numeric>
+
 #include "hpcprof/findings/calls.hpp"
 
 namespace plumbline::report {

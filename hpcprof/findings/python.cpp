@@ -12,7 +12,7 @@
 namespace plumbline::report {
 namespace {
 
-constexpr size_t kMost = 3;
+constexpr size_t kMostLines = 3;
 
 // The lines of one function, by one part of their costs.
 struct FunctionCost {
@@ -34,7 +34,7 @@ std::vector<FunctionCost> rank_functions(const CallTree& tree, const PythonProfi
   std::vector<FunctionCost> ranked;
   for (const auto& [id, function] : by_function) ranked.push_back(function);
   std::ranges::stable_sort(ranked, std::greater(), &FunctionCost::seconds);
-  ranked.resize(std::min(ranked.size(), kMost));
+  ranked.resize(std::min(ranked.size(), kMostLines));
   return ranked;
 }
 
@@ -56,7 +56,7 @@ class PythonFindings {
   void find_extensions() {
     std::vector<PythonLine> lines = profile_.lines;
     std::ranges::stable_sort(lines, std::greater(), &PythonLine::extensions);
-    for (const PythonLine& line : std::span(lines).first(std::min(lines.size(), kMost))) {
+    for (const PythonLine& line : std::span(lines).first(std::min(lines.size(), kMostLines))) {
       if (!is_costly(line.extensions)) break;
       const std::string_view module =
           base_name(std::ranges::max_element(line.by_extension, {}, [](const auto& each) {

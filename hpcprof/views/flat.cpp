@@ -81,7 +81,7 @@ Document flat_view_by(const Request& request, Grouping grouping) {
   all.sort(rows);
   const bool is_whole = keep_top(rows, request);
 
-  const std::string kind = by_file ? "file" : "module";
+  const char* const kind = by_file ? "file" : "module";
   const auto name = [&](GroupId id) { return groups.names()[id]; };
   TableBuilder table("rows", title_for(capitalised(kind) + "s", request), rows);
   table.data("name", name).data("kind", [&](GroupId) { return kind; });

@@ -24,6 +24,7 @@ std::vector<Holder> find_holders(const Run& run, const Metric& at_peak) {
     by_function[caller == kRoot ? tree.shown_node(node) : caller] += bytes[node];
   }
   std::vector<Holder> holders;
+  holders.reserve(by_function.size());
   for (const auto& [node, sum] : by_function) holders.push_back({&tree, node, sum});
   std::ranges::stable_sort(holders, std::greater(), &Holder::bytes);
   return holders;

@@ -109,8 +109,8 @@ IdVector<ProfileId, int64_t> number_threads(const Job& job) {
 void produce_rows(const Run& run, const std::vector<Formula>& columns, size_t most,
                   const Stream::Take& take) {
   const CallTree& tree = run.tree();
-  std::vector<std::vector<const Metric*>> inputs;
-  for (const Formula& formula : columns) inputs.push_back(formula.inputs());
+  std::vector<std::vector<const Metric*>> inputs(columns.size());
+  std::ranges::transform(columns, inputs.begin(), &Formula::inputs);
   ThreadCosts costs(run, columns);
   std::array<Cell, kFields> row;
   for (const Field field : {kName, kKind, kFile, kMetric}) row[field] = std::string();

@@ -63,7 +63,8 @@ std::string preload_list(const std::set<std::string>& plugins, const Settings& s
   names.emplace_back();  // The sampler itself.
   std::string list;
   for (const std::string& name : names) {
-    const std::string path = folder + "/" + kLibraryPrefix + (name.empty() ? "" : "-") + name + ".so";
+    const std::string path =
+        (folder + "/" + kLibraryPrefix).append(name.empty() ? "" : "-").append(name) + ".so";
     if (access(path.c_str(), R_OK) != 0) {
       if (name != "libunwind") throw Failure(path + " is missing.", "Install Plumbline again.");
       throw Failure("This Plumbline was built without libunwind (libunwind-dev).", "Leave out --unwinder.");

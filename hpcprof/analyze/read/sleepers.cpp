@@ -7,8 +7,6 @@
 
 namespace plumbline::analyze {
 
-using measurement::Ending;
-
 Sleepers::Sleepers(const Input& input) {
   for (const std::string& file : input.other_files) {
     if (!boost::iends_with(file, measurement::kSleepersSuffix)) continue;
@@ -38,7 +36,9 @@ void Sleepers::read(const std::string& file, Host& host) {
 
 std::map<uint32_t, const Sleeper*> Sleepers::of(const measurement::Header& image) {
   std::map<uint32_t, const Sleeper*> latest;
-  if (hosts_.empty() || image.ending == Ending::kExited || image.ending == Ending::kExec) return latest;
+  if (hosts_.empty() || image.ending == measurement::Ending::kExited ||
+      image.ending == measurement::Ending::kExec)
+    return latest;
   const auto found = hosts_.find(boost::to_lower_copy(std::string(image.host)));
   if (found == hosts_.end()) return latest;
   Host& host = found->second;

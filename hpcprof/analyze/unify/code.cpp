@@ -141,11 +141,12 @@ KeptCode keep_code(std::span<const FrameCost> frames, std::span<const ModuleStru
       if (count > 0) writer.add(each->second, catalog.modules.at(module).name(), machine, rest.first(count));
       rest = rest.subspan(count);
     }
-    const auto own =
-        std::ranges::equal_range(frames, FrameKey(FrameKey::Kind::kCode, 0, module).kind_and_module, {},
-                                 [](const FrameCost& cost) { return cost.frame.kind_and_module; });
-    find_places({own.begin(), own.end()}, {code.records.begin() + records_before, code.records.end()},
-                std::span(code.places).subspan(own.begin() - frames.begin()));
+    const uint64_t key = FrameKey(FrameKey::Kind::kCode, 0, module).kind_and_module;
+    const auto key_of = [](const FrameCost& cost) { return cost.frame.kind_and_module; };
+    const auto own = std::ranges::lower_bound(frames, key, {}, key_of);
+    find_places({own, std::ranges::upper_bound(frames, key, {}, key_of)},
+                {code.records.begin() + records_before, code.records.end()},
+                std::span(code.places).subspan(own - frames.begin()));
   }
   return std::move(code);
 }

@@ -5,6 +5,7 @@
 
 using namespace plumbline::run;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type.
 #define REAL(name, Result, parameters) entry_##name.real<Result(*) parameters>(__builtin_return_address(0))
 
 #define SET(name, attempt)                               \
