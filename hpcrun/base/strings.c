@@ -59,7 +59,16 @@ size_t strnlen(const char* text, size_t most) {
   return length;
 }
 
-size_t strlen(const char* text) { return strnlen(text, SIZE_MAX); }
+/* An aligned word lies within one page, so all of it can be read. Both processors are little-endian. */
+size_t strlen(const char* text) {
+  const size_t before = (uintptr_t)text % sizeof(Word);
+  const char* at = text - before;
+  for (uint64_t word = *(const Word*)at | ((1ULL << 8 * before) - 1);;
+       word = *(const Word*)(at += sizeof(Word))) {
+    const uint64_t zeros = (word - 0x0101010101010101U) & ~word & 0x8080808080808080U;
+    if (zeros != 0) return at - text + __builtin_ctzll(zeros) / 8;
+  }
+}
 
 char* strchr(const char* text, int wanted) {
   for (; *text != (char)wanted; ++text) {

@@ -18,37 +18,43 @@ class Names {
   // Nothing if it is no code of the program's, or cannot be read. Past the limit, the function is none.
   std::optional<Frame> frame_of(const Interpreter& python, const Activation& running, Dictionary& dictionary,
                                 MemoryReader& memory) {
-    Known& known = known_[running.code * 0x9E3779B97F4A7C15 >> (64 - kBits)];
     const uint32_t generation = generation_of(running.code).load(std::memory_order_relaxed);
-    if (known.code != running.code || known.generation != generation || running.code == 0) [[unlikely]] {
-      const std::optional<SourceId> function = learn(python, running.code, dictionary, memory);
-      if (!function) return std::nullopt;
-      known = {running.code, ~running.instruction, generation, *function};
+    KnownLine& known = lines_[place_of(running.code + running.instruction * 31)];
+    if (known.code != running.code || known.instruction != running.instruction ||
+        known.generation != generation || running.code == 0) [[unlikely]] {
+      KnownFunction& function = functions_[place_of(running.code)];
+      if (function.code != running.code || function.generation != generation || running.code == 0) {
+        const std::optional<SourceId> id = learn(python, running.code, dictionary, memory);
+        if (!id) return std::nullopt;
+        function = {running.code, generation, *id};
+      }
+      known = {function, running.instruction, line_of(python, running, memory)};
     }
-    if (known.instruction != running.instruction) {
-      known.instruction = running.instruction;
-      known.line = line_of(python, running, memory);
-    }
-    return Frame::source(known.function, known.line);
+    return Frame::source(known.id, known.line);
   }
 
  private:
   static constexpr unsigned kBits = 11;
+
+  static size_t place_of(uint64_t key) { return key * 0x9E3779B97F4A7C15 >> (64 - kBits); }
 
   // The names are copied at once, since the code may be freed before anything else could read them.
   std::optional<SourceId> learn(const Interpreter& python, uintptr_t code, Dictionary& dictionary,
                                 MemoryReader& memory);
   static uint32_t line_of(const Interpreter& python, const Activation& running, MemoryReader& memory);
 
-  struct Known {
+  struct KnownFunction {
     uintptr_t code;
-    uintptr_t instruction;  // The last that was asked for.
     uint32_t generation;
-    SourceId function;
+    SourceId id;
+  };
+  struct KnownLine : KnownFunction {
+    uintptr_t instruction;
     uint32_t line;
   };
 
-  Known known_[1 << kBits];
+  KnownFunction functions_[1 << kBits];
+  KnownLine lines_[1 << kBits];
   Text<2 * kMaxPath> text_;
 };
 

@@ -41,7 +41,11 @@ RegionId Dictionary::enclosing_region(RegionId region) const {
 std::string_view Dictionary::text(uint32_t id) const { return id ? by_id_[id].load()->text() : ""; }
 
 std::atomic<Dictionary::Definition*>& Dictionary::bucket_of(uint32_t extra, std::string_view text) {
-  return by_hash_[hash_combine(content_hash(text.data(), text.size()), extra) % std::size(by_hash_)];
+  // The last word may overlap the one before, which is quicker than taking its bytes one by one.
+  const size_t whole = text.size() < 8 ? text.size() : round_down(text.size() - 1, size_t{8});
+  uint64_t last = 0;
+  if (text.size() >= 8) std::memcpy(&last, text.end() - 8, 8);
+  return by_hash_[hash_combine(content_hash(text.data(), whole), last + extra) % std::size(by_hash_)];
 }
 
 uint32_t Dictionary::find(ChunkType type, uint32_t extra, std::string_view head, std::string_view text) {

@@ -63,9 +63,9 @@ bool Profile::trace(uint64_t time, const NodeRef& node) {
   return place != nullptr;
 }
 
-measurement::Visits* Profile::visits(RegionId region) {
+measurement::Visits* Profile::add_visits(RegionId region, uint64_t hash) {
   if (!store_->dictionary.write_for(Frame::region(region), store_->file)) return nullptr;
-  return find_or_add(visits_, hash_combine(kVisitsSeed, index_of(region)), {.region = region});
+  return add_record(visits_, hash, {.region = region});
 }
 
 void Profile::name_thread(const ThreadName& name) {

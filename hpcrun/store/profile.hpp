@@ -91,7 +91,10 @@ class Profile {
   // A Call, a Message or a Collective.
   bool log(const auto& event) { return events_.add(store_->file, number_, event); }
   // Null when there is no room.
-  measurement::Visits* visits(RegionId region);
+  measurement::Visits* visits(RegionId region) {
+    const uint64_t hash = hash_combine(kVisitsSeed, index_of(region)), known = index_.find(hash);
+    return known ? reinterpret_cast<measurement::Visits*>(known) : add_visits(region, hash);
+  }
   measurement::Whereabouts* whereabouts() { return only(whereabouts_, ChunkType::kWhereabouts); }
   measurement::OpenWait* open_wait() { return only(open_wait_, ChunkType::kOpenWait); }
   // Any thread may call this.
@@ -115,6 +118,7 @@ class Profile {
   static constexpr uint64_t kVisitsSeed = 0x082EFA98EC4E6C89;
 
   NodeRef add_node(const NodeRef& parent, const Frame& frame, uint64_t hash);
+  measurement::Visits* add_visits(RegionId region, uint64_t hash);
 
   template <typename Record, ChunkType kType>
   Record* find_or_add(RecordLog<Record, kType>& log, uint64_t hash, const Record& fresh) {

@@ -1,5 +1,6 @@
 #include "hpcrun/intercept/labels/regions.hpp"
 
+#include "hpcrun/intercept/stopwatch.hpp"
 #include "hpcrun/runtime/stack_room.hpp"
 
 namespace plumbline::run {
@@ -14,7 +15,9 @@ void note_once(Thread& thread, std::atomic_flag& is_noted, const char* text) {
 // Null if they cannot be counted just now.
 Visits* visits_of_innermost_region(Thread& thread) {
   const InProfiler entered(&thread);
-  return entered && thread.ensure_profile() ? thread.profile.visits(thread.regions.innermost) : nullptr;
+  return entered && (thread.profile.is_open() || thread.ensure_profile())
+             ? thread.profile.visits(thread.regions.innermost)
+             : nullptr;
 }
 
 void begin_visit(Thread& thread) {
@@ -23,7 +26,7 @@ void begin_visit(Thread& thread) {
   visits->count += !process.pauses.is_paused();
   // A task may begin a region that its thread is in already.
   if (visits->open == 0) {
-    visits->since = now();
+    visits->since = stopwatch.read();
     visits->paused = process.pauses.total();
   }
   ++visits->open;
@@ -34,7 +37,7 @@ void end_visit(Thread& thread) {
   Visits* visits = visits_of_innermost_region(thread);
   if (!visits || visits->open == 0 || --visits->open > 0) return;
   const uint64_t paused = process.pauses.total() - visits->paused;
-  const uint64_t time = now() - visits->since;
+  const uint64_t time = stopwatch.read() - visits->since;
   visits->time += time - std::min(time, paused);
 }
 

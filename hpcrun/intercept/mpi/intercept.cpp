@@ -5,8 +5,8 @@
 #include "hpcrun/intercept/mpi/awaiting.hpp"
 #include "hpcrun/intercept/mpi/communicator.hpp"
 #include "hpcrun/intercept/mpi/omissions.hpp"
-#include "hpcrun/intercept/mpi/stopwatch.hpp"
 #include "hpcrun/intercept/mpi/traffic.hpp"
+#include "hpcrun/intercept/stopwatch.hpp"
 #include "hpcrun/runtime/sample.hpp"
 #include "hpcrun/runtime/timed_calls.hpp"
 
@@ -17,7 +17,6 @@ namespace {
 // At no other time do we look at the arguments of a call that communicates.
 constinit std::atomic<bool> is_following = false;
 constinit bool is_traced = false;
-constinit Stopwatch stopwatch;
 MetricId call_count, mpi_time, bytes_sent_metric;
 
 // Tells samples, nested calls and the other libraries of ours that the thread is within MPI.
@@ -70,7 +69,6 @@ void start_following(const Entry& entry, bool has_succeeded) {
   record_world(process.header());
   if (!process.settings.counts_mpi) return;
   is_traced = process.settings.traces;
-  stopwatch.end_calibration();
   is_following = Communicator::start();
 }
 
@@ -102,7 +100,6 @@ void count_time(const NodeRef& node, uint64_t start_time, uint64_t end_time, boo
 
 [[gnu::noinline]] int initialise(Entry& entry, const Cursor& caller, Words& words) {
   const Arguments call(entry.signature, words);
-  if (!is_following && process.settings.counts_mpi) stopwatch.begin_calibration();
   const bool is_counted = is_counting();
   const NodeRef node = is_counted ? plumbline_services.locate(caller, entry.label()) : NodeRef{};
   const uint64_t start_time = now();
@@ -132,7 +129,7 @@ int follow(Entry& entry, const Cursor& caller, Arguments& call) {
   const Awaiting awaiting(call);
   const uint64_t start_time = stopwatch.read();
   const int result = pass_timed(entry, caller, call, node, is_counted, start_time);
-  const uint64_t end_time = std::max(stopwatch.read(), start_time);
+  const uint64_t end_time = stopwatch.read();
 
   const bool has_succeeded = call.has_succeeded(result);
   if (has_succeeded && (kind == Kind::kDerive || kind == Kind::kJoin || kind == Kind::kOpenWindow))
