@@ -10,7 +10,7 @@ plumbline_in_process(run_pool)
 target_link_libraries(run_pool PUBLIC run_base)
 
 add_library(plumbline SHARED labels/annotations.cpp labels/kokkos.cpp labels/nvtx.cpp labels/regions.cpp
-            labels/tools.cpp python.cpp libc/clone.cpp libc/exec.cpp libc/libraries.cpp
+            labels/tools.cpp python.cpp libc/clone.cpp libc/descriptors.cpp libc/exec.cpp libc/libraries.cpp
             libc/preload.cpp libc/privileges.cpp libc/probes.cpp libc/signals.cpp libc/start.cpp
             libc/threads.cpp openmp/gomp.cpp openmp/kmp.cpp openmp/runtimes.cpp openmp/waits.cpp)
 plumbline_preloaded(plumbline)

@@ -43,7 +43,8 @@ struct Region {
   uint64_t offset = 0;
   uint64_t inode = 0;
   bool is_code = true;
-  std::string path;  // Empty for plain memory.
+  std::string path;         // Empty for plain memory.
+  uint64_t generation = 0;  // Of the inode; 0 if unknown.
 };
 
 std::vector<Region> regions_of(long pid);

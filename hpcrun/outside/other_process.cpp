@@ -1,5 +1,7 @@
 #include "hpcrun/outside/other_process.hpp"
 
+#include <sys/stat.h>
+
 #include "hpcrun/settings/preload_list.hpp"
 #include "hpcrun/unwind/recovery.hpp"
 #include "hpcrun/unwind/steps.hpp"
@@ -18,7 +20,10 @@ std::string without_deleted(std::string path) {
 }  // namespace
 
 const Module* Modules::find(long pid, const Region& region, bool is_executable) {
-  File& file = files_[{region.path, region.inode}];
+  struct stat status {};
+  const bool is_in_place = stat(region.path.c_str(), &status) == 0 && status.st_ino == region.inode;
+  File& file =
+      files_[{region.path, region.inode, region.generation, is_in_place ? nanoseconds(status.st_mtim) : 0}];
   if (!file.binary) {
     if (!(file.binary = Binary::load(pid, region))) return nullptr;
     const bool is_vdso = region.inode == 0;

@@ -32,7 +32,9 @@ class Modules {
   };
 
   const std::string vdso_name_;
-  std::map<std::pair<std::string, uint64_t>, File> files_;      // By path and inode.
+  // By path, inode, its generation, and when it was written. A new file may get the inode of one just
+  // deleted.
+  std::map<std::tuple<std::string, uint64_t, uint64_t, uint64_t>, File> files_;
   std::map<std::pair<const File*, uintptr_t>, Module> placed_;  // By bias.
 };
 

@@ -109,6 +109,11 @@ bool PerfStream::attach(long tid, bool at_exec) {
 
 // Returns 0 or an error number.
 int PerfStream::open_on_all_cores(long tid, bool at_exec) {
+  // A thread whose events are all inherited swaps them with its children's at a switch, and then loses the
+  // part of a period that it has run when a child ends. One event of its own prevents that.
+  perf_event_attr own = perf_attributes({PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY}, false, 0, 0);
+  if (const long descriptor = sys(SYS_perf_event_open, &own, tid, -1, -1, 0); descriptor >= 0)
+    not_inherited_.push_back(static_cast<int>(descriptor));
   for (int core = 0, cores = static_cast<int>(sysconf(_SC_NPROCESSORS_CONF)); core < cores; ++core) {
     for (const Event& event : settings_.sampled()) {
       for (const Counter& counter : std::span(event.counters, std::max<size_t>(event.counter_count, 1))) {
@@ -145,6 +150,7 @@ int PerfStream::join_ring(int core, int descriptor) {
 void PerfStream::close_all() {
   for (const auto& [core, ring] : std::exchange(rings_, {})) munmap(ring.page, page_size() + ring.size);
   for (const auto& [id, event] : std::exchange(opened_, {})) close(event.descriptor);
+  for (const int descriptor : std::exchange(not_inherited_, {})) close(descriptor);
 }
 
 uint64_t PerfStream::time_to_fill() const {
@@ -244,7 +250,8 @@ std::optional<News> PerfStream::parse(std::span<const std::byte> record, ucontex
     case PERF_RECORD_MMAP2: {
       const auto [ids, start, size, offset, device, inode, generation, access] =
           fields.next<std::array<uint64_t, 8>>();
-      return News{pid, tid, time, Region{{start, start + size}, offset, inode, true, fields.text()}};
+      return News{pid, tid, time,
+                  Region{{start, start + size}, offset, inode, true, fields.text(), generation}};
     }
     case PERF_RECORD_COMM:
       return header.misc & PERF_RECORD_MISC_COMM_EXEC ? std::optional(News{pid, tid, time, News::Exec{}})

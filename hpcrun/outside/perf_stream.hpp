@@ -79,6 +79,7 @@ class PerfStream : Uncopyable {
   size_t ring_size_ = 0;
   std::map<int, Ring> rings_;          // By core.
   std::map<uint64_t, Opened> opened_;  // By the kernel's id.
+  std::vector<int> not_inherited_;
 };
 
 }  // namespace plumbline::run::outside

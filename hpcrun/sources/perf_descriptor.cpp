@@ -15,6 +15,7 @@ int PerfDescriptor::open(const perf_event_attr& attributes, Need need) {
   if (!failed(result)) result = move_out_of_the_way(static_cast<int>(result), need);
   if (failed(result)) return static_cast<int>(-result);
   number_ = static_cast<int>(result);
+  for (int lowest = lowest_; number_ < lowest && !lowest_.compare_exchange_weak(lowest, number_);) continue;
   control(PERF_EVENT_IOC_ID, &id_);
   return 0;
 }
@@ -36,6 +37,10 @@ void PerfDescriptor::abandon() {
 bool PerfDescriptor::is_intact() const {
   uint64_t id = 0;
   return is_open() && control(PERF_EVENT_IOC_ID, &id) && id == id_;
+}
+
+bool PerfDescriptor::signals_us(int number) {
+  return sys(SYS_fcntl, number, F_GETSIG) == signals::kSampleSignal;
 }
 
 void PerfDescriptor::signal_overflows() const {

@@ -2,6 +2,8 @@
 
 #include <linux/perf_event.h>
 
+#include <atomic>
+#include <climits>
 #include <csignal>
 
 #include "hpcrun/base/descriptor.hpp"
@@ -16,6 +18,11 @@ class PerfDescriptor {
   // more. Otherwise a thread that blocks the signal by a raw system call would fill the kernel's queue,
   // and the kernel would then send SIGIO, which kills.
   static constexpr unsigned kOverflowsAllowed = 256;
+
+  // Whether a number is that of any thread's event.
+  static bool is_ours(int number) {
+    return number >= lowest_.load(std::memory_order_relaxed) && signals_us(number);
+  }
 
   // Returns 0 or an error number.
   int open(const perf_event_attr& attributes, Need need);
@@ -40,6 +47,9 @@ class PerfDescriptor {
   }
 
  private:
+  static bool signals_us(int number);
+
+  static inline constinit std::atomic<int> lowest_ = INT_MAX;  // That an event has ever had.
   int number_ = -1;
   uint64_t id_ = 0;
 };

@@ -1,5 +1,6 @@
 """Static programs, --outside and -p, all as an ordinary user."""
 
+import json
 import shutil
 import signal
 from collections import Counter
@@ -97,6 +98,17 @@ def test_libraries_that_come_and_go_at_one_address_are_followed(work):
         run(["gcc", "-O1", "-g", "-shared", "-fPIC", "library.c", "-o", f"{name}.so"], work)
     paths = paths_of(work, "--outside", build(work, "-DOPENS"), "./one.so", "./two.so", "./one.so")
     assert [cost(paths, "use_library", "enter", name) for name in ("one", "two")] == pytest.approx([0.4, 0.3], abs=0.04)
+
+
+@pytest.mark.parametrize("name", ["replaced-library", "thread-churn"])
+def test_a_library_that_takes_anothers_inode_and_a_thread_among_short_ones_have_their_shares(work, name):
+    folder = PROGRAMS / "hazards" / name
+    case = json.loads((folder / "case.json").read_text())
+    for command in case["build"]:
+        run(["sh", "-c", command], work, env={"SRC": str(folder)})
+    measure(case["run"], work, "--outside", *FAST)
+    paths = analyze(work).paths("CPUTIME")
+    assert [hot for hot in case["hot"] if share(paths, *hot["path"]) < hot["min_share"]] == []
 
 
 def test_a_stretch_of_a_static_program_can_be_measured(work):

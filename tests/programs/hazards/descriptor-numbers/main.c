@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void* idle(void* argument) {
@@ -25,6 +26,11 @@ int main(void) {
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, idle, NULL) == 0);
     printf("%d ", open("/dev/null", O_RDONLY));
+  }
+  struct stat status;
+  for (int number = 3; number < 1024; ++number) {
+    if (fstat(number, &status) == 0 && !S_ISREG(status.st_mode) && fcntl(number, F_GETFD) >= 0)
+      printf("(%d) ", number);
   }
   int last = 0;
   for (int next; (next = open("/dev/null", O_RDONLY)) >= 0; last = next) CHECK(last == 0 || next == last + 1);
