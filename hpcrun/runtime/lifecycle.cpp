@@ -95,15 +95,20 @@ void leave_last_stacks(const Thread* thread, const Cursor& innermost) {
 [[gnu::noinline]] void end_image(Ending ending, int code, const Cursor& innermost) {
   Thread* thread = Thread::current();
   crash::settle(thread, innermost, ending, code);
-  if (ending != Ending::kSignal && !(process.header().flags & measurement::kForked))
+  const bool is_forked = process.header().flags & measurement::kForked;
+  if (ending == Ending::kExited && code != 0 && plumbline_mpi_activity.is_own_thread && !is_forked)
+    ending = Ending::kByMpi;
+  if (ending == Ending::kSignal || ending == Ending::kByMpi) {
+    leave_last_stacks(thread, innermost);
+  } else if (!is_forked) {
     IdleSamples::await_reports();
-  if (ending == Ending::kSignal) leave_last_stacks(thread, innermost);
+  }
   if (const InProfiler entered(thread); entered) {
     const SignalsBlocked blocked;
     settle_costs(*thread, innermost);
   }
   // A forked child ends within the regions that its parent had begun.
-  if (ending == Ending::kExited && !(process.header().flags & measurement::kForked)) {
+  if (ending == Ending::kExited && !is_forked) {
     Thread::for_each([&](const Thread& each) {
       if (&each == thread || each.openmp.is_waiting_worker()) each.regions.note_if_open();
     });

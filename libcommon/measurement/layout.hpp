@@ -36,6 +36,7 @@ enum class Ending : uint32_t {
   kExec = 3,    // The process went on as another image, with the same pid.
   kGone = 4,    // It ended, and the sampler outside it could not learn how.
   kLeft = 5,    // That sampler left, and the process ran on.
+  kByMpi = 6,   // A thread of MPI's own gave up and exited, as when its launcher has gone.
 };
 
 // Bits of Header::flags.

@@ -100,7 +100,7 @@ std::optional<Header> read_header(const OpenFile& file) {
   if (header.end_time - header.start_time >= kImplausible) header.end_time = 0;
   const bool is_sound = size == sizeof header && header.version - 1 < kVersion &&
                         header.size >= sizeof header && header.size % kUnit == 0 &&
-                        header.ending <= Ending::kLeft && header.rank >= kNoRank &&
+                        header.ending <= Ending::kByMpi && header.rank >= kNoRank &&
                         header.rank < int32_t{kMaxRanks} && header.ranks <= kMaxRanks &&
                         header.process_fraction >= 0 && header.process_fraction <= 1;
   return is_sound ? std::optional(header) : std::nullopt;

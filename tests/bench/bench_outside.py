@@ -38,18 +38,20 @@ def size_against_perf(work: Path) -> Figure:
                   detail=f"{ours / 1e3:.0f} kB against {theirs / 1e6:.0f} MB")
 
 
-def gaps_against_perf(work: Path, depth: int) -> Figure:
+def gaps_against_perf(work: Path, depth: int) -> Iterator[Figure]:
     program = ["./sample_cost", str(depth)]
+    perf = [*PERF, "-e", "task-clock", "-F", str(RATE)]
+    commands = ([str(BIN / "prof-run"), "--outside", "-e", f"CPUTIME@f{RATE}", *program], [*perf, *program],
+                [*perf, "--call-graph", "dwarf,8", *program])
     rounds = []
-    for _ in range(ROUNDS):
+    for _ in range(3 * ROUNDS):
         background = Background(program, work)
-        commands = ([str(BIN / "prof-run"), "--outside", "-e", f"CPUTIME@f{RATE}", *program],
-                    [*PERF, "-e", "task-clock", "-F", str(RATE), *program])
         rounds.append([background.samples_in(run(command, work).out)[0] for command in commands])
         shutil.rmtree(work / "measurements")
-    ours, theirs = medians(rounds)
-    return Figure(f"the gap that a sample leaves at depth {depth}: from outside / perf", paired_ratio(*zip(*rounds)),
-                  at_most=1, detail=f"{ours:.0f} ns against {theirs:.0f} ns")
+    ours, theirs, floor = zip(*rounds)
+    yield Figure(f"the gap that a sample leaves at depth {depth}: from outside / perf", paired_ratio(ours, theirs),
+                 at_most=1, detail="{:.0f} ns against {:.0f} ns".format(*medians(rounds)))
+    yield Figure("  the same for a sample that copies no stack", paired_ratio(floor, theirs))
 
 
 def measure(work: Path, large: bool) -> Iterator[Figure]:
@@ -57,4 +59,4 @@ def measure(work: Path, large: bool) -> Iterator[Figure]:
     yield size_against_perf(work)
     run(["gcc", "-O2", "-g", "-o", "sample_cost", Path(__file__).with_name("sample_cost.c")], work)
     for depth in (32, 256):
-        yield gaps_against_perf(work, depth)
+        yield from gaps_against_perf(work, depth)

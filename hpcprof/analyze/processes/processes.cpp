@@ -38,6 +38,7 @@ Ending find_ending(const ImageFacts& image, std::string_view host, const std::st
     case measurement::Ending::kExec: return Ending::kExec;
     case measurement::Ending::kGone: return Ending::kGone;
     case measurement::Ending::kLeft: return Ending::kLeft;
+    case measurement::Ending::kByMpi: return Ending::kKilled;
     case measurement::Ending::kNone: break;
   }
   if (host != this_host()) return Ending::kUnknown;

@@ -23,7 +23,7 @@ struct ProcessRecord {
     kExited = 0,   // `end_code` is the status.
     kSignal = 1,   // `end_code` is the signal.
     kExec = 2,     // It went on as another image.
-    kKilled = 3,   // It is gone and recorded no end, as after SIGKILL.
+    kKilled = 3,   // It is gone and recorded no end, as after SIGKILL; or MPI ended it.
     kRunning = 4,  // It ran while it was analysed.
     kUnknown = 5,  // One of the last two: it ran on another host.
     kGone = 6,     // It was sampled from outside, and ended in a way that is not known.

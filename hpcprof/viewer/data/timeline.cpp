@@ -105,12 +105,17 @@ class Lanes {
     const auto group = [&](uint32_t track) {
       return contents_.cells.group_of(timeline_.tracks()[track].profile);
     };
+    const auto is_stream = [&](uint32_t track) {
+      return static_cast<int>(run.job().profiles[timeline_.tracks()[track].profile].role ==
+                              ProfileRole::kGpuStream);
+    };
     const bool has_all = tracks_.size() == traced_threads_ && !run.selection().cuts_profiles();
     return json::object{
         {"start", std::llround(std::max(run.selection().from.value_or(0), 0.0) * 1e6)},
         {"end", microseconds(timeline_.last_time())},
         {"names", array_of(tracks_, [&](uint32_t track) { return text(timeline_.name(track)); })},
         {"groups", array_of(tracks_, group)},
+        {"areStreams", array_of(tracks_, is_stream)},
         {"points", points_.base64()},
         {"calls", calls_.base64()},
         {"criticalPath", pack_critical_path()},
@@ -291,6 +296,7 @@ json::value timeline_part(const Contents& contents) {
                       {"end", 0},
                       {"names", json::array()},
                       {"groups", json::array()},
+                      {"areStreams", json::array()},
                       {"points", none},
                       {"calls", none},
                       {"criticalPath", none},

@@ -192,6 +192,7 @@
  * @property {number} end
  * @property {string[]} names By lane.
  * @property {number[]} groups By lane.
+ * @property {number[]} areStreams By lane: 1 for that of a GPU.
  * @property {Packed} points The time since the last; and twice the spot, plus one if a new weight follows.
  * @property {Packed} calls The nanoseconds since the last began, those that it lasted, and the spot.
  * @property {Packed} criticalPath The count; then the lane, the time since the last ended, and the length.

@@ -78,6 +78,17 @@ def test_receives_that_wait_for_each_other_are_a_cycle(built, tmp_path, mode, ca
     assert "a cycle: rank 0 > 1 > 2 > 0" in first_finding(tmp_path)["text"]
 
 
+def test_ranks_that_give_up_when_their_launcher_has_gone_are_still_found_hung(built, tmp_path):
+    """So they do under `timeout mpiexec`, whose second signal ends the launcher at once."""
+    with started(tmp_path, built / "ranks", "semaphore", ranks=2) as job:
+        until_hung(tmp_path)
+        job.kill()
+        eventually(lambda: run([BIN / "prof-analyze", "--force", "measurements"], tmp_path).err,
+                   lambda said: "running" not in said)
+    finding = report("summary", tmp_path)["findings"][0]
+    assert finding["kind"] == "hang" and "in its last" in finding["text"] and "Rank 1 sleeps in" in finding["text"]
+
+
 def test_a_rank_that_skips_a_collective_is_named(built, tmp_path):
     with started(tmp_path, "-e", "MPI", built / "ranks", "skip", ranks=3):
         answer = until_hung(tmp_path)

@@ -35,8 +35,9 @@ const stripShares = following(
   () => [state.rank, state.thread, state.process, state.region, state.focus],
   () => {
     // So many lanes give the same picture as all would. The golden ratio avoids one thread of every rank.
-    const part = MOST_STRIP_LANES / selectedLanes().length;
-    const lanes = selectedLanes().filter((_, i) => (i * 0.6180339887) % 1 < part);
+    const threads = selectedLanes().filter((lane) => !data.timeline.areStreams[lane]);
+    const part = MOST_STRIP_LANES / threads.length;
+    const lanes = threads.filter((_, i) => (i * 0.6180339887) % 1 < part);
     const {starts} = points();
     const counts = lanes.map((lane) => starts[lane + 1] - starts[lane]);
     const steps = Math.round(clamp(Math.min(sum(counts) / SAMPLES_IN_A_STEP, 2 * greatest(counts)), 60, 360));
