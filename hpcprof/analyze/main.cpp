@@ -10,6 +10,7 @@
 #include "hpcprof/views/views.hpp"
 #include "libcommon/support/command.hpp"
 #include "libcommon/support/open_file.hpp"
+#include "libcommon/support/parallel.hpp"
 
 namespace plumbline::analyze {
 namespace {
@@ -37,8 +38,16 @@ report::Document report_on(const std::filesystem::path& database, unsigned threa
   const report::Run run(database);
   const report::Metric& metric = run.choose_metric({});
   const report::Findings findings = find_problems(run);
-  write_file(database / report::viewer::kPageName, report::viewer::make_page(run, findings, metric, threads));
-  return report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
+  report::Document summary;
+  parallel_for(2, threads, [&](size_t task, unsigned) {
+    if (task == 0) {
+      write_file(database / report::viewer::kPageName,
+                 report::viewer::make_page(run, findings, metric, threads));
+    } else {
+      summary = report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
+    }
+  });
+  return summary;
 }
 
 void run_analysis(const Options& options, const Copy& copy) {

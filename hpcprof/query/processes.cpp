@@ -6,22 +6,31 @@ namespace plumbline::report {
 
 std::vector<Process> list_processes(const Run& run) {
   const database::Facts& facts = run.facts();
-  std::map<uint32_t, ProfileIds> by_image;
-  for (const ProfileId id : run.job().selected) by_image[run.job().profiles[id].process].push_back(id);
+  const Job& job = run.job();
+  ProfileIds by_image = job.selected;
+  std::ranges::stable_sort(by_image, {}, [&](ProfileId id) {
+    const uint32_t image = job.profiles[id].process;
+    return std::pair(facts.is_timed ? facts.processes[image].start_time : 0, image);
+  });
+  std::vector<std::span<const ProfileId>> images;
+  for (auto first = by_image.begin(), last = first; first != by_image.end(); first = last) {
+    last = std::find_if(first, by_image.end(), [&](ProfileId id) {
+      return job.profiles[id].process != job.profiles[*first].process;
+    });
+    images.emplace_back(first, last);
+  }
 
   std::vector<Process> processes;
+  processes.reserve(images.size());
   if (!facts.is_timed) {
-    for (const auto& [image, ids] : by_image)
-      processes.push_back({.rank = run.job().profiles[ids.front()].rank, .profiles = ids});
+    for (const auto ids : images)
+      processes.push_back({.rank = job.profiles[ids.front()].rank, .profiles = {ids.begin(), ids.end()}});
     return processes;
   }
 
-  std::vector<std::pair<uint32_t, ProfileIds>> images(by_image.begin(), by_image.end());
-  std::ranges::stable_sort(images, {},
-                           [&](const auto& image) { return facts.processes[image.first].start_time; });
   std::map<std::pair<uint32_t, uint32_t>, size_t> going_on;  // By host and pid, since pids are used again.
-  for (const auto& [image, ids] : images) {
-    const database::ProcessRecord& record = facts.processes[image];
+  for (const auto ids : images) {
+    const database::ProcessRecord& record = facts.processes[job.profiles[ids.front()].process];
     facts.require(record.host < facts.hosts.size() && record.command < facts.commands.size(), record.kTable);
     const auto [place, is_new] = going_on.try_emplace({record.host, record.pid}, processes.size());
     Process& process = is_new ? processes.emplace_back() : processes[place->second];
@@ -39,8 +48,8 @@ std::vector<Process> list_processes(const Run& run) {
       process.peak_resident_bytes =
           std::max<double>(process.peak_resident_bytes.value_or(0), record.peak_resident_bytes);
   }
-  std::ranges::stable_sort(processes, {},
-                           [](const Process& process) { return process.rank.value_or(UINT32_MAX); });
+  const auto rank_of = [](const Process& process) { return process.rank.value_or(UINT32_MAX); };
+  if (!std::ranges::is_sorted(processes, {}, rank_of)) std::ranges::stable_sort(processes, {}, rank_of);
   return processes;
 }
 

@@ -40,13 +40,13 @@ std::string make_page(const Run& run, const Findings& findings, const Metric& me
   Contents contents(run, findings, metric, threads);
   // The slowest come first.
   const std::function<std::string()> makers[] = {
+      [&] { return element("assembly", assembly_part(contents)); },
       [&] { return element("timeline", timeline_part(contents)); },
       [&] { return numbering_elements(contents); },
       [&] { return element("spread", spread_part(contents, threads)); },
       [&] { return element("waits", waits_part(contents)); },
       [&] { return element("overview", overview_part(contents)); },
       [&] { return element("cells", cells_part(contents)); },
-      [&] { return element("assembly", assembly_part(contents)); },
       [&] { return element("spots", spots_part(contents)); },
       [&] { return element("source", source_part(contents)); },
       [&] { return element("regions", regions_part(contents)); },

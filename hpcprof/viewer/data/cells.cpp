@@ -132,6 +132,7 @@ void Cells::add_cells(const Metric& metric, const Spots& spots, unsigned threads
     };
     while (count() > kMostCells && ranks_in_group_ < run_.job().ranks.size()) coarsen();
   }
+  by_metric_.back().shrink_to_fit();
 }
 
 }  // namespace plumbline::report::viewer
