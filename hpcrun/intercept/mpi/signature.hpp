@@ -113,8 +113,11 @@ class Signature {
     return (role >= ContextRole::kMpiBarrier && role <= ContextRole::kMpiStartCollective) ||
            kind == Kind::kDerive;
   }
-  // Whether a thread that begins such a call has gone on. One that only tests may be waiting.
-  constexpr bool shows_progress() const { return role != ContextRole::kMpiTest && !has(Parameter::kFlag); }
+  // Whether a thread that begins such a call has gone on. One that only tests may be waiting, but a probe
+  // that blocks is like a receive.
+  constexpr bool shows_progress() const {
+    return (role != ContextRole::kMpiTest || has(Parameter::kSource)) && !has(Parameter::kFlag);
+  }
   constexpr bool has(Parameter parameter) const {
     return positions_[static_cast<char>(parameter) - 'A'] != 0;
   }

@@ -78,6 +78,17 @@ def test_receives_that_wait_for_each_other_are_a_cycle(built, tmp_path, mode, ca
     assert "a cycle: rank 0 > 1 > 2 > 0" in first_finding(tmp_path)["text"]
 
 
+@pytest.mark.parametrize("flags", [[], ["-e", "MPI"]])
+def test_a_rank_whose_first_call_is_a_probe_is_found_hung(tmp_path, flags):
+    """So begins every receive of an object in mpi4py."""
+    pytest.importorskip("mpi4py")
+    script = ("import time\nfrom mpi4py.MPI import COMM_WORLD as world\n"
+              "if world.rank == 1:\n    print('ready', flush=True)\n    time.sleep(1000)\nworld.recv(source=1)\n")
+    with started(tmp_path, *flags, pythons.DEBIANS, "-c", script, ranks=2):
+        answer = until_hung(tmp_path)
+    assert {group["frames"][0]["name"]: group["ranks"] for group in answer["groups"]}["MPI_Mprobe"] == [0]
+
+
 def test_ranks_that_give_up_when_their_launcher_has_gone_are_still_found_hung(built, tmp_path):
     """So they do under `timeout mpiexec`, whose second signal ends the launcher at once."""
     with started(tmp_path, built / "ranks", "semaphore", ranks=2) as job:
