@@ -49,6 +49,19 @@ def test_a_stored_sample_with_every_kind_of_record_gives_what_its_program_did(da
     assert report("summary", tmp_path, database)["processors"] and report("ranks", tmp_path, database)["cores"]
 
 
+@pytest.mark.parametrize("database", ["measurements-v2-gpu", "database-v1-gpu"], indirect=True)
+def test_a_stored_sample_of_a_gpu_has_its_kernels(database, tmp_path):
+    assert {row["name"]: row["calls"] for row in report("gpu", tmp_path, database)["rows"]}["reduce"] == 100
+
+
+@pytest.mark.parametrize("database", ["measurements-v2-hung", "database-v1-hung"], indirect=True)
+def test_a_stored_sample_of_a_hung_job_says_who_waits_for_whom(database, tmp_path):
+    stacks = report("stacks", tmp_path, database)
+    assert [(group["ranks"], group["state"], group["frames"][-1]["line"]) for group in stacks["groups"]] == [
+        ([1], "asleep", 11), ([0], "in MPI", 9)]
+    assert [(wait["call"], wait["peers"], wait["tag"]) for wait in stacks["waits"]] == [("MPI_Mprobe", [1], 5)]
+
+
 def test_a_stored_database_has_its_machine_code(tmp_path):
     rows = report("assembly", tmp_path, DATA / "database-v1-full")["rows"]
     assert [(row["function"], row["line"]) for row in rows if "divsd" in row["text"]] == [("work", 13)]
