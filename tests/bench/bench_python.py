@@ -8,9 +8,9 @@ from pathlib import Path
 
 from bench.bench_sample import RATE, ROUNDS, Background
 from bench.figure import Figure, medians, paired_ratio
-from kit import pythons
 from kit.commands import BIN, ROOT, run
 
+PYTHON = "/usr/bin/python3"
 HERE = Path(__file__).parent
 DEFAULT_RATE = 200
 PROF_RUN = str(BIN / "prof-run")
@@ -18,7 +18,7 @@ PY_SPY = shutil.which("py-spy") or ROOT / "build/py-spy/bin/py-spy"
 
 
 def deep_sample(work: Path) -> Figure:
-    program = [str(pythons.DEBIANS), str(HERE / "deep_python.py"), "50"]
+    program = [PYTHON, str(HERE / "deep_python.py"), "50"]
     rounds = []
     for _ in range(ROUNDS):
         background = Background(program, work)
@@ -31,7 +31,7 @@ def deep_sample(work: Path) -> Figure:
 
 def slowdown(work: Path) -> Iterator[Figure]:
     """Whole runs vary by more than 1%. So this is the share of its time that a loop loses in gaps."""
-    program: list[object] = [pythons.DEBIANS, HERE / "pure_python.py"]
+    program: list[object] = [PYTHON, HERE / "pure_python.py"]
     spy = [PY_SPY, "record", "--native", "-r", DEFAULT_RATE, "-f", "raw", "-o", "spy.out", "--"]
     commands = [program, [PROF_RUN, *program]]
     if Path(PY_SPY).exists():
