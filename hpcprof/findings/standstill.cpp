@@ -47,11 +47,13 @@ struct Stillness {
   const LastPlace* in_loop = nullptr;
 };
 
-// A rank may wait for a tool that it started.
+// A rank may wait for a tool that it started. MPI's own threads also wake when the job is ended.
 bool has_busy_helper(const Run& run, double seconds) {
   const database::Rows<database::PlaceRecord> places(run.facts());
   for (const ProfileId id : run.job().helpers_left_out) {
-    const bool has_ended = !is_unfinished(run.facts().processes[run.job().profiles[id].process]);
+    const Profile& profile = run.job().profiles[id];
+    if (profile.role == ProfileRole::kOfMpi) continue;
+    const bool has_ended = !is_unfinished(run.facts().processes[profile.process]);
     for (const database::PlaceRecord& place : places[id]) {
       const bool ran = has_ended || place.kind != database::PlaceRecord::Kind::kAsleep;
       if (ran && database::seconds_between(place.time, run.facts().end_time) < seconds / 2) return true;

@@ -98,16 +98,15 @@ void Watcher::look_at(Process& process, long tid, Thread& thread) {
   const std::optional<Sleep> sleep = Sleep::of(pid, tid);
   if (sleep && is_in_sampler(process.unwinder.code, sleep->pc)) return;
   thread.schedule = *schedule;
-  if (std::exchange(thread.sp, 0) != 0) {
-    measurement::Whereabouts& left = *thread.profile.whereabouts();
-    left.longest_stay = std::max(left.longest_stay, now() - left.still_since);
-  }
+  if (std::exchange(thread.sp, 0) != 0) thread.last_stay = now() - thread.profile.whereabouts()->still_since;
   if (!sleep) return;
   const CallPath path = walk(process, tid, {sleep->pc, sleep->sp, 0, true});
   const uint32_t holder = holder_of_mutex(*sleep, tid);
   if (Schedule::of(pid, tid) != schedule) return;  // It woke meanwhile.
   measurement::Whereabouts* place = note(process, tid, path);
   if (!place) return;
+  // A stay counts as an earlier one only now: the signal that ends a hung job wakes its threads too.
+  place->longest_stay = std::max(place->longest_stay, thread.last_stay);
   place->still_since = place->seen;
   place->holder = process.threads.contains(holder) ? holder : 0;
   thread.sp = sleep->sp;

@@ -27,7 +27,8 @@ class Watcher {
  private:
   struct Thread {
     Schedule schedule;
-    uintptr_t sp = 0;  // Of the sleep that it was in at the last look; 0 if it ran.
+    uintptr_t sp = 0;        // Of the sleep that it was in at the last look; 0 if it ran.
+    uint64_t last_stay = 0;  // The length of the last sleep that it came out of.
     Profile profile;
     ~Thread() { profile.close(); }
   };
