@@ -28,6 +28,8 @@ def built(tmp_path_factory):
 def started(folder, *words, ranks=0, env=None):
     with running([*mpiexec(ranks), BIN / "prof-run", *words], folder, env) as job:
         assert job.stdout.readline() == "ready\n"
+        # A static program runs on while another process makes its file.
+        assert eventually(lambda: [path for path in folder.glob("measurements/*.prof") if path.stat().st_size])
         yield job
 
 
