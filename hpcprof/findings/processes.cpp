@@ -65,6 +65,7 @@ void find_process_imbalance(Search& search) {
     const auto work_by_process = [&](NodeId node) {
       const ByProfile work = search.work(node);
       std::vector<double> sums;
+      sums.reserve(pool.size());
       for (const Process& process : pool)
         sums.push_back(Statistics::of(sum_by_lane(job.lanes_of(process.profiles), work)).max);
       return sums;

@@ -32,6 +32,7 @@ std::vector<FunctionCost> rank_functions(const CallTree& tree, const PythonProfi
     if (seconds > function.on_costliest) function = {&line, seconds, function.seconds};
   }
   std::vector<FunctionCost> ranked;
+  ranked.reserve(by_function.size());
   for (const auto& [id, function] : by_function) ranked.push_back(function);
   std::ranges::stable_sort(ranked, std::greater(), &FunctionCost::seconds);
   ranked.resize(std::min(ranked.size(), kMostLines));
