@@ -46,9 +46,11 @@ def test_kernels_have_the_times_of_the_programs_own_events_and_idleness_its_caus
 
 
 def test_work_that_overlaps_the_device_is_not_blamed(program, tmp_path):
-    profiled(program, tmp_path, "overlapped", flags=[*GPU, "-e", "CPUTIME@f2000"])
+    pauses = profiled(program, tmp_path, "overlapped", flags=[*GPU, "-e", "CPUTIME@f2000"]).split()
     database = analyze(tmp_path, "database.measurements", "again")
-    assert cost(database.paths("CPUTIME"), "overlap") > 0.04 and cost(database.paths("GPU idle"), "overlap") == 0
+    assert cost(database.paths("CPUTIME"), "overlap") > 0.04
+    # The samples in one of the device's own pauses can outweigh it by one of them, which is below two periods.
+    assert cost(database.paths("GPU idle"), "overlap") <= sum(float(pause) + 2 / 2000 for pause in pauses)
     assert not findings(tmp_path, "gpu-idle")
 
 

@@ -52,16 +52,20 @@ NAMED void set_up(void) {
   timed = clCreateCommandQueueWithProperties(context, device, timing, NULL);
 }
 
+static cl_ulong time_of(cl_event event, cl_profiling_info moment) {
+  cl_ulong time = 0;
+  clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
+  return time;
+}
+
 /* Returns its seconds by the program's own event. */
 static double run_timed(cl_kernel kernel, cl_uint steps) {
   cl_event event;
-  cl_ulong start, end;
   launch(timed, kernel, steps, &event);
   clWaitForEvents(1, &event);
-  clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-  clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+  const cl_ulong time = time_of(event, CL_PROFILING_COMMAND_END) - time_of(event, CL_PROFILING_COMMAND_START);
   clReleaseEvent(event);
-  return 1e-9 * (double)(end - start);
+  return 1e-9 * (double)time;
 }
 
 NAMED double relax(void) { return run_timed(smooth, kLong); }
@@ -81,11 +85,20 @@ NAMED void steps(void) {
   printf("%f %f\n", smoothing, reducing);
 }
 
+/* A device pauses before each kernel. Prints the seconds of each pause that the host's work may have met. */
 NAMED void overlapped(void) {
-  for (int step = 0; step < 10; ++step) launch(plain, smooth, kLong, NULL);
-  clFlush(plain);
-  for (int step = 0; step < 10; ++step) overlap();
-  clFinish(plain);
+  enum { kSteps = 10 };
+  cl_event events[kSteps], host_done;
+  for (int step = 0; step < kSteps; ++step) launch(timed, smooth, kLong, &events[step]);
+  clFlush(timed);
+  for (int step = 0; step < kSteps; ++step) overlap();
+  clEnqueueMarkerWithWaitList(timed, 0, NULL, &host_done);
+  clFinish(timed);
+  cl_ulong idle_from = time_of(events[0], CL_PROFILING_COMMAND_QUEUED);
+  for (int step = 0; step < kSteps && idle_from < time_of(host_done, CL_PROFILING_COMMAND_QUEUED); ++step) {
+    printf("%f\n", 1e-9 * (double)(time_of(events[step], CL_PROFILING_COMMAND_START) - idle_from));
+    idle_from = time_of(events[step], CL_PROFILING_COMMAND_END);
+  }
 }
 
 NAMED void move(int times) {
