@@ -14,9 +14,13 @@
 namespace plumbline::run::outside {
 namespace {
 
-// Nearly all stacks fit. The kernel copies only as much as there is.
-constexpr size_t kCopiedBytes = 16 << 10;
-constexpr size_t kSmallestRing = 2 * kCopiedBytes;
+// Nearly all stacks fit. The kernel copies only as much as there is, but a sample takes all this of its ring.
+constexpr size_t kMostCopied = 32 << 10;
+constexpr size_t kSmallestRing = 32 << 10;
+
+size_t copied_into(size_t ring_size) {
+  return ring_size >= 8 * kMostCopied ? kMostCopied : kSmallestRing / 2;
+}
 
 // The fields of a record, in turn.
 class Fields {
@@ -76,7 +80,6 @@ perf_event_attr PerfStream::attributes_of(const Event& event, const Counter& cou
                            PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER |
                            (attributes.freq ? PERF_SAMPLE_PERIOD : 0);
   attributes.sample_regs_user = arch::kPerfRegisterMask;
-  attributes.sample_stack_user = kCopiedBytes;
   attributes.sample_id_all = attributes.inherit = attributes.use_clockid = true;
   attributes.clockid = CLOCK_MONOTONIC;
   attributes.disabled = attributes.enable_on_exec = at_exec;
@@ -93,8 +96,8 @@ bool PerfStream::attach(long tid, bool at_exec) {
     return error == 0;
   }
   // The first finds out what we may have: samples in the kernel, and how much locked memory.
-  ring_size_ = std::min<size_t>(std::bit_ceil(samples_per_second(settings_) * kCopiedBytes / 8), 8 << 20);
-  for (ring_size_ = std::max(ring_size_, 4 * kSmallestRing);;) {
+  ring_size_ = std::min<size_t>(std::bit_ceil(samples_per_second(settings_) * kMostCopied / 16), 8 << 20);
+  for (ring_size_ = std::max(ring_size_, 8 * kMostCopied);;) {
     const int error = open_on_all_cores(tid, at_exec);
     if (error == 0) return true;
     close_all();
@@ -115,9 +118,11 @@ int PerfStream::open_on_all_cores(long tid, bool at_exec) {
   if (const long descriptor = sys(SYS_perf_event_open, &own, tid, -1, -1, 0); descriptor >= 0)
     not_inherited_.push_back(static_cast<int>(descriptor));
   for (int core = 0, cores = static_cast<int>(sysconf(_SC_NPROCESSORS_CONF)); core < cores; ++core) {
+    const size_t ring_size = ring_size_for(tid, core);
     for (const Event& event : settings_.sampled()) {
       for (const Counter& counter : std::span(event.counters, std::max<size_t>(event.counter_count, 1))) {
-        const perf_event_attr attributes = attributes_of(event, counter, at_exec);
+        perf_event_attr attributes = attributes_of(event, counter, at_exec);
+        attributes.sample_stack_user = copied_into(ring_size);
         const auto descriptor = static_cast<int>(sys(SYS_perf_event_open, &attributes, tid, core, -1, 0));
         // The core is off, or of a kind that lacks the counter.
         if (descriptor == -ENODEV || (descriptor == -ENOENT && event.counter_count > 1)) continue;
@@ -125,22 +130,25 @@ int PerfStream::open_on_all_cores(long tid, bool at_exec) {
         uint64_t id = 0;
         ioctl(descriptor, PERF_EVENT_IOC_ID, &id);
         opened_[id] = {descriptor, MetricId(&event - settings_.events + 1), tid};
-        if (const int error = join_ring(core, descriptor)) return error;
+        if (const int error = join_ring(core, descriptor, ring_size)) return error;
       }
     }
   }
   return 0;
 }
 
-int PerfStream::join_ring(int core, int descriptor) {
-  if (const auto ring = rings_.find(core); ring != rings_.end())
-    return ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, ring->second.descriptor) == 0 ? 0 : errno;
+size_t PerfStream::ring_size_for(long tid, int core) const {
+  if (const auto ring = rings_.find(core); ring != rings_.end()) return ring->second.size;
   // A rank that is bound to a core seldom leaves it, and its node has many such ranks.
   cpu_set_t allowed{};
   const bool is_likely =
-      sched_getaffinity(static_cast<pid_t>(opened_.begin()->second.tid), sizeof allowed, &allowed) != 0 ||
-      CPU_ISSET(core, &allowed);
-  const size_t size = std::max(is_likely ? ring_size_ : std::min(ring_size_, 2 * kSmallestRing), page_size());
+      sched_getaffinity(static_cast<pid_t>(tid), sizeof allowed, &allowed) != 0 || CPU_ISSET(core, &allowed);
+  return std::max(is_likely ? ring_size_ : std::min(ring_size_, 2 * kSmallestRing), page_size());
+}
+
+int PerfStream::join_ring(int core, int descriptor, size_t size) {
+  if (const auto ring = rings_.find(core); ring != rings_.end())
+    return ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, ring->second.descriptor) == 0 ? 0 : errno;
   void* pages = mmap(nullptr, page_size() + size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (pages == MAP_FAILED) return ENOBUFS;
   rings_[core] = {descriptor, static_cast<perf_event_mmap_page*>(pages), size};
@@ -154,7 +162,7 @@ void PerfStream::close_all() {
 }
 
 uint64_t PerfStream::time_to_fill() const {
-  return ring_size_ / kCopiedBytes * kSecond / samples_per_second(settings_);
+  return ring_size_ / copied_into(ring_size_) * kSecond / samples_per_second(settings_);
 }
 
 uint64_t PerfStream::total(MetricId metric) const {

@@ -69,7 +69,8 @@ class PerfStream : Uncopyable {
 
   perf_event_attr attributes_of(const Event& event, const Counter& counter, bool at_exec) const;
   int open_on_all_cores(long tid, bool at_exec);
-  int join_ring(int core, int descriptor);
+  size_t ring_size_for(long tid, int core) const;
+  int join_ring(int core, int descriptor, size_t size);
   std::optional<News> parse(std::span<const std::byte> record, ucontext_t& registers) const;
   void close_all();
 

@@ -43,9 +43,25 @@ uintptr_t Unwinder::function_of(const Frame& frame) const {
   return entry ? entry->fde.begin : 0;
 }
 
+bool Unwinder::OuterPart::see(const Backtrace& stack, size_t first, bool calls_directly) {
+  // Frames are read a millisecond or two late. If they last this long on average, that seldom matters.
+  constexpr uint64_t kCalm = 50 * kMillisecond;
+  const uint64_t time = now();
+  const std::span found(stack.frames + first, stack.frames + stack.size);
+  const bool is_same = std::ranges::equal(found, frames);
+  const bool has_changed = !is_same && !frames.empty();
+  if (has_changed) calm_time = std::min(std::max(calm_time, time) + kCalm, time + 20 * kCalm);
+  is_ambiguous |= has_changed || stack.omitted > 0;
+  // A call through a pointer could have been of any function.
+  is_confirmed = calls_directly || is_same;
+  frames.assign(found.begin(), found.end());
+  stack_pointers.assign(stack.stack_pointers + first, stack.stack_pointers + stack.size);
+  return is_confirmed && calm_time <= time + 2 * kCalm;
+}
+
 // Frames beyond the copy come from the stack as it is now. They stand only if their first call is of the
-// function in which the copy ends. Failing that, those stand that were seen there before, if they were always
-// the same.
+// function in which the copy ends, and they seldom change. Failing that, those stand that were seen there
+// before, if they were always the same.
 void Unwinder::complete(Backtrace& stack, const StackCopy& copy, CopiedMemory& memory) {
   constexpr size_t kMostRemembered = 4096;
   size_t copied = 0;
@@ -61,18 +77,13 @@ void Unwinder::complete(Backtrace& stack, const StackCopy& copy, CopiedMemory& m
     const arch::CallSite call = arch::call_before(address_of(stack.frames[copied]) + 1, memory);
     if (call.is_call && (call.target == 0 || call.target == seam.first)) {
       if (outer_parts_.size() == kMostRemembered) outer_parts_.clear();
-      const OuterPart found{{stack.frames + copied, stack.frames + stack.size},
-                            {stack.stack_pointers + copied, stack.stack_pointers + stack.size},
-                            stack.omitted > 0};
-      OuterPart& known = outer_parts_.try_emplace(seam, found).first->second;
-      known.is_ambiguous |= known.frames != found.frames;
-      return;
+      if (outer_parts_[seam].see(stack, copied, call.target != 0)) return;
     }
   }
   stack.size = copied;
   if (copied <= Backtrace::kKeptAtEachEnd) stack.omitted = 0;
   const auto known = outer_parts_.find(seam);
-  stack.end = known == outer_parts_.end() || known->second.is_ambiguous ? End::kLost : End::kRoot;
+  stack.end = known != outer_parts_.end() && known->second.is_constant() ? End::kRoot : End::kLost;
   for (size_t at = 0; stack.end == End::kRoot && at < known->second.frames.size(); ++at)
     stack.push(known->second.frames[at], known->second.stack_pointers[at]);
 }

@@ -22,9 +22,15 @@ class Unwinder {
  private:
   // The frames beyond a copy, as they were last seen.
   struct OuterPart {
+    // Returns whether they are likely to have been there when the copy was made.
+    bool see(const Backtrace& stack, size_t first, bool calls_directly);
+    bool is_constant() const { return is_confirmed && !is_ambiguous; }
+
     std::vector<Frame> frames;
     std::vector<uintptr_t> stack_pointers;
+    bool is_confirmed = false;
     bool is_ambiguous = false;
+    uint64_t calm_time = 0;  // Each change puts this further ahead of the clock.
   };
 
   void complete(Backtrace& stack, const StackCopy& copy, CopiedMemory& memory);

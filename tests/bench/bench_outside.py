@@ -42,15 +42,17 @@ def gaps_against_perf(work: Path, depth: int) -> Iterator[Figure]:
     program = ["./sample_cost", str(depth)]
     perf = [*PERF, "-e", "task-clock", "-F", str(RATE)]
     commands = ([str(BIN / "prof-run"), "--outside", "-e", f"CPUTIME@f{RATE}", *program], [*perf, *program],
-                [*perf, "--call-graph", "dwarf,8", *program])
+                [*perf, "--call-graph", "dwarf,8", *program], [*perf, "--call-graph", "dwarf,32768", *program])
     rounds = []
     for _ in range(3 * ROUNDS):
         background = Background(program, work)
         rounds.append([background.samples_in(run(command, work).out)[0] for command in commands])
+        assert "unknown entry" not in run([BIN / "prof-analyze", "--force", "measurements"], work).out
         shutil.rmtree(work / "measurements")
-    ours, theirs, floor = zip(*rounds)
+    ours, theirs, floor, whole = zip(*rounds)
     yield Figure(f"the gap that a sample leaves at depth {depth}: from outside / perf", paired_ratio(ours, theirs),
                  at_most=1, detail="{:.0f} ns against {:.0f} ns".format(*medians(rounds)))
+    yield Figure("  the same against perf with a copy as long as ours", paired_ratio(ours, whole))
     yield Figure("  the same for a sample that copies no stack", paired_ratio(floor, theirs))
 
 

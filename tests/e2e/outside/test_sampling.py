@@ -60,6 +60,13 @@ def test_a_stack_that_is_deeper_than_the_copy_is_completed_and_never_cut(work):
     assert not [path for path in paths if path[0] != "unknown entry" and "descend" in path and "main" not in path]
 
 
+def test_callers_beyond_the_copy_that_take_quick_turns_are_unknown_and_not_swapped(work):
+    paths = paths_of(work, build(work, "-static"), "turns")
+    assert cost(paths, "beyond_copy") > 1
+    # Before it is seen that they change, the samples of the first 50 ms are read together.
+    assert cost(paths, "left_caller", "right_callee") + cost(paths, "right_caller", "left_callee") < 0.05
+
+
 def test_a_static_program_keeps_its_pid_streams_status_and_signals(work):
     program = build(work, "-static")
     with running([*PROF_RUN, program, "pid", "echo", "light", "wait", "fail"], work) as job:

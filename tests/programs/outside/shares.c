@@ -38,6 +38,19 @@ NAMED int descend(int depth) {
   return (depth == 0 ? 0 : descend(depth - 1)) + frame[0];
 }
 
+/* Two callers take quick turns, and each has a callee of its own. Only they fit in the copy of a stack. */
+NAMED int beyond_copy(void (*callee)(void)) {
+  volatile char frame[1 << 17];
+  frame[0] = 0;
+  callee();
+  return frame[0];
+}
+
+NAMED void left_callee(void) { burn(0.0003); }
+NAMED void right_callee(void) { burn(0.0004); }
+NAMED int left_caller(void) { return beyond_copy(left_callee) + 1; }
+NAMED int right_caller(void) { return beyond_copy(right_callee) + 2; }
+
 NAMED void in_kernel(void) {
   FILE* source = fopen("/dev/urandom", "r");
   static char bytes[1 << 16];
@@ -66,6 +79,7 @@ int main(int argc, char** argv) {
     if (strcmp(word, "shares") == 0) light(), heavy(), run_thread(in_thread), team();
     if (strcmp(word, "light") == 0) light();
     if (strcmp(word, "deep") == 0) first_caller(), second_caller(), descend(300);
+    for (int left = strcmp(word, "turns") == 0 ? 1500 : 0; left > 0; --left) left_caller(), right_caller();
     if (strcmp(word, "kernel") == 0) in_kernel();
     for (int left = strcmp(word, "brief") == 0 ? 500 : 0; left > 0; --left) run_thread(briefly);
     if (strcmp(word, "fork") == 0 && fork() == 0) heavy(), _exit(0);
