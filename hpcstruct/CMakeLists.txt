@@ -39,7 +39,7 @@ add_library(hpcstruct STATIC
   machine_code.cpp
   recover.cpp)
 target_link_libraries(hpcstruct PUBLIC structure dep::elf dep::dw
-                      PRIVATE dep::capstone dep::zlib ${CMAKE_DL_LIBS})
+                      PRIVATE dep::capstone dep::deflate ${CMAKE_DL_LIBS})
 use_headers_of(common_headers hpcstruct)
 
 if(TARGET dep::zydis)

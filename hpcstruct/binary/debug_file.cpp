@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -74,9 +74,9 @@ std::unique_ptr<ElfFile> find_by_link(ElfFile& binary, const DebugSearch& search
   for (const fs::path& folder : folders) {
     std::unique_ptr<ElfFile> file = ElfFile::try_open(folder / name);
     if (!file || fs::equivalent(file->path(), binary.path())) continue;
-    const bool matches = binary.build_id().empty()
-                             ? crc32_z(0, file->contents().data(), file->contents().size()) == checksum
-                             : std::ranges::equal(file->build_id(), binary.build_id());
+    const bool matches = binary.build_id().empty() ? libdeflate_crc32(0, file->contents().data(),
+                                                                      file->contents().size()) == checksum
+                                                   : std::ranges::equal(file->build_id(), binary.build_id());
     if (matches) return file;
     stale = file->path();
   }

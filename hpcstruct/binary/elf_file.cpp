@@ -1,6 +1,7 @@
 #include "hpcstruct/binary/elf_file.hpp"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <cstring>
@@ -89,6 +90,37 @@ Bytes ElfFile::file_range(uint64_t offset, uint64_t size) const {
 
 void ElfFile::refuse_damaged() const {
   throw Error(path().string() + " is a damaged or truncated ELF file.", "Copy or build it again.");
+}
+
+void ElfFile::inflate(const Section& section) {
+  constexpr uint64_t kBestRatio = 1032;
+  GElf_Chdr compression;
+  if (gelf_getchdr(section.handle, &compression) == nullptr || compression.ch_type != ELFCOMPRESS_ZLIB ||
+      compression.ch_size / kBestRatio > section.bytes.size())
+    return;
+  const Bytes packed = section.bytes.subspan(gelf_fsize(handle(), ELF_T_CHDR, 1, EV_CURRENT));
+  auto bytes = std::make_unique_for_overwrite<uint8_t[]>(compression.ch_size);
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  if (libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), bytes.get(),
+                                 compression.ch_size, nullptr) != LIBDEFLATE_SUCCESS)
+    return;
+
+  // Releases of libdw differ in which of the two they ask for.
+  for (Elf_Data* data : {elf_getdata(section.handle, nullptr), elf_rawdata(section.handle, nullptr)})
+    *data = {bytes.get(), ELF_T_BYTE, EV_CURRENT, compression.ch_size, 0, 1};
+  GElf_Shdr header = section.header;
+  header.sh_flags &= ~SHF_COMPRESSED;
+  header.sh_size = compression.ch_size;
+  gelf_update_shdr(section.handle, &header);
+  inflated_.push_back(std::move(bytes));
+}
+
+void ElfFile::hide(const Section& section) {
+  GElf_Shdr header = section.header;
+  header.sh_type = SHT_NOBITS;
+  gelf_update_shdr(section.handle, &header);
 }
 
 bool ElfFile::has_loaded_build_id() const {

@@ -49,6 +49,12 @@ class ElfFile {
   // What is loaded at `address` and after it; empty if nothing in the file is.
   Bytes bytes_at(Address address) const;
 
+  // From now on, libelf shows the section as if it had not been compressed with zlib. That takes a third of
+  // libelf's own time. Any other section, and one that is damaged, stays as it is.
+  void inflate(const Section& section);
+  // From now on, libelf shows it as empty.
+  void hide(const Section& section);
+
   bool is_downloaded = false;  // It came from a debuginfod server.
 
  private:
@@ -71,6 +77,7 @@ class ElfFile {
   std::vector<GElf_Phdr> segments_;
   std::vector<Loaded> loaded_;
   RangeMap code_;
+  std::vector<std::unique_ptr<uint8_t[]>> inflated_;
 };
 
 }  // namespace plumbline::hpcstruct

@@ -11,6 +11,16 @@ namespace {
 
 constexpr uint32_t kZstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack.
 
+// libdw would inflate every debug section, also those of variables and macros.
+void inflate_what_is_read(ElfFile& file) {
+  constexpr std::string_view kUnread[] = {".debug_loc", ".debug_mac", ".debug_pub", ".debug_frame"};
+  for (const Section& section : file.sections()) {
+    if (!section.name.starts_with(".debug_") || !(section.header.sh_flags & SHF_COMPRESSED)) continue;
+    const auto is_of = [&](std::string_view start) { return section.name.starts_with(start); };
+    std::ranges::any_of(kUnread, is_of) ? file.hide(section) : file.inflate(section);
+  }
+}
+
 // libdw has decompressed what it could, in place, and ignores the rest without an error.
 bool check_decompressed(const ElfFile& file, Warnings& warnings) {
   for (const Section& section : file.sections()) {
@@ -46,6 +56,7 @@ DebugInfo::DebugInfo(Binary& binary)
       file_(binary.debug_file ? *binary.debug_file : binary.file),
       folder_(real_folder(file_)) {
   if (!debug_section(file_, "info")) return;
+  inflate_what_is_read(file_);
   const DwarfHandle handle = open();
   const std::string cause = handle.main ? "" : dwarf_errmsg(-1);
   if (!check_decompressed(file_, binary.warnings)) return;
@@ -53,6 +64,7 @@ DebugInfo::DebugInfo(Binary& binary)
     warn_of_damage(cause);
   } else if (open_shared_file(handle.main.get())) {
     sections_ = line_sections(file_);
+    if (shared_file_) inflate_what_is_read(*shared_file_);
     const DwarfHandle with_shared = open();
     if (shared_file_ && check_decompressed(*shared_file_, binary.warnings))
       shared_sections_ = line_sections(*shared_file_);

@@ -55,7 +55,7 @@ if(NOT PLUMBLINE_SAMPLER_ONLY)
   plumbline_library(elf libelf.h elf "libelf-dev (conda: elfutils)")
   plumbline_library(dw elfutils/libdw.h dw "libdw-dev (conda: elfutils)")
   plumbline_library(capstone capstone/capstone.h capstone "libcapstone-dev (conda: libcapstone)")
-  plumbline_library(zlib zlib.h z "zlib1g-dev (conda: zlib)")
+  plumbline_library(deflate libdeflate.h deflate "libdeflate-dev (conda: libdeflate)")
   plumbline_library(iberty libiberty/demangle.h iberty libiberty-dev OPTIONAL)
 
   option(PLUMBLINE_WITH_ZYDIS "Decode x86-64 with Zydis, which is faster than Capstone" ON)

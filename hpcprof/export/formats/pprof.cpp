@@ -1,13 +1,15 @@
 // pprof's profile.proto, gzipped. Every metric is a sample type, and a location is a line of a function.
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <memory>
 
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/formats/protobuf.hpp"
 #include "hpcprof/export/stacks.hpp"
+#include "libcommon/support/open_file.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::report::exports {
@@ -116,10 +118,15 @@ IdVector<ContextIndex, Position> find_positions(const Run& run, const Stacks& st
   return positions;
 }
 
-void write_gzipped(const std::filesystem::path& path, std::string_view bytes) {
-  gzFile file = gzopen(path.c_str(), "wbe");
-  const bool is_written = file && gzfwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  if (!file || gzclose(file) != Z_OK || !is_written) throw std::system_error(errno, std::generic_category());
+std::string gzipped(std::string_view bytes) {
+  constexpr int kUsualLevel = 6;
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> packer(
+      libdeflate_alloc_compressor(kUsualLevel), libdeflate_free_compressor);
+  if (!packer) throw std::bad_alloc();
+  std::string packed(libdeflate_gzip_compress_bound(packer.get(), bytes.size()), 0);
+  packed.resize(
+      libdeflate_gzip_compress(packer.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
+  return packed;
 }
 
 }  // namespace
@@ -168,7 +175,7 @@ void write_pprof(const Request& request) {
     profile.add(ProfileField::kTime, facts.start_time);
     profile.add(ProfileField::kDuration, facts.end_time - facts.start_time);
   }
-  write_gzipped(request.path, profile.bytes());
+  write_file(request.path, gzipped(profile.bytes()));
 }
 
 }  // namespace plumbline::report::exports

@@ -187,7 +187,8 @@ def test_the_debian_package_does_the_main_job_and_names_its_libraries(folder):
 def test_missing_libraries_are_all_named_with_their_packages(tmp_path):
     nowhere = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "LIBRARY", "PACKAGE")]
     result = run(["cmake", "-S", ROOT, "-B", ".", f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", *nowhere], tmp_path, status=1)
-    for required in ("libboost-json1.81-dev", "libelf-dev", "libdw-dev", "libcapstone-dev", "zlib1g-dev", "catch2"):
+    for required in ("libboost-json1.81-dev", "libelf-dev", "libdw-dev", "libcapstone-dev", "libdeflate-dev",
+                     "catch2"):
         assert required in result.err
     for optional in ("libpapi-dev", "libopen-trace-format2-dev", "libzydis-dev"):
         assert optional in result.out and optional not in result.err
