@@ -1,5 +1,7 @@
 #include "hpcprof/analyze/analysis.hpp"
 
+#include <malloc.h>
+
 #include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/analyze/waits/waits.hpp"
 #include "hpcprof/database/write/meta_writer.hpp"
@@ -23,7 +25,6 @@ std::vector<Record> list_by_context(const Unified& unified, const std::map<Eleme
 Analysis analyze(const Options& options, const std::filesystem::path& database, Workers& workers) {
   const std::filesystem::path scratch = database.parent_path() / "scratch";
   const Input input = select_run(options, workers);
-  const Readers readers = find_readers(input, database, workers);
   if (workers.is_root()) {
     std::filesystem::create_directories(database / database::kFactsFolder);
     std::filesystem::create_directories(scratch / database::kFactsFolder);
@@ -34,6 +35,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   // Read each file once, and join the call paths into one tree of contexts.
   Measurements measured = read_measurements(input, scratch, workers);
   Unified unified = unify(std::move(measured.paths), measured.catalog, input, options, workers);
+  malloc_trim(0);  // Reading leaves many holes, in heaps that the later steps hardly use.
 
   // Put all processes on one clock, and list them and their threads.
   const MessageMatcher messages(measured, workers);
@@ -60,7 +62,8 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   const Sources sources = copy_sources(database, options, program);
   database::RunFacts run = describe_run(input, source, unpaired, sources);
   waits.add_to(run);
-  database::write_meta(database, run, program.symbols, program.expansions.elements, unified.contexts);
+  database::write_meta(database, run, program.symbols, program.expansions.elements, unified.contexts,
+                       workers.threads());
   database::write_taxonomy(database, run.metrics);
   database::write_run_facts(run, database);
   database::write_table(database, list_by_context(unified, program.loops));
@@ -73,7 +76,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, profiles.records);
   database::write_table(database, profiles.ledgers);
   write_roles(database, source);
-  return {run.notes, {readers, program.binaries, sources.copies}};
+  return {run.notes, {find_readers(input, database), program.binaries, sources.copies}};
 }
 
 }  // namespace plumbline::analyze

@@ -103,14 +103,14 @@ std::vector<std::string> ledger_notices(const Run& run) {
   const std::vector<JobMeasure> measures = summarise_job(run);
   const auto seconds = [&](std::string_view key) {
     const auto measure = std::ranges::find(measures, key, &JobMeasure::key);
-    return measure == measures.end() ? 0 : measure->statistics().mean;
+    return measure == measures.end() ? 0 : measure->statistics.mean;
   };
   double in_paths = 0;
   double total = 0;
   for (const JobMeasure& measure : measures) {
     if (!measure.share) continue;
-    total += measure.statistics().mean;
-    if (!measure.is_remainder) in_paths += measure.statistics().mean;
+    total += measure.statistics.mean;
+    if (!measure.is_remainder) in_paths += measure.statistics.mean;
   }
   const auto percent = [&](std::string_view key) {
     return percent_text(seconds(key) / total) + " of the threads' time";

@@ -143,53 +143,67 @@ class TimeSplitter {
   ByProfile timed_beyond_samples_;
 };
 
-std::vector<JobMeasure> measure_uses(const Run& run) {
+class Measures {
+ public:
+  Measures(const Job& job, bool lists_ranks) : job_(job), lists_ranks_(lists_ranks) {}
+
+  // `value_of` takes an index into Job::ranks. A measure that is unknown for every rank is left out.
+  void add(JobMeasure measure, const auto& value_of) {
+    std::vector<double> known;
+    std::optional<double> most;
+    size_t holder = 0;
+    for (size_t rank = 0; rank < job_.ranks.size(); ++rank) {
+      const std::optional<double> value = value_of(rank);
+      if (lists_ranks_) measure.by_rank.push_back(value);
+      if (value) known.push_back(*value);
+      if (value > most) most = value, holder = rank;
+    }
+    measure.statistics = Statistics::of(known);
+    measure.statistics.max_holder = holder;
+    if (most) list.push_back(std::move(measure));
+  }
+
+  void add_fact(JobMeasure measure, std::optional<double> Rank::*fact) {
+    add(std::move(measure), [&](size_t rank) { return job_.ranks[rank].*fact; });
+  }
+
+  std::vector<JobMeasure> list;
+
+ private:
+  const Job& job_;
+  const bool lists_ranks_;
+};
+
+void add_uses(const Run& run, Measures& measures) {
   const TimeSplitter splitter(run);
   std::vector<Uses> by_rank;
+  by_rank.reserve(run.job().ranks.size());
   double total = 0;
   for (const Rank& rank : run.job().ranks) total += by_rank.emplace_back(splitter.of_rank(rank)).sum(kPaused);
 
-  std::vector<JobMeasure> measures;
   for (int use = 0; use < kUses; ++use) {
     const Category& category = kCategories[use];
     const bool is_known = category.activities.empty() ? run.facts().is_timed
                                                       : clock_for(run, category.activities[0]) != nullptr;
     if (!is_known || (use == kSystem && !find_metric(run, MetricRole::kSystemTime))) continue;
-    JobMeasure& measure = measures.emplace_back(JobMeasure{.key = category.key, .label = category.label});
-    measure.is_remainder = use >= kUnplaced;
-    measure.is_seldom_zero = use >= kUnplaced || use == kSystem;
-    for (const Uses& uses : by_rank) measure.by_rank.emplace_back(uses[use]);
-    if (total > 0 && use != kPaused) measure.share = measure.statistics().sum / total;
+    measures.add({.key = category.key,
+                  .label = category.label,
+                  .is_remainder = use >= kUnplaced,
+                  .is_seldom_zero = use >= kUnplaced || use == kSystem},
+                 [&](size_t rank) { return by_rank[rank][use]; });
+    if (total > 0 && use != kPaused) measures.list.back().share = measures.list.back().statistics.sum / total;
   }
-  return measures;
 }
 
 }  // namespace
 
-Statistics JobMeasure::statistics() const {
-  std::vector<double> known;
-  for (const std::optional<double>& value : by_rank) {
-    if (value) known.push_back(*value);
-  }
-  Statistics result = Statistics::of(known);
-  result.max_holder = std::ranges::max_element(by_rank) - by_rank.begin();
-  return result;
-}
-
-std::vector<JobMeasure> summarise_job(const Run& run) {
-  const auto from_ranks = [&](JobMeasure measure, std::optional<double> Rank::*fact) {
-    for (const Rank& rank : run.job().ranks) measure.by_rank.push_back(rank.*fact);
-    return measure;
-  };
-  std::vector<JobMeasure> measures = measure_uses(run);
-  measures.insert(measures.begin(), from_ranks({"wall", "wall time"}, &Rank::wall_seconds));
-  measures.push_back(
-      from_ranks({"peak_memory", "peak memory", Metric::Unit::kBytes}, &Rank::peak_resident_bytes));
-  measures.push_back(from_ranks({"peak_heap", "peak heap", Metric::Unit::kBytes}, &Rank::peak_heap_bytes));
-  std::erase_if(measures, [](const JobMeasure& measure) {
-    return std::ranges::none_of(measure.by_rank, [](auto value) { return value.has_value(); });
-  });
-  return measures;
+std::vector<JobMeasure> summarise_job(const Run& run, bool lists_ranks) {
+  Measures measures(run.job(), lists_ranks);
+  measures.add_fact({"wall", "wall time"}, &Rank::wall_seconds);
+  add_uses(run, measures);
+  measures.add_fact({"peak_memory", "peak memory", Metric::Unit::kBytes}, &Rank::peak_resident_bytes);
+  measures.add_fact({"peak_heap", "peak heap", Metric::Unit::kBytes}, &Rank::peak_heap_bytes);
+  return std::move(measures.list);
 }
 
 ByProfile own_costs(const Run& run, const Metric& metric) {

@@ -52,7 +52,7 @@ Table rank_table(const Request& request) {
       .column("threads", heading("threads"), Style::kCount,
               [&](size_t i) { return job.count_threads(job.ranks[i].profiles); })
       .column("total", heading(request.metric.label), request.style(), [&](size_t i) { return totals[i]; });
-  for (const JobMeasure& measure : summarise_job(request.run)) {
+  for (const JobMeasure& measure : summarise_job(request.run, true)) {
     table.column(std::string(measure.key), measure.is_worth_showing() ? heading(measure.label) : "",
                  style_of(measure.unit), [&](size_t i) { return measure.by_rank[i]; });
   }

@@ -161,7 +161,7 @@ void add_run(Document& document, const Request& request) {
 
 void add_job(Document& document, const Run& run) {
   std::vector<JobMeasure> measures = summarise_job(run);
-  const auto holder = [&](const JobMeasure& m) { return run.job().ranks[m.statistics().max_holder].number; };
+  const auto holder = [&](const JobMeasure& m) { return run.job().ranks[m.statistics.max_holder].number; };
   TableBuilder table("job", {}, measures);
   table.data("name", &JobMeasure::key).data("unit", [](const JobMeasure& m) { return unit_name(m.unit); });
   add_statistics(table.data("share", &JobMeasure::share), Style::kText, "", "", &JobMeasure::statistics);
@@ -170,7 +170,7 @@ void add_job(Document& document, const Run& run) {
   std::erase_if(measures, [](const JobMeasure& m) { return !m.is_worth_showing(); });
   const bool has_ranks = run.job().ranks.size() > 1;
   const auto text = [&](double Statistics::*part) {
-    return [=](const JobMeasure& m) { return number_text(m.statistics().*part, style_of(m.unit)); };
+    return [=](const JobMeasure& m) { return number_text(m.statistics.*part, style_of(m.unit)); };
   };
   document.add(TableBuilder({}, has_ranks ? "Time and memory of a rank" : "Time and memory", measures)
                    .shown(" ", Style::kText, &JobMeasure::label)

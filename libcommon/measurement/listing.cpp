@@ -32,6 +32,7 @@ std::vector<fs::path> add_files(const fs::path& folder, Listing& listing, std::e
       folders.push_back(entry.path());
     } else if (boost::iends_with(name, kSuffix) && entry.is_regular_file(ignored)) {
       listing.files.push_back(entry.path());
+      if (entry.is_symlink(ignored)) listing.links.push_back(entry.path());
     } else {
       listing.others.push_back(entry.path());
     }

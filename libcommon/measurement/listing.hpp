@@ -18,6 +18,7 @@ inline constexpr uint64_t kImplausible = uint64_t{1} << 56;
 
 struct Listing {
   std::vector<std::string> files;    // Those that are named like measurements, sorted.
+  std::vector<std::string> links;    // Those of them that are symbolic links.
   std::vector<std::string> others;   // Whatever else lies beside them,
   std::vector<std::string> markers;  // but for these.
 };

@@ -23,10 +23,14 @@ constexpr Readers kNobody{Readers::Kind::kNobody};
 constexpr auto kSameOwner = static_cast<uid_t>(-1);
 
 // Empty if there is none.
+std::string read_attribute(auto get, auto file, const char* name) {
+  std::string text(std::max<ssize_t>(get(file, name, nullptr, 0), 0), '\0');
+  if (!text.empty()) text.resize(std::max<ssize_t>(get(file, name, text.data(), text.size()), 0));
+  return text;
+}
+
 std::string read_acl(const fs::path& path, const char* name) {
-  std::string acl(std::max<ssize_t>(getxattr(path.c_str(), name, nullptr, 0), 0), '\0');
-  if (!acl.empty()) acl.resize(std::max<ssize_t>(getxattr(path.c_str(), name, acl.data(), acl.size()), 0));
-  return acl;
+  return read_attribute(getxattr, path.c_str(), name);
 }
 
 bool write_acl(const fs::path& path, const char* name, const std::string& acl) {
@@ -85,6 +89,13 @@ struct Access {
 };
 
 }  // namespace
+
+Readers Readers::of(const OpenFile& file) {
+  struct stat status {};
+  if (fstat(file.descriptor(), &status) != 0) return kNobody;
+  return Access{status.st_mode, status.st_gid, read_attribute(fgetxattr, file.descriptor(), kAccessAcl)}
+      .readers();
+}
 
 Readers Readers::operator&(const Readers& other) const {
   if (kind == Kind::kGroup && other.kind == Kind::kGroup && group != other.group) return kNobody;

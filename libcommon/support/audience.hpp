@@ -8,6 +8,8 @@
 #include <set>
 #include <string>
 
+#include "libcommon/support/open_file.hpp"
+
 namespace plumbline {
 
 // Who can certainly read a file, besides its owner. An ACL may let in more.
@@ -16,6 +18,9 @@ struct Readers {
 
   Kind kind = Kind::kEveryone;
   gid_t group = 0;
+
+  // By the file's own mode, group and ACL. The folders above it may shut out more.
+  static Readers of(const OpenFile& file);
 
   Readers operator&(const Readers& other) const;
 };

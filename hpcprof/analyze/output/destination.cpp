@@ -38,17 +38,13 @@ bool holds(const fs::path& folder, const fs::path& other) {
 
 }  // namespace
 
-Readers find_readers(const Input& input, const fs::path& draft, Workers& workers) {
+Readers find_readers(const Input& input, const fs::path& draft) {
   Audience audience(draft.parent_path().parent_path());
-  const Share share = workers.share(std::vector<uint64_t>(input.files.size(), 1));
-  for (size_t i = share.first; i < share.last; ++i) audience.narrow(input.files[i].path);
+  audience.narrow(input.readers);
+  for (const std::string& link : input.links) audience.narrow(link);
   // Nobody finds the files in a folder that they cannot list.
-  if (workers.is_root()) {
-    for (const fs::path& folder : input.folders) audience.narrow(folder);
-  }
-  Readers readers = audience.readers();
-  workers.reduce(readers, [](Readers& ours, const Readers& theirs) { ours = ours & theirs; });
-  return readers;
+  for (const fs::path& folder : input.folders) audience.narrow(folder);
+  return audience.readers();
 }
 
 Destination::Destination(const Options& options)

@@ -13,8 +13,8 @@ struct Provenance {
   std::vector<CopiedSource> sources;  // A private one closes only its copy and the page.
 };
 
-// Who can read the run's measurements, for a database that is written in `draft`. The result is on the root.
-Readers find_readers(const Input& input, const std::filesystem::path& draft, Workers& workers);
+// Who can read the run's measurements, for a database that is written in `draft`.
+Readers find_readers(const Input& input, const std::filesystem::path& draft);
 
 class Destination {
  public:

@@ -1,6 +1,7 @@
 #include "hpcprof/analyze/output/propagation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hpcprof/analyze/base/add_up.hpp"
 
@@ -33,44 +34,39 @@ void Propagator::propagate(uint32_t profile, std::vector<ContextCost>& costs, st
 }
 
 // Goes backwards through the costs, which are in preorder. So a context is complete once a lower one comes.
-void Propagator::add_metric(uint32_t profile, std::span<const ContextCost> costs, std::vector<Cell>& cells) {
+[[gnu::flatten]] void Propagator::add_metric(uint32_t profile, std::span<const ContextCost> costs,
+                                             std::vector<Cell>& cells) {
   const uint32_t metric = costs.front().metric;
-  path_.assign(1, Row{});
-  for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
-    while (path_.back().context > cost->context) close_row(profile, metric, cells);
-    const size_t known = path_.size();
-    for (uint32_t context = cost->context; context > path_[known - 1].context;
-         context = links_[context].parent)
-      path_.push_back({context});
-    std::reverse(path_.begin() + known, path_.end());
-    Row& own = path_.back();
-    for (uint64_t* sum : {&own.point, &own.function, &own.without_loops, &own.execution})
-      *sum += cost->amount;
-  }
-  while (!path_.empty()) close_row(profile, metric, cells);
-}
-
-// Appends its cells, the last first.
-void Propagator::close_row(uint32_t profile, uint32_t metric, std::vector<Cell>& cells) {
-  const Row& row = path_.back();
-  const Link link = links_[row.context];
-  const auto add = [&](database::Propagation propagation, uint64_t amount) {
-    if (amount != 0)
-      cells.push_back({row.context, database::metric_id(metric, propagation), profile, amount});
-  };
-  add(database::kExecution, row.execution);
-  if (row.function != 0) {
-    add(database::kLexicalAware, link.is_loop ? row.without_loops : row.function);
+  Row row{};
+  const auto append_row = [&] {
+    const auto add = [&](database::Propagation propagation, uint64_t amount) {
+      if (amount != 0)
+        cells.push_back({row.context, database::metric_id(metric, propagation), profile, amount});
+    };
+    add(database::kExecution, row.execution);
+    if (row.function == 0) return;
+    add(database::kLexicalAware, links_[row.context].is_loop ? row.without_loops : row.function);
     add(database::kFunction, row.function);
     add(database::kPoint, row.point);
+  };
+  const auto rise_to = [&](uint32_t context) {
+    while (row.context > context) {
+      append_row();
+      const Link link = links_[row.context];
+      row = {link.parent, 0, row.function * link.is_lexical,
+             row.without_loops * (link.is_lexical - link.is_loop), row.execution};
+      if (above_.back().context != row.context) continue;
+      row.add(above_.back());
+      above_.pop_back();
+    }
+  };
+  for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
+    rise_to(cost->context);
+    if (row.context != cost->context) above_.push_back(std::exchange(row, {cost->context}));
+    row.add({cost->context, cost->amount, cost->amount, cost->amount, cost->amount});
   }
-  if (path_.size() > 1) {
-    Row& parent = path_.end()[-2];
-    parent.execution += row.execution;
-    parent.function += row.function * link.is_lexical;
-    parent.without_loops += row.without_loops * (link.is_lexical - link.is_loop);
-  }
-  path_.pop_back();
+  rise_to(0);
+  append_row();
 }
 
 }  // namespace plumbline::analyze

@@ -30,6 +30,13 @@ class Propagator {
 
  private:
   struct Row {
+    void add(const Row& other) {
+      point += other.point;
+      function += other.function;
+      without_loops += other.without_loops;
+      execution += other.execution;
+    }
+
     uint32_t context;
     uint64_t point;
     uint64_t function;
@@ -38,10 +45,9 @@ class Propagator {
   };
 
   void add_metric(uint32_t profile, std::span<const ContextCost> costs, std::vector<database::Cell>& cells);
-  void close_row(uint32_t profile, uint32_t metric, std::vector<database::Cell>& cells);
 
   std::span<const Link> links_;
-  std::vector<Row> path_;  // From the root to the latest cost.
+  std::vector<Row> above_;  // The root, and the ancestors of the latest cost that have some already.
 };
 
 }  // namespace plumbline::analyze

@@ -37,7 +37,7 @@ Transposer::Transposer(const database::ContextWriter& destination, const CellCou
     : destination_(destination),
       file_(std::in_place, destination.path(), OpenFile::Mode::kShare),
       range_of_(counts.by_context.size()) {
-  const uint64_t limit = cells_at_a_time(counts);
+  const uint64_t limit = usual_cells_ = cells_at_a_time(counts);
   // This least weight keeps the items of a batch or range few enough for a TemporaryCell to number.
   const uint64_t least = limit / UINT16_MAX + 1;
   our_batches_ = cut(ours, limit, [&](size_t profile) { return counts.by_profile[profile].values + least; });
@@ -67,9 +67,11 @@ void Transposer::write(size_t batch, std::span<const Cell> cells, std::vector<ch
   buffer.resize(std::max(buffer.size(), cells.size() * sizeof(TemporaryCell)));
   std::vector<char*> cursors{buffer.data()};
   for (const Part& part : parts) cursors.push_back(cursors.back() + part.count * sizeof(TemporaryCell));
+  constexpr size_t kAhead = 128;  // The processor follows too few streams by itself.
   const size_t first_profile = our_batches_[batch].first;
   for (const Cell& cell : cells) {
     const uint32_t range = range_of_[cell.context];
+    __builtin_prefetch(cursors[range] + kAhead, 1);
     database::put(cursors[range], TemporaryCell{cell.amount << 8 | cell.id,
                                                 static_cast<uint16_t>(cell.context - ranges_[range].first),
                                                 static_cast<uint16_t>(cell.profile - first_profile)});

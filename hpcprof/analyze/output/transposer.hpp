@@ -28,6 +28,8 @@ class Transposer {
   const std::vector<Share>& batches() const { return our_batches_; }  // Of this worker's profiles.
   const std::vector<Share>& ranges() const { return ranges_; }        // Of all contexts.
   const std::vector<uint64_t>& range_sizes() const { return range_sizes_; }
+  // No batch or range has more, unless it is a single profile or context.
+  uint64_t usual_cells() const { return usual_cells_; }
 
   void write(size_t batch, std::span<const database::Cell> cells, std::vector<char>& buffer);
 
@@ -46,6 +48,7 @@ class Transposer {
 
   const database::ContextWriter& destination_;
   std::optional<OpenFile> file_;
+  uint64_t usual_cells_ = 0;
   std::vector<Share> our_batches_;
   std::vector<Share> all_batches_;
   std::vector<Share> ranges_;

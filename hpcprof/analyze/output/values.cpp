@@ -17,6 +17,12 @@ struct alignas(64) Buffers {
   std::vector<Cell> cells;
   std::vector<char> bytes;
 
+  // Growing would leave holes in the heap, and what is never touched costs nothing.
+  void reserve(size_t count) {
+    cells.reserve(count);
+    bytes.reserve(count * (sizeof(database::v4::ValueOfMetric) + sizeof(database::v4::StartOfContext)));
+  }
+
   void append_cells(const ProfileSource& source, size_t profile) {
     costs.clear();
     source.read(profile, costs);
@@ -61,6 +67,7 @@ void stream_profiles(const ProfileSource& source, const database::ProfileWriter&
     Buffers& own = buffers[thread];
     const auto [first, last] = transposer.batches()[batch];
     own.cells.clear();
+    own.reserve(transposer.usual_cells());
     for (size_t profile = first; profile < last; ++profile) own.append_cells(source, profile);
     writer.write(first, last, own.cells, own.bytes);
     transposer.write(batch, own.cells, own.bytes);
@@ -107,15 +114,15 @@ class SummaryParts {
 };
 
 database::SummarySize transpose(const Transposer& transposer, const database::ContextWriter& writer,
-                                const database::ProfileWriter& profile_writer, Workers& workers) {
+                                const database::ProfileWriter& profile_writer, std::vector<Buffers>& buffers,
+                                Workers& workers) {
   const Share share = workers.share(transposer.range_sizes());
   SummaryParts summary(share.size());
-  std::vector<std::vector<Cell>> cells(workers.threads());
-  std::vector<std::vector<char>> bytes(workers.threads());
   workers.for_each("Writing contexts", share.size(), [&](size_t i, unsigned thread) {
     const auto [first, last] = transposer.ranges()[share.first + i];
-    transposer.read(share.first + i, cells[thread], bytes[thread]);
-    summary.keep(i, writer.write(first, last, cells[thread], bytes[thread]));
+    Buffers& own = buffers[thread];
+    transposer.read(share.first + i, own.cells, own.bytes);
+    summary.keep(i, writer.write(first, last, own.cells, own.bytes));
   });
   return summary.write(profile_writer, share.first, workers);
 }
@@ -133,9 +140,9 @@ void write_values(const std::filesystem::path& database, const ProfileSource& so
   Transposer transposer(context_writer, counts, source.share(), workers);
 
   stream_profiles(source, profile_writer, transposer, buffers, workers);
-  buffers.clear();
   transposer.start_reading(workers);
-  const database::SummarySize summary = transpose(transposer, context_writer, profile_writer, workers);
+  const database::SummarySize summary =
+      transpose(transposer, context_writer, profile_writer, buffers, workers);
   if (workers.is_root()) {
     profile_writer.write_index(source.processes.hosts, source.processes.records, source.profiles.records,
                                summary);

@@ -24,6 +24,7 @@ struct FileHeader : RankClaim {
   uint64_t job = 0;
   uint64_t launch_time = 0;
   uint64_t start_time = 0;
+  Readers readers;
 
   // Processes without a rank come last. Files with an equal order are copies of each other.
   auto order(int32_t rank) const {
@@ -46,6 +47,7 @@ measurement::Listing list_all(const Options& options) {
     }
     measurement::Listing some = measurement::list_files(named);
     std::ranges::move(some.files, std::back_inserter(all.files));
+    std::ranges::move(some.links, std::back_inserter(all.links));
     std::ranges::move(some.others, std::back_inserter(all.others));
   }
   return all;
@@ -80,7 +82,8 @@ FileHeader read_file_header(const std::string& path) {
           std::clamp<uint64_t>(header->used, sizeof *header, std::max(file->size(), sizeof *header)),
           header->job,
           header->launch_time,
-          header->start_time};
+          header->start_time,
+          Readers::of(*file)};
 }
 
 // Of several copies of a file, this keeps the longest.
@@ -208,8 +211,12 @@ Input select_run(const Options& options, Workers& workers) {
   if (runs.empty()) refuse_empty(options, input);
   for (const Run& run : runs) input.runs.push_back(describe(run, input.runs.size() + 1, headers));
   input.run = choose_run(options, input);
+  std::ranges::sort(listing.links);
+  input.files.reserve(runs[input.run - 1].files.size());
   for (const uint32_t file : runs[input.run - 1].files) {
     const FileHeader& header = headers[file];
+    input.readers = input.readers & header.readers;
+    if (std::ranges::binary_search(listing.links, paths[file])) input.links.push_back(paths[file]);
     input.files.push_back({std::move(paths[file]), header.size, header.settled.rank, header.settled.size,
                            header.spawn != 0 ? header.spawn : header.job, header.first_rank});
   }

@@ -7,6 +7,7 @@
 
 #include "hpcprof/analyze/base/options.hpp"
 #include "hpcprof/analyze/workers/workers.hpp"
+#include "libcommon/support/audience.hpp"
 
 namespace plumbline::analyze {
 
@@ -26,6 +27,8 @@ struct Input {
   std::vector<std::filesystem::path> folders;  // Those that hold measurements,
   std::vector<std::string> other_files;        // and what else is in them.
   std::vector<std::string> unreadable;  // The names of files without a header, which are of no known run.
+  Readers readers;                      // By the files' own permissions.
+  std::vector<std::string> links;       // Those of the files that lead elsewhere.
   uint32_t run = 1;
   std::vector<std::string> runs;   // A description of each.
   std::vector<std::string> notes;  // On how the ranks were numbered.

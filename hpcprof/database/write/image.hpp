@@ -1,6 +1,7 @@
 // The bytes of a file, or of a stretch of one, as they are put together in memory.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -65,9 +66,9 @@ class FileImage {
     return start;
   }
 
-  // Declares all from `start` on to be a section.
-  void end_section(size_t index, v4::Pointer start) {
-    set(v4::kFirstSection + index * sizeof(v4::Section), v4::Section{end() - start, start});
+  // Declares all from `start` on to be a section, to the end of the image or to `last`.
+  void end_section(size_t index, v4::Pointer start, v4::Pointer last = 0) {
+    set(v4::kFirstSection + index * sizeof(v4::Section), v4::Section{std::max(end(), last) - start, start});
   }
 
  private:

@@ -1,9 +1,11 @@
 #include "hpcprof/database/write/meta_writer.hpp"
 
 #include <boost/container/static_vector.hpp>
+#include <numeric>
 
 #include "hpcprof/database/write/cells.hpp"
 #include "hpcprof/database/write/image.hpp"
+#include "libcommon/support/parallel.hpp"
 
 namespace plumbline::database {
 namespace {
@@ -94,29 +96,46 @@ class MetaImage : public FileImage {
     functions_ = add_section(kFunctions, functions);
   }
 
-  // The children of each context lie together, and these groups in the order of their parents.
-  void add_contexts(const Elements& elements, std::span<const ContextLink> contexts) {
+  // The contexts come last, and are too many for the image. So they go straight to the file, and this returns
+  // where they end. The children of each lie together, and these groups in the order of their parents.
+  Pointer write_contexts(const OpenFile& file, const Elements& elements,
+                         std::span<const ContextLink> contexts, unsigned threads) {
     static_assert(sizeof(v4::EntryPoint) == sizeof(v4::ContextRecord));
-    std::vector<v4::Section> children(contexts.size());
-    for (const ContextLink& context : contexts.subspan(1)) {
-      children[context.parent].size +=
-          sizeof(v4::ContextRecord) + 8 * words_of(elements[context.element]).size();
+    const Pointer section = reserve<v4::ContextsSection>();
+    IdVector<ElementId, Words> words;
+    for (const Element& element : elements) words.add(words_of(element));
+    std::vector<Pointer> starts(contexts.size() + 1);  // Of each context's group.
+    std::vector<uint32_t> descendants(contexts.size());
+    for (size_t id = contexts.size(); --id > 0;) {
+      const auto [parent, element] = contexts[id];
+      starts[parent] += sizeof(v4::ContextRecord) + words[element].size() * sizeof(uint64_t);
+      descendants[parent] += descendants[id] + 1;
     }
-    const Pointer start = reserve<v4::ContextsSection>();
-    Pointer next = end();
-    for (v4::Section& group : children) {
-      group.start = group.size ? next : 0;
-      next += group.size;
-    }
-    reserve<char>(next - end());
-    set(start, v4::ContextsSection{children[0].start,
-                                   static_cast<uint16_t>(children[0].size / sizeof(v4::EntryPoint)),
-                                   sizeof(v4::EntryPoint)});
-    // Once a context is written, the start of its children's group serves as the cursor for them.
-    for (uint32_t id = 1; id < contexts.size(); ++id) {
-      set_context(children[contexts[id].parent].start, id, elements[contexts[id].element], children[id]);
-    }
-    end_section(kContexts, start);
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), end());
+    const auto children_of = [&](size_t id) {
+      const uint64_t size = starts[id + 1] - starts[id];
+      return v4::Section{size, size ? starts[id] : 0};
+    };
+    set(section, v4::ContextsSection{children_of(0).start,
+                                     static_cast<uint16_t>(children_of(0).size / sizeof(v4::EntryPoint)),
+                                     sizeof(v4::EntryPoint)});
+    end_section(kContexts, section, starts.back());
+
+    constexpr size_t kParentsAtATime = 32 << 10;
+    std::vector<std::vector<char>> buffers(threads);
+    parallel_for((contexts.size() - 1) / kParentsAtATime + 1, threads, [&](size_t batch, unsigned thread) {
+      const size_t first = batch * kParentsAtATime, last = std::min(first + kParentsAtATime, contexts.size());
+      buffers[thread].resize(starts[last] - starts[first]);
+      char* cursor = buffers[thread].data();
+      for (size_t parent = first; parent < last; ++parent) {
+        for (size_t id = parent + 1; id <= parent + descendants[parent]; id += descendants[id] + 1) {
+          const ElementId element = contexts[id].element;
+          put_context(cursor, id, elements[element], words[element], children_of(id));
+        }
+      }
+      file.write(starts[first], buffers[thread]);
+    });
+    return starts.back();
   }
 
  private:
@@ -145,8 +164,8 @@ class MetaImage : public FileImage {
     return words;
   }
 
-  void set_context(Pointer& cursor, uint32_t id, const Element& element, v4::Section children) {
-    const Words words = words_of(element);
+  void put_context(char*& cursor, uint32_t id, const Element& element, const Words& words,
+                   v4::Section children) const {
     v4::ContextRecord context{.children = children, .id = id, .words = static_cast<uint8_t>(words.size())};
     if (element.is_lexical()) {
       const bool is_loop = element.kind == Element::Kind::kLoop;
@@ -160,15 +179,11 @@ class MetaImage : public FileImage {
           element.kind == Element::Kind::kInline ? v4::Relation::kInlinedCall : v4::Relation::kCall;
     }
     if (element.kind == Element::Kind::kEntry) {
-      set(cursor, v4::EntryPoint{children, id, element.entry, entry_names_[element.entry]});
+      put(cursor, v4::EntryPoint{children, id, element.entry, entry_names_[element.entry]});
     } else {
-      set(cursor, context);
+      put(cursor, context);
     }
-    cursor += sizeof context;
-    for (const uint64_t word : words) {
-      set(cursor, word);
-      cursor += sizeof word;
-    }
+    for (const uint64_t word : words) put(cursor, word);
   }
 
   std::array<Pointer, v4::kEntryNames.size()> entry_names_{};
@@ -180,17 +195,16 @@ class MetaImage : public FileImage {
 }  // namespace
 
 void write_meta(const std::filesystem::path& database, const RunFacts& run, const Symbols& symbols,
-                const Elements& elements, std::span<const ContextLink> contexts) {
+                const Elements& elements, std::span<const ContextLink> contexts, unsigned threads) {
   MetaImage image;
   image.add_general(run);
   image.add_identifier_names();
   image.add_metrics(run.metrics);
   image.add_symbols(symbols);
-  image.add_contexts(elements, contexts);
 
   OpenFile file(database / v4::kMetaFile.name, OpenFile::Mode::kWrite);
+  write_footer(file, v4::kMetaFile, image.write_contexts(file, elements, contexts, threads));
   file.write(0, image.bytes());
-  write_footer(file, v4::kMetaFile, image.end());
   file.close();
 }
 

@@ -48,6 +48,10 @@ class Listings {
         sums_[each.code] = {each.size, listings_.size(), std::vector<double>(metrics.size())};
       listings_.push_back({short_name(listing.function), std::move(instructions)});
     }
+    for (const auto& [code, sum] : sums_) {
+      is_listed_.resize(code);
+      is_listed_.resize(code + sum.size, true);
+    }
     for (size_t metric = 0; metric < metrics.size() && !listings_.empty(); ++metric) add_costs(metric);
   }
 
@@ -89,8 +93,8 @@ class Listings {
     const Run& run = contents_.run;
     for_each_code_cost(run, *contents_.excerpt.metrics()[metric],
                        [&](uint32_t code, ProfileId profile, ContextIndex context, double cost) {
-                         auto found = sums_.upper_bound(code);
-                         if (found == sums_.begin() || code >= (--found)->first + found->second.size) return;
+                         if (code >= is_listed_.size() || !is_listed_[code]) return;
+                         const auto found = std::prev(sums_.upper_bound(code));
                          found->second.by_metric[metric] += cost;
                          listings_[found->second.listing].nodes.insert(
                              contents_.excerpt.node_number(run.tree().node_of(context)));
@@ -102,6 +106,7 @@ class Listings {
   std::optional<Assembly> assembly_;  // The instructions point into it.
   std::vector<Listing> listings_;
   std::map<uint32_t, Sum> sums_;  // By an instruction's place in the code.
+  std::vector<bool> is_listed_;   // By each byte of the code. In a large run, most costs lie elsewhere.
   Breakdown<uint32_t> breakdown_;
   size_t left_out_ = 0;
 };

@@ -19,6 +19,13 @@ size_t keep_heaviest(std::vector<std::pair<double, Key>>& items, size_t count) {
   return dropped;
 }
 
+// Adds an item to a list of which `keep_heaviest` will keep `count`, and keeps the list short meanwhile.
+template <class Key>
+void add_candidate(std::vector<std::pair<double, Key>>& items, size_t count, double weight, Key key) {
+  items.emplace_back(weight, key);
+  if (items.size() / 8 > count) keep_heaviest(items, count);
+}
+
 // Divides `count` neighbours among at most `most` bins, as evenly as can be.
 struct Bins {
   Bins(size_t items, size_t most) : count(items), size(std::min(items, most)) {}

@@ -39,18 +39,16 @@ Excerpt::Excerpt(const Run& of, const Findings& findings, const Metric& first)
 }
 
 ByNode<bool> Excerpt::choose_nodes() const {
-  ByNode<double> shares(run.tree().size());
-  for (const Metric* metric : metrics_) {
-    const Costs& costs = run.costs(*metric);
-    for (const NodeId node : shares.ids())
-      shares[node] = std::max(shares[node], costs.share(costs.inclusive[node]));
-  }
+  std::vector<const Costs*> all;
+  for (const Metric* metric : metrics_) all.push_back(&run.costs(*metric));
   std::vector<std::pair<double, NodeId>> candidates;
-  for (const NodeId node : shares.ids(1)) {
-    if (shares[node] > 0) candidates.emplace_back(shares[node], node);
+  for (const NodeId node : run.tree().ids(1)) {
+    double share = 0;
+    for (const Costs* costs : all) share = std::max(share, costs->share(costs->inclusive[node]));
+    if (share > 0) add_candidate(candidates, kMostNodes, share, node);
   }
   keep_heaviest(candidates, kMostNodes);
-  ByNode<bool> is_kept(shares.size());
+  ByNode<bool> is_kept(run.tree().size());
   is_kept[kRoot] = true;
   for (const auto& [share, node] : candidates) is_kept[node] = true;
   return is_kept;

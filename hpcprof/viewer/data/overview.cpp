@@ -31,7 +31,7 @@ json::array describe_job(const Run& run) {
   std::vector<JobMeasure> measures = summarise_job(run);
   std::erase_if(measures, [](const JobMeasure& measure) { return !measure.is_worth_showing(); });
   return array_of(measures, [&](const JobMeasure& measure) {
-    const Statistics ranks = measure.statistics();
+    const Statistics ranks = measure.statistics;
     return json::object{
         {"key", text(measure.key)},        {"label", text(capitalised(measure.label))},
         {"unit", unit_name(measure.unit)}, {"share", number(measure.share)},

@@ -53,7 +53,7 @@ void Spots::fold(const Excerpt& excerpt, const ByContext& shares, size_t most_li
   std::vector<std::pair<double, ContextIndex>> lines;
   for (const ContextIndex i : contexts.ids(1)) {
     if (is_line(contexts[i]) && shares[i] > 0 && excerpt.has(tree.node_of(i)))
-      lines.emplace_back(shares[i], i);
+      add_candidate(lines, most_lines, shares[i], i);
   }
   keep_heaviest(lines, most_lines);
   IdVector<ContextIndex, bool> is_kept_line(contexts.size());
