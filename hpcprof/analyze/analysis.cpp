@@ -42,6 +42,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   const Clocks clocks = align_clocks(measured, messages, workers);
   const Processes processes = list_processes(input, measured, clocks, workers);
   ProfileList profiles = list_profiles(measured, unified, clocks, processes, workers);
+  if (workers.is_root()) database::write_table(database, std::exchange(profiles.ledgers, {}));
 
   const ProfileSource source({measured, unified, clocks, processes, profiles}, workers.index());
 
@@ -74,7 +75,6 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   database::write_table(database, processes.usage);
   database::write_table(database, processes.records);
   database::write_table(database, profiles.records);
-  database::write_table(database, profiles.ledgers);
   write_roles(database, source);
   return {run.notes, {find_readers(input, database), program.binaries, sources.copies}};
 }

@@ -37,22 +37,32 @@ void warn_of_input(std::span<const database::Note> notes) {
 report::Document report_on(const std::filesystem::path& database, unsigned threads) {
   const report::Run run(database);
   const report::Metric& metric = run.choose_metric({});
-  const report::Findings findings = find_problems(run);
-  report::Document summary;
-  parallel_for(2, threads, [&](size_t task, unsigned) {
-    if (task == 0) {
-      write_file(database / report::viewer::kPageName,
-                 report::viewer::make_page(run, findings, metric, threads));
-    } else {
-      summary = report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
+  const auto read_values = [&] {
+    for (const report::Metric& each : run.metrics()) {
+      if (each.has_cost) run.values().by_context(each);
     }
-  });
+  };
+  report::Findings findings;
+  side_by_side(threads, {[&] { findings = find_problems(run); }, read_values});
+
+  report::Document summary;
+  const auto write_page = [&] {
+    write_file(database / report::viewer::kPageName,
+               report::viewer::make_page(run, findings, metric, threads));
+  };
+  const auto summarise = [&] {
+    summary = report::summary_with({run, metric, report::all_views().front().text_rows, true}, findings);
+  };
+  side_by_side(threads, {write_page, summarise});
   return summary;
 }
 
 void run_analysis(const Options& options, const Copy& copy) {
   // Passing `ulimit -f` should be an error like any full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Left to itself, malloc would come to keep lists of up to 32 MiB in heaps that seldom shrink.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   std::optional<report::Document> summary;
   {
     Workers workers(copy, options.threads);

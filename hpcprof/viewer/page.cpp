@@ -1,7 +1,5 @@
 #include "hpcprof/viewer/page.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "hpcprof/viewer/data/comparisons.hpp"
 #include "hpcprof/viewer/data/parts.hpp"
 #include "libcommon/support/parallel.hpp"
@@ -15,9 +13,17 @@ namespace {
 
 // Each part is an element of its own, so that each can be made by another thread.
 std::string element(std::string_view name, const json::value& part) {
-  // A "<" can only be in a string, where it could end the element.
-  return R"(<script type="application/json" id="data-)" + std::string(name) + R"(">)" +
-         boost::replace_all_copy(json::serialize(part), "<", "\\u003c") + "</script>\n";
+  std::string text = R"(<script type="application/json" id="data-)" + std::string(name) + R"(">)";
+  json::serializer serializer;
+  serializer.reset(&part);
+  for (char buffer[16 << 10]; !serializer.done();) {
+    std::string_view piece = serializer.read(buffer);
+    // A "<" can only be in a string, where it could end the element.
+    for (size_t at = 0; (at = piece.find('<')) != piece.npos; piece.remove_prefix(at + 1))
+      text.append(piece, 0, at).append("\\u003c");
+    text += piece;
+  }
+  return std::move(text) + "</script>\n";
 }
 
 std::string numbering_elements(Contents& contents) {

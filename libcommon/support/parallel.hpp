@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace plumbline {
 
@@ -12,5 +13,10 @@ unsigned allowed_cores();
 // items start, and that of the lowest item is thrown again.
 void parallel_for(size_t items, unsigned threads,
                   const std::function<void(size_t item, unsigned thread)>& body);
+
+// The same, for tasks of different kinds. They start in their order.
+inline void side_by_side(unsigned threads, const std::vector<std::function<void()>>& tasks) {
+  parallel_for(tasks.size(), threads, [&](size_t task, unsigned) { tasks[task](); });
+}
 
 }  // namespace plumbline

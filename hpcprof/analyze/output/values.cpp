@@ -143,6 +143,7 @@ void write_values(const std::filesystem::path& database, const ProfileSource& so
   transposer.start_reading(workers);
   const database::SummarySize summary =
       transpose(transposer, context_writer, profile_writer, buffers, workers);
+  buffers.clear();
   if (workers.is_root()) {
     profile_writer.write_index(source.processes.hosts, source.processes.records, source.profiles.records,
                                summary);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "libcommon/support/aliases.hpp"
+#include "libcommon/support/parallel.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::analyze {
@@ -227,13 +228,18 @@ class ProgramBuilder {
 }  // namespace
 
 Program build_program(std::span<const FrameCost> frames, std::span<const ModuleStructure> structures,
-                      const Catalog& catalog) {
-  ProgramBuilder builder(catalog);
-  for (const FrameCost& cost : frames) builder.add_frame(cost.frame);
-  for (const ModuleStructure& part : structures)
-    builder.add_module(part, frames.subspan(part.frames.first, part.frames.size()));
-  Program program = builder.finish();
-  program.code = keep_code(frames, structures, catalog);
+                      const Catalog& catalog, unsigned threads) {
+  Program program;
+  KeptCode code;
+  const auto build = [&] {
+    ProgramBuilder builder(catalog);
+    for (const FrameCost& cost : frames) builder.add_frame(cost.frame);
+    for (const ModuleStructure& part : structures)
+      builder.add_module(part, frames.subspan(part.frames.first, part.frames.size()));
+    program = builder.finish();
+  };
+  side_by_side(threads, {build, [&] { code = keep_code(frames, structures, catalog); }});
+  program.code = std::move(code);
   program.expansions.code = std::move(program.code.places);
   return program;
 }

@@ -45,6 +45,6 @@ struct Program {
 
 // `frames` are sorted.
 Program build_program(std::span<const FrameCost> frames, std::span<const ModuleStructure> structures,
-                      const Catalog& catalog);
+                      const Catalog& catalog, unsigned threads);
 
 }  // namespace plumbline::analyze

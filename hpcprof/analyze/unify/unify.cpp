@@ -94,7 +94,7 @@ Unified unify(Paths paths, const Catalog& catalog, const Input& input, const Opt
 
   Unified unified;
   if (const auto structures = find_structures(frames, catalog, input, options, workers); workers.is_root())
-    unified.program = build_program(frames, structures, catalog);
+    unified.program = build_program(frames, structures, catalog, workers.threads());
   workers.broadcast(unified.program.expansions);
 
   ContextTree tree;

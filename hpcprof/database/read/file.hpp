@@ -100,7 +100,7 @@ class CheckedFile {
   // Keeps the memory of a report small: now and then, gives back the pages that were read.
   void count_as_read(uint64_t bytes) const {
     constexpr uint64_t kMappedAtAFault = 64 << 10;
-    constexpr uint64_t kMostResident = 16 << 20;
+    constexpr uint64_t kMostResident = 4 << 20;
     if ((resident_ += bytes + kMappedAtAFault) < kMostResident) return;
     mapping_.drop_pages();
     resident_ = 0;

@@ -25,7 +25,8 @@ void put(char*& cursor, const T& item) {
 // The start of a version 4 file.
 class FileImage {
  public:
-  FileImage(const v4::FileKind& kind, size_t sections) : bytes_(v4::kMagic) {
+  FileImage(const v4::FileKind& kind, size_t sections, size_t expected_size = 0) : bytes_(v4::kMagic) {
+    bytes_.reserve(expected_size);
     bytes_.append(kind.tag).append({v4::kMajorVersion, 0});
     reserve<v4::Section>(sections);
   }

@@ -74,7 +74,7 @@ void ProfileWriter::write(SummaryPart& part, SummarySize before, SummarySize who
 
 void ProfileWriter::write_index(std::span<const std::string> hosts, std::span<const ProcessRecord> processes,
                                 std::span<const ProfileRecord> profiles, SummarySize summary) const {
-  FileImage image(v4::kProfileFile, 2);
+  FileImage image(v4::kProfileFile, 2, starts_.front());
   const v4::Pointer section = image.add_array<v4::ProfileInfo>(profiles.size() + 1);
   image.end_section(0, section);
   const v4::Pointer headers = section + sizeof(v4::Array);

@@ -8,8 +8,8 @@
 
 #include "hpcprof/export/export.hpp"
 #include "hpcprof/export/formats/protobuf.hpp"
+#include "hpcprof/export/output.hpp"
 #include "hpcprof/export/stacks.hpp"
-#include "libcommon/support/open_file.hpp"
 #include "libcommon/support/user_text.hpp"
 
 namespace plumbline::report::exports {
@@ -175,7 +175,7 @@ void write_pprof(const Request& request) {
     profile.add(ProfileField::kTime, facts.start_time);
     profile.add(ProfileField::kDuration, facts.end_time - facts.start_time);
   }
-  write_file(request.path, gzipped(profile.bytes()));
+  Output(request.path) << gzipped(profile.bytes());
 }
 
 }  // namespace plumbline::report::exports

@@ -52,7 +52,7 @@ Cells::Cells(const Excerpt& excerpt, const Spots& spots, unsigned threads) : run
 
 void Cells::form_groups() {
   const Job& job = run_.job();
-  groups_.clear();
+  groups_ = std::vector<Group>();
   group_of_.assign(job.profiles.size(), kNoGroup);
   const auto add = [&](ProfileId profile, uint32_t rank, bool is_helping, bool opens_group) {
     if (opens_group || ranks_in_group_ == 0) groups_.push_back({{}, rank, rank, 1, is_helping});
@@ -108,7 +108,7 @@ void Cells::add_cells(const Metric& metric, const Spots& spots, unsigned threads
     if (total_of(spots.tops(spot)) * (1 - 1e-12) > total_of(spots.below(spot))) costly.push_back(spot);
   }
 
-  by_metric_.emplace_back();
+  by_metric_.emplace_back().reserve(std::min(costly.size() * groups_.size(), 2 * kMostCells));
   std::vector<GroupSums> sums(threads);
   for (size_t first = 0; first < costly.size(); first += kBatch) {
     std::vector<std::vector<Cell>> batch(std::min(kBatch, costly.size() - first));
@@ -132,7 +132,6 @@ void Cells::add_cells(const Metric& metric, const Spots& spots, unsigned threads
     };
     while (count() > kMostCells && ranks_in_group_ < run_.job().ranks.size()) coarsen();
   }
-  by_metric_.back().shrink_to_fit();
 }
 
 }  // namespace plumbline::report::viewer

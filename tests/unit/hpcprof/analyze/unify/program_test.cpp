@@ -17,7 +17,7 @@ Program program_with(const std::string& function, ContextRole role = {}) {
       .structure = {.texts = '\0' + function + '\0',
                     .scopes = {{.address = 0x100, .role = role, .name = structure::TextId{1}}},
                     .spans = {{0x100, 0x10, structure::ScopeId{0}}}}};
-  return build_program(frames, {&library, 1}, catalog);
+  return build_program(frames, {&library, 1}, catalog, 1);
 }
 
 // Whether the function gets a context of its own below one of the labels.
