@@ -23,15 +23,17 @@ class RuleCache {
  public:
   bool find(uint64_t key, CodeRule& code) const {
     const uint64_t hash = hash_of(key);
-    return read(slots_[index_of(hash)], hash, code) || read(slots_[index_of(hash) ^ 1], hash, code);
+    if (read(slots_[index_of(key)], hash, code)) [[likely]]
+      return true;
+    return read(slots_[index_of(key) ^ 1], hash, code);
   }
 
   // Return addresses recur, so they take a slot's first place. Interrupted instructions are many, and
   // each is seen seldom: they go second.
   void insert(uint64_t key, const CodeRule& code, bool recurs) {
     const uint64_t hash = hash_of(key);
-    Slot& first = slots_[index_of(hash)];
-    Slot& second = slots_[index_of(hash) ^ 1];
+    Slot& first = slots_[index_of(key)];
+    Slot& second = slots_[index_of(key) ^ 1];
     CodeRule stale;
     if (read(first, hash, stale)) return write(first, hash, code);
     if (!recurs) return write(second, hash, code);
@@ -47,7 +49,8 @@ class RuleCache {
   using Slot = std::array<std::atomic<uint64_t>, 4>;
 
   static uint64_t hash_of(uint64_t key) { return key * 0x9E3779B97F4A7C15; }
-  static size_t index_of(uint64_t hash) { return hash >> (64 - kIndexBits); }
+  // Each step of a walk waits for this, so it is quicker than the hash.
+  static size_t index_of(uint64_t key) { return (key >> 1 ^ key >> 6) % (1 << kIndexBits); }
 
   static bool read(const Slot& slot, uint64_t hash, CodeRule& code) {
     const uint64_t kinds = slot[1].load(kRelaxed), offsets = slot[2].load(kRelaxed),
