@@ -47,6 +47,7 @@ CpuTime::CpuTime(const Event& event, const Settings& settings)
       first_period_(event.period),
       may_slow_down_(event.has_default_rate && !settings.traces),
       task_clock_(first_period_),
+      watch_(tick_, hash_combine(now(), 1)),
       shares_(tick_, first_period_, hash_combine(now(), 0)),
       judge_of_system_time_(tick_, kToleranceOfSystemTime),
       judge_of_all_time_(tick_, kToleranceOfAllTime) {}
@@ -58,7 +59,8 @@ bool CpuTime::start() {
       !settings_.forbids_perf && (settings_.has_seccomp || sys(SYS_prctl, PR_GET_SECCOMP) <= 0);
   set_period(first_period_);
   note_failure(is_safe ? task_clock_.start() : EPERM);
-  set_stride(1);
+  watch_.watch_all();
+  arm_tick_timer();
   ticked_ = Ticked::read();
   started_at_ = read_at_ = cpu_time();
   sampled_since_read_ = silence_ = last_sample_at_ = 0;
@@ -75,14 +77,15 @@ uint64_t CpuTime::slow_down(uint32_t samples_so_far) {
 }
 
 void CpuTime::set_period(uint64_t period) {
+  judge_of_system_time_.set_period(period);
   if (period == task_clock_.period()) return;
   task_clock_.set_period(period);
   shares_.set_period(period);
 }
 
-// Asks for a signal at every nth tick. The clock moves by whole ticks, so half a tick less is sure to pass.
-void CpuTime::set_stride(uint64_t ticks) {
-  stride_ = ticks;
+// The clock moves by whole ticks, so half a tick less is sure to pass.
+void CpuTime::arm_tick_timer() {
+  const uint64_t ticks = watch_.stride();
   tick_timer_.arm(ticks * tick_ - tick_ / 2, ticks == 1 ? tick_ / 2 : ticks * tick_);
 }
 
@@ -149,22 +152,20 @@ Weight CpuTime::on_tick() {
   const uint64_t user = ticked_.user - std::min(ticked_.user, before.user);
   const uint64_t system = ticked_.system - std::min(ticked_.system, before.system);
 
-  const uint64_t stride = stride_;
-  watch_.observe((user + tick_ / 2) / tick_, (system + tick_ / 2) / tick_);
-  const bool may_rest = has_slowed_down() && task_clock_.is_running() && !watch_.is_needed();
-  if (may_rest != (stride > 1)) set_stride(may_rest ? TickWatch::kStride : 1);
+  const uint64_t stride = watch_.stride();
+  const uint64_t share = watch_.observe(user, system);
+  has_slowed_down() && task_clock_.is_running() ? watch_.watch_few(task_clock_.period()) : watch_.watch_all();
+  if (stride > 1 || watch_.stride() > 1) arm_tick_timer();
 
   // The signal is several ticks late, so it was blocked, and this place says nothing of that time.
   if (user > (stride + 3) * tick_) {
-    unjudged_ = 0;
+    unjudged_ = passed_over_ = 0;
     return {.unplaced = shares_.take_all()};
   }
-  if (!task_clock_.is_running()) return weigh_tick(user + system, judge_of_all_time_, system > user);
-  // After a stride, only a late signal shows that the last tick was one of those in the kernel.
-  const bool was_in_kernel =
-      stride == 1 ? system > user : system > 0 && user + system > stride * tick_ + tick_ / 2;
-  if (was_in_kernel) return weigh_tick(system, judge_of_system_time_, true);
-  if (stride > 1) unjudged_ -= static_cast<int64_t>(system);
+  if (!task_clock_.is_running())
+    return weigh_tick(user + system, user + system, judge_of_all_time_, system > user);
+  if (share > 0) return weigh_tick(system, share, judge_of_system_time_, true);
+  passed_over_ += system;
 
   if (silence_ <= 2 * task_clock_.period()) return unplaced(shares_.take_overdue());
   // The thread may have been in the kernel, or the program may have stopped the task clock.
@@ -173,11 +174,13 @@ Weight CpuTime::on_tick() {
   return {.unplaced = shares_.take_overdue()};
 }
 
-Weight CpuTime::weigh_tick(uint64_t ticked, TickJudge& judge, bool was_in_kernel) {
-  judge.observe(std::exchange(unjudged_, 0), ticked, breaks_since_last_tick(), now());
+// Since the last signal, ticks have counted `ticked`. This one stands for `share`.
+Weight CpuTime::weigh_tick(uint64_t ticked, uint64_t share, TickJudge& judge, bool was_in_kernel) {
+  judge.observe(std::exchange(unjudged_, 0), ticked + std::exchange(passed_over_, 0),
+                breaks_since_last_tick(), now());
   // Several ticks at once were all within one system call, and so are no guess.
   if (!judge.is_fair() && ticked <= tick_ + tick_ / 2) return unplaced(shares_.take_all());
-  const uint64_t amount = shares_.weigh(ticked);
+  const uint64_t amount = shares_.weigh(share);
   Weight weight = unplaced(shares_.take_overdue());
   weight.amount = amount;
   weight.is_system_time = was_in_kernel;

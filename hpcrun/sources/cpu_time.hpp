@@ -40,12 +40,12 @@ class CpuTime final : public Source {
   bool has_slowed_down() const { return task_clock_.period() != first_period_; }
   void note_failure(int error);
   void set_period(uint64_t period);
-  void set_stride(uint64_t ticks);
+  void arm_tick_timer();
   void update_debt();
   Weight unplaced(uint64_t time) const;
   Weight on_user_sample(const siginfo_t& info);
   Weight on_tick();
-  Weight weigh_tick(uint64_t ticked, TickJudge& judge, bool was_in_kernel);
+  Weight weigh_tick(uint64_t ticked, uint64_t share, TickJudge& judge, bool was_in_kernel);
   TickJudge::Breaks breaks_since_last_tick();
 
   const Settings& settings_;
@@ -56,7 +56,6 @@ class CpuTime final : public Source {
   TaskClock task_clock_;
   Timer tick_timer_;
   TickWatch watch_;
-  uint64_t stride_ = 1;  // The ticks from one signal of the timer to the next.
 
   // These three go on from one thread to the next, so that many short threads are judged as a long one.
   TickShares shares_;
@@ -66,7 +65,8 @@ class CpuTime final : public Source {
   uint64_t started_at_ = 0;  // These are CPU times.
   uint64_t read_at_ = 0;
   uint64_t sampled_since_read_ = 0;
-  int64_t unjudged_ = 0;  // Added to `shares_` since the last tick that had a share.
+  int64_t unjudged_ = 0;      // Added to `shares_` since the last tick that had a share.
+  uint64_t passed_over_ = 0;  // What ticks have counted in the kernel since then.
   Ticked ticked_;
   uint64_t silence_ = 0;         // Since the task clock's last signal.
   uint64_t last_sample_at_ = 0;  // A wall time.

@@ -9,12 +9,14 @@ namespace {
 
 // The event repeats its wait for as long as it finds the thread in the kernel, so that must not be too short.
 constexpr uint64_t kShortestWait = kSecond / kHighestRate;
+// From here on, setting a new period at each sample costs next to nothing.
+constexpr uint64_t kLongPeriod = 10 * kMillisecond;
 
 }  // namespace
 
 int TaskClock::start() {
   if (wait_ == 0 || period_.mean() != mean_period_) {
-    period_.reset(mean_period_);
+    period_.reset(mean_period_, mean_period_ >= kLongPeriod);
     wait_ = hash_combine(now(), sys(SYS_gettid)) % period_.value();
   }
   wait_ = std::max(wait_, kShortestWait);
@@ -43,7 +45,7 @@ uint64_t TaskClock::on_signal(const siginfo_t& info) {
   const uint64_t period = period_.value();
   ++overflows_spent_;
   const bool has_new_mean = period_.mean() != mean_period_;
-  if (has_new_mean) period_.reset(mean_period_);
+  if (has_new_mean) period_.reset(mean_period_, mean_period_ >= kLongPeriod);
   if ((has_new_mean || period_.count() || info.si_code == POLL_HUP) && event_.is_intact()) {
     take_time();
     run_steadily(std::exchange(overflows_spent_, 0));

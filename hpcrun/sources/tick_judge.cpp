@@ -22,7 +22,8 @@ void TickJudge::observe(int64_t used, uint64_t ticked, Breaks breaks, uint64_t w
   if (++observed_ % kFadeEvery == 0) fade();
   // One wild error must not hide all the others in its variance.
   const auto tick = static_cast<int64_t>(tick_);
-  const int64_t error = std::clamp(used - static_cast<int64_t>(ticked), -4 * tick, 4 * tick);
+  const auto wild = static_cast<int64_t>(4 * std::max(tick_, period_));
+  const int64_t error = std::clamp(used - static_cast<int64_t>(ticked), -wild, wild);
   steady_ = !breaks.has_slept && std::abs(error) < tick / 8 ? steady_ + 1 : 0;
   ticked_ += static_cast<int64_t>(ticked / 1000);
   errors_ += error / 1000;

@@ -11,6 +11,9 @@ class TickJudge {
   // Ticks may count `tolerance` percent too much or too little, as when a hypervisor takes time.
   TickJudge(uint64_t tick, int64_t tolerance);
 
+  // For times that are what samples with this period leave over, and so come in steps of it.
+  void set_period(uint64_t period) { period_ = period; }
+
   struct Breaks {
     bool has_slept;
     bool was_preempted;
@@ -33,6 +36,7 @@ class TickJudge {
   const uint64_t tick_;
   const int64_t tolerance_;
   const unsigned slot_count_;
+  uint64_t period_ = 0;
   bool is_suspect_ = false;
   unsigned observed_ = 0;
   unsigned steady_ = 0;  // The latest ticks in a row between which the thread ran without a break.

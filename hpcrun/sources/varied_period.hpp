@@ -12,8 +12,10 @@ class VariedPeriod {
  public:
   static constexpr unsigned kBatch = 32;
 
-  void reset(uint64_t mean) {
+  // A batch may still keep step with a shorter rhythm. Where samples are few, `varies_each` prevents that.
+  void reset(uint64_t mean, bool varies_each = false) {
     mean_ = mean;
+    varies_each_ = varies_each;
     random_ = hash_combine(now(), reinterpret_cast<uintptr_t>(this));
     samples_ = 0;
     vary();
@@ -24,9 +26,9 @@ class VariedPeriod {
 
   // Counts a sample. True if the period has changed.
   bool count() {
-    if (++samples_ % kBatch != 0) return false;
+    if (!varies_each_ && ++samples_ % kBatch != 0) return false;
     // Each deviation is followed by its opposite, so even a short run has the mean rate.
-    if (samples_ % (2 * kBatch) == 0) {
+    if (varies_each_ || samples_ % (2 * kBatch) == 0) {
       vary();
     } else {
       deviation_ = -deviation_;
@@ -35,16 +37,18 @@ class VariedPeriod {
   }
 
  private:
-  // By 3% to 9%. Even the least drifts through a whole period within a batch.
+  // For one sample by up to 25%. For a batch by 3% to 9%: even the least drifts through a whole period.
   void vary() {
     random_ = hash_combine(random_, 1);
-    deviation_ = static_cast<int64_t>(mean_ * (310 + random_ % 600) / 10000);
+    deviation_ = static_cast<int64_t>(varies_each_ ? random_ % (mean_ / 2 + 1) - mean_ / 4
+                                                   : mean_ * (310 + random_ % 600) / 10000);
   }
 
   uint64_t mean_ = 0;
   int64_t deviation_ = 0;
   uint64_t random_ = 0;
   unsigned samples_ = 0;
+  bool varies_each_ = false;
 };
 
 }  // namespace plumbline::run

@@ -57,6 +57,15 @@ def test_a_long_thread_is_sampled_less_often_and_its_time_is_still_in_place(tmp_
     assert cost(paths, "user_half") == approx(1, abs=0.32)
 
 
+def test_system_time_keeps_its_place_when_few_ticks_are_watched(tmp_path):
+    require("task-clock")
+    used = measure([build("causes", tmp_path), *["user"] * 15, *["kernel", "user"] * 2], tmp_path).cpu
+    paths = analyze(tmp_path).paths("CPUTIME")
+    # Ticks share out an exact sum, and may owe up to twelve periods of 20 ms.
+    assert sum(paths.values()) == approx(used, abs=0.3)
+    assert [cost(paths, "kernel", "read"), cost(paths, "user")] == approx([2, 17], abs=0.5)
+
+
 @pytest.mark.parametrize("flags", [["-t"], ["-e", "CPUTIME@f200"]], ids=" ".join)
 def test_a_trace_or_a_given_rate_keeps_its_rate(flags, tmp_path):
     used = measure([build("causes", tmp_path), *["user"] * 6], tmp_path, *flags).cpu

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <map>
 #include <random>
 
 #include "hpcrun/sources/tick_judge.hpp"
@@ -50,6 +51,26 @@ TEST_CASE("Ticks are not trusted for a thread that wakes often on a shared core"
   CHECK(trusted_share(work, 0, next_start, true) == Approx(work > kTick).margin(0.03));
 }
 
+TEST_CASE("Ticks are trusted for the system time that samples with a long period leave over") {
+  constexpr int64_t kPeriod = 10 * kTick;
+  TickJudge judge(kTick, 33);
+  judge.set_period(kPeriod);
+  std::mt19937_64 random(1);
+  int64_t used = 0;
+  int judged = 0, trusted = 0;
+  for (uint64_t tick = 0; tick < 20000; ++tick) {
+    used += kTick;
+    if (random() % 2 == 0) {
+      judge.observe(std::exchange(used, 0), kTick, {}, tick * kTick);
+      ++judged;
+      trusted += judge.is_fair();
+    } else if (tick % 10 == 0) {
+      used -= kPeriod;
+    }
+  }
+  CHECK(trusted > 0.97 * judged);
+}
+
 TEST_CASE("Ticks share out exactly the time that there is, though they count too much or too little") {
   const int64_t time = GENERATE(2000, 4000, 7000) * static_cast<int64_t>(kMicrosecond);
   TickShares shares(kTick, 5000 * kMicrosecond, 0);
@@ -62,22 +83,54 @@ TEST_CASE("Ticks share out exactly the time that there is, though they count too
   CHECK(static_cast<double>(placed) == Approx(1000.0 * static_cast<double>(time)).epsilon(0.01));
 }
 
+constexpr uint64_t kWatchedTicks = 1'000'000;
+
+struct Watched {
+  uint64_t signals = 0;
+  std::map<int, double> ticks;  // By place: as they were, and as the signals stand for them.
+  std::map<int, double> found;
+};
+
+// `place_of` gives a tick's system call, or 0 in user mode. A signal waits until the call has ended.
+template <class PlaceOf>
+Watched watch_ticks(uint64_t period, PlaceOf place_of) {
+  TickWatch watch(kTick, 1);
+  Watched watched;
+  for (uint64_t tick = 0; tick < kWatchedTicks; ++watched.signals) {
+    watch.watch_few(period);
+    uint64_t user = 0, system = 0;
+    int place = 0;
+    for (const uint64_t due = tick + watch.stride(); tick < due || (place != 0 && place_of(tick) == place);) {
+      ++watched.ticks[place = place_of(tick++)];
+      (place == 0 ? user : system) += kTick;
+    }
+    watched.found[place] += static_cast<double>(watch.observe(user, system)) / kTick;
+  }
+  return watched;
+}
+
 TEST_CASE("At most 1% of all ticks are missed in the kernel, however they come in bursts") {
   const uint64_t burst = GENERATE(1, 3, 8, 40);
   const uint64_t cycle = GENERATE(45, 101, 350, 900, 20000);
-  constexpr uint64_t kTicks = 1'000'000;
-  TickWatch watch;
-  uint64_t missed = 0;
-  uint64_t signals = 0;
-  for (uint64_t tick = 0; tick < kTicks; ++signals) {
-    const uint64_t stride = watch.is_needed() ? 1 : TickWatch::kStride;
-    uint64_t in_kernel = 0;
-    for (const uint64_t end = tick + stride; tick < end; ++tick) in_kernel += tick % cycle < burst;
-    if (stride > 1) missed += in_kernel;
-    watch.observe(stride - in_kernel, in_kernel);
+  Watched watched = watch_ticks(
+      2 * kTick, [&](uint64_t tick) { return tick % cycle < burst ? 1 + static_cast<int>(tick % 2) : 0; });
+  CHECK(watched.ticks[0] + watched.found[1] + watched.found[2] >= 0.99 * kWatchedTicks);
+  if (cycle == 20000) CHECK(watched.signals < kWatchedTicks / 5);
+}
+
+TEST_CASE("At a low rate, few signals give short and long calls their shares, whatever the rhythm") {
+  const uint64_t spacing = GENERATE(5, 10, 40);
+  const uint64_t cycle = GENERATE(20, 40, 41, 80);
+  Watched watched = watch_ticks(spacing * kTick, [&](uint64_t tick) {
+    const uint64_t phase = tick % cycle;
+    return phase == 0 ? 1 : phase == 1 ? 2 : phase >= 5 && phase < 17 ? 3 : 0;
+  });
+  CHECK(watched.signals < 2.1 * kWatchedTicks / spacing);
+  CHECK(watched.found[0] == 0);
+  for (const int place : {1, 2, 3}) {
+    const double deviation = std::sqrt(watched.ticks[place] * static_cast<double>(spacing));
+    CHECK(watched.found[place] == Approx(watched.ticks[place]).margin(4 * deviation));
   }
-  CHECK(missed <= kTicks / 100);
-  if (cycle == 20000) CHECK(signals < kTicks / 5);
 }
 
 TEST_CASE("A long stretch without ticks is unplaced, and not given to the next") {
