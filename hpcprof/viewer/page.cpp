@@ -16,8 +16,8 @@ std::string element(std::string_view name, const json::value& part) {
   std::string text = R"(<script type="application/json" id="data-)" + std::string(name) + R"(">)";
   json::serializer serializer;
   serializer.reset(&part);
-  for (char buffer[16 << 10]; !serializer.done();) {
-    std::string_view piece = serializer.read(buffer);
+  for (std::vector<char> buffer(16 << 10); !serializer.done();) {
+    std::string_view piece = serializer.read(buffer.data(), buffer.size());
     // A "<" can only be in a string, where it could end the element.
     for (size_t at = 0; (at = piece.find('<')) != piece.npos; piece.remove_prefix(at + 1))
       text.append(piece, 0, at).append("\\u003c");
