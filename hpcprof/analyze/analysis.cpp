@@ -1,7 +1,6 @@
 #include "hpcprof/analyze/analysis.hpp"
 
-#include <malloc.h>
-
+#include "hpcprof/analyze/base/heap.hpp"
 #include "hpcprof/analyze/output/writers.hpp"
 #include "hpcprof/analyze/waits/waits.hpp"
 #include "hpcprof/database/write/meta_writer.hpp"
@@ -35,7 +34,7 @@ Analysis analyze(const Options& options, const std::filesystem::path& database, 
   // Read each file once, and join the call paths into one tree of contexts.
   Measurements measured = read_measurements(input, scratch, workers);
   Unified unified = unify(std::move(measured.paths), measured.catalog, input, options, workers);
-  malloc_trim(0);  // Reading leaves many holes, in heaps that the later steps hardly use.
+  give_back_holes();
 
   // Put all processes on one clock, and list them and their threads.
   const MessageMatcher messages(measured, workers);

@@ -1,10 +1,10 @@
-#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 
 #include "hpcprof/analyze/analysis.hpp"
+#include "hpcprof/analyze/base/heap.hpp"
 #include "hpcprof/document/document.hpp"
 #include "hpcprof/viewer/page.hpp"
 #include "hpcprof/views/views.hpp"
@@ -60,9 +60,7 @@ report::Document report_on(const std::filesystem::path& database, unsigned threa
 void run_analysis(const Options& options, const Copy& copy) {
   // Passing `ulimit -f` should be an error like any full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  // Left to itself, malloc would come to keep lists of up to 32 MiB in heaps that seldom shrink.
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  keep_large_lists_out_of_heap();
   std::optional<report::Document> summary;
   {
     Workers workers(copy, options.threads);
@@ -73,7 +71,7 @@ void run_analysis(const Options& options, const Copy& copy) {
       workers.broadcast(draft);
       const auto [notes, provenance] = analyze(options, draft, workers);
       if (!workers.is_root()) return;
-      malloc_trim(0);  // The report has no use for the holes that the analysis has left.
+      give_back_holes();
       if (!options.no_report) summary = report_on(draft, workers.threads());
       const std::filesystem::path database = destination->commit(provenance, report::viewer::kPageName);
       if (summary) report::add_further_steps(*summary, database);

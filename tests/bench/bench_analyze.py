@@ -79,6 +79,8 @@ def scaling(work: Path, fewer: str, more: str, profiles: int, rounds: int) -> It
         yield Figure(f"{profiles:,} profiles: gain of two {way} / of two analyses at once",
                      one.wall / result.wall / possible, at_least=at_least,
                      detail=f"{one.wall / result.wall:.2f} / {possible:.2f}; {result.wall:.2f} s")
+    if profiles > 10_000:
+        yield Figure(f"{profiles:,} profiles on two threads: seconds", threads.wall, at_most=8)
     yield Figure(f"{profiles:,} profiles on two threads: MiB of memory", threads.peak_mib, at_most=140)
 
 

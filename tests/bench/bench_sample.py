@@ -42,8 +42,8 @@ def cost_under_perf(program: list[str], work: Path, background: Background) -> t
     return gap, max(recorder, 0) * 1e9 / samples
 
 
-def whole_cost(depth: int, work: Path) -> Figure:
-    """From the interruption to the report, in CPU time for each sample."""
+def whole_costs(depth: int, work: Path) -> tuple[float, float]:
+    """Ours and perf's, from the interruption to the report, in CPU time for each sample."""
     program = ["./sample_cost", str(depth)]
     background = Background(program, work)
     gap, samples = background.samples_in(run([BIN / "prof-run", "-e", f"CPUTIME@f{RATE}", "-o", "whole", *program],
@@ -51,9 +51,7 @@ def whole_cost(depth: int, work: Path) -> Figure:
     ours = gap + run([BIN / "prof-analyze", "--force", "whole"], work).cpu * 1e9 / samples
     shutil.rmtree(work / "whole")
     theirs = sum(cost_under_perf(program, work, background))
-    theirs += run(["perf", "report", "--stdio"], work, limit=900).cpu * 1e9 / samples
-    return Figure(f"a sample at depth {depth}, analysed / perf's, with perf report", ours / theirs, at_most=0.5,
-                  detail=f"{ours / 1e3:.0f} us against {theirs / 1e3:.0f} us")
+    return ours, theirs + run(["perf", "report", "--stdio"], work, limit=900).cpu * 1e9 / samples
 
 
 def one_round(depth: int, work: Path) -> tuple[float, ...]:
@@ -83,4 +81,6 @@ def measure(work: Path, large: bool) -> Iterator[Figure]:
                      paired_ratio(ours, (gap + recorder for *_, gap, recorder in rounds)), at_most=1,
                      detail=f"{usual[3]:.0f} ns in the program, {usual[4]:.0f} ns in the recorder")
         yield Figure(f"a sample at depth {depth} / perf, in the program alone", paired_ratio(ours, perf_gap))
-        yield whole_cost(depth, work)
+        wholes = [whole_costs(depth, work) for _ in range(ROUNDS)]
+        yield Figure(f"a sample at depth {depth}, analysed / perf's, with perf report", paired_ratio(*zip(*wholes)),
+                     at_most=0.5, detail="{:.0f} ns against {:.0f} ns".format(*medians(wholes)))

@@ -45,7 +45,7 @@ Transposer::Transposer(const database::ContextWriter& destination, const CellCou
   workers.gather_to_all(all_batches_);
   // A context also needs memory for the statistics of each of its columns.
   ranges_ = cut({0, range_of_.size()}, limit,
-                [&](size_t context) { return counts.by_context[context] + least + 2 * destination.ids(); });
+                [&](size_t context) { return counts.by_context[context] + least + 4 * destination.ids(); });
 
   std::vector<uint32_t> sizes_by_worker;
   for (const Share& range : ranges_) {
