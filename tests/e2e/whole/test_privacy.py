@@ -123,6 +123,13 @@ def test_a_link_does_not_make_a_source_public(work):
     assert mode(analyze(work) / "report.html") == 0o600
 
 
+def test_a_link_does_not_make_a_measurement_public(work):
+    (work / "vault").mkdir(0o700)
+    for file in (work / "runs/measurements").glob("*.prof"):
+        file.symlink_to(file.rename(work / "vault" / file.name))
+    assert modes(analyze(work)) == {0o600}
+
+
 def test_what_a_group_may_read_stays_with_that_group(work, other_group):
     os.chown(work / "code/main.c", -1, other_group)
     (work / "code/main.c").chmod(0o640)
