@@ -16,8 +16,10 @@ bool carries_on(const Candidate& child, const Candidate& parent) {
   return child.seconds >= 0.85 * parent.at_top;
 }
 
-// Whether the node is in the outermost of the user's functions. Blaming that says nothing.
+// Whether blaming the node would blame the outermost of the user's functions, which says nothing.
 bool is_outermost(const CallTree& tree, NodeId node) {
+  // A script's cause is moved up out of Python's own modules, such as those that start a pool's worker.
+  while (tree[node].is_scripted && !tree[node].is_users) node = tree[node].parent;
   for (node = tree[node].function; node != kRoot;) {
     node = tree[node].parent;
     if (tree[node].is_users) return false;

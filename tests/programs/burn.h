@@ -19,17 +19,12 @@ static inline double seconds_on(clockid_t clock) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* A virtual machine that stalls adds to the thread's CPU time but runs nothing, so a step counts for no more
- * than twenty times the usual. */
 static inline __attribute__((always_inline)) void burn(double seconds) {
-  const double longest_step = 0.002;
   volatile uint64_t state = 1;
-  for (double last = seconds_on(CLOCK_THREAD_CPUTIME_ID); seconds > 0;) {
+  for (const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+       seconds_on(CLOCK_THREAD_CPUTIME_ID) < end;) {
     uint64_t x = state;
     CHURN(x, 50000);
     state = x;
-    const double time = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-    seconds -= time - last < longest_step ? time - last : longest_step;
-    last = time;
   }
 }

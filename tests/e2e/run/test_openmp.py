@@ -34,9 +34,12 @@ def profile(program, folder, environment=None):
 def test_each_construct_has_its_true_cost_under_its_creator(compiler, linking, tmp_path):
     run([*compiler, *FLAGS, "-c", OPENMP / "costs.cpp"], tmp_path)
     run(["gcc", "-O1", "costs.o", OPENMP / "work.c", "-lstdc++", *linking], tmp_path)
-    _, paths = profile(["./a.out"], tmp_path)
+    printed, paths = profile(["./a.out"], tmp_path)
 
-    truth = dict.fromkeys(CASES, CASE) | {"second_caller": 2 * CASE}
+    truth = dict.fromkeys(CASES, 0)
+    for name, seconds in map(str.split, printed.splitlines()):
+        truth[name] += float(seconds)
+    assert min(truth.values()) >= CASE
     assert {name: cost(paths, "main", name, "work") for name in truth} == pytest.approx(truth, rel=0.1)
     assert cost(paths, "nested", "shared_region", "work") == pytest.approx(truth["nested"], rel=0.1)
     # Six of the eight leaves of fibonacci(5) are at least four calls deep.

@@ -10,27 +10,34 @@ extern "C" {
 
 void work(int parts);
 
-NOINLINE void shared_region(int parts) {
-#pragma omp parallel num_threads(4)
+// Prints what it really took, since a virtual machine that stalls adds to a thread's CPU time.
+NOINLINE void spend(const char* name, int parts) {
+  const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
   work(parts);
+  printf("%s %f\n", name, seconds_on(CLOCK_THREAD_CPUTIME_ID) - start);
 }
-NOINLINE void first_caller() { shared_region(4); }
-NOINLINE void second_caller() { shared_region(2); }
+
+NOINLINE void shared_region(const char* name, int parts) {
+#pragma omp parallel num_threads(4)
+  spend(name, parts);
+}
+NOINLINE void first_caller() { shared_region(__func__, 4); }
+NOINLINE void second_caller() { shared_region(__func__, 2); }
 
 NOINLINE void nested() {
   omp_set_max_active_levels(2);
 #pragma omp parallel num_threads(2)
-  shared_region(8);
+  shared_region(__func__, 8);
 }
 
 NOINLINE void loops() {
   long sum = 0;
 #pragma omp parallel for schedule(dynamic)
-  for (int i = 0; i < 4; ++i) work(12);
+  for (int i = 0; i < 4; ++i) spend(__func__, 12);
 #pragma omp parallel for schedule(guided) reduction(+ : sum)
-  for (int i = 0; i < 4; ++i) work(12), sum += i;
+  for (int i = 0; i < 4; ++i) spend(__func__, 12), sum += i;
 #pragma omp parallel for schedule(runtime)
-  for (int i = 0; i < 4; ++i) work(12);
+  for (int i = 0; i < 4; ++i) spend(__func__, 12);
   CHECK(sum == 6);
 }
 
@@ -38,9 +45,9 @@ NOINLINE void sections() {
 #pragma omp parallel sections
   {
 #pragma omp section
-    work(2);
+    spend(__func__, 2);
 #pragma omp section
-    work(2);
+    spend(__func__, 2);
   }
 }
 
@@ -49,7 +56,7 @@ NOINLINE void teams() {
 #pragma omp teams num_teams(2) thread_limit(1) reduction(+ : count)
   {
 #pragma omp parallel num_threads(1)
-    work(omp_get_num_teams());
+    spend(__func__, omp_get_num_teams());
     ++count;
   }
   CHECK(count >= 1);
@@ -59,7 +66,7 @@ NOINLINE void region_reduction() {
   int sum = 0;
 #pragma omp parallel num_threads(4) reduction(task, + : sum)
 #pragma omp task in_reduction(+ : sum)
-  work(4), sum += 2;
+  spend(__func__, 4), sum += 2;
   CHECK(sum == 8);
 }
 
@@ -68,19 +75,19 @@ NOINLINE void region_reduction() {
 NOINLINE void deferred() {
   for (int i = 0; i < 4; ++i) {
 #pragma omp task
-    work(4);
+    spend(__func__, 4);
   }
 }
 
 NOINLINE void undeferred() {
   int value = 7, seen = 0;
 #pragma omp task if (0) firstprivate(value) shared(seen)
-  work(1), seen = value++;
+  spend(__func__, 1), seen = value++;
   CHECK(seen == 7 && value == 7);
 }
 
 NOINLINE int fibonacci(int n) {
-  if (n < 2) return work(8), n;
+  if (n < 2) return spend("recursive", 8), n;
   int a, b;
 #pragma omp task shared(a)
   a = fibonacci(n - 1);
@@ -110,7 +117,7 @@ NOINLINE void objects() {
     {
       object.check();
       CHECK(large[0]++ == 5);
-      work(4);
+      spend(__func__, 4);
     }
   }
 }
@@ -118,23 +125,23 @@ NOINLINE void objects() {
 NOINLINE void dependences() {
   int value = 1;
 #pragma omp task depend(out : value) shared(value)
-  work(2), value += 2;
+  spend(__func__, 2), value += 2;
 #pragma omp task depend(inout : value) shared(value)
-  work(2), value *= 5;
+  spend(__func__, 2), value *= 5;
 #pragma omp taskwait
   CHECK(value == 15);
 }
 
 NOINLINE void detached() {
 #ifdef WITHOUT_DETACH  // libomp does not offer it to gcc's code.
-  work(1);
+  spend(__func__, 1);
 #else
   omp_event_handle_t plain, copied;
   Object object;
 #pragma omp task detach(plain)
-  work(2);
+  spend(__func__, 2);
 #pragma omp task detach(copied) firstprivate(object)
-  object.check(), work(2);
+  object.check(), spend(__func__, 2);
   omp_fulfill_event(plain);
   omp_fulfill_event(copied);
 #pragma omp taskwait
@@ -144,11 +151,11 @@ NOINLINE void detached() {
 NOINLINE void task_loops() {
   long sum = 0, last = 0;
 #pragma omp taskloop num_tasks(4) reduction(+ : sum)
-  for (long i = 10; i < 14; ++i) work(12), sum += i;
+  for (long i = 10; i < 14; ++i) spend(__func__, 12), sum += i;
 #pragma omp taskloop num_tasks(2) lastprivate(last)
-  for (unsigned long long i = ~0ULL - sum; i < ~0ULL - 42; ++i) work(12), last = ~i;
+  for (unsigned long long i = ~0ULL - sum; i < ~0ULL - 42; ++i) spend(__func__, 12), last = ~i;
 #pragma omp taskloop if (0) num_tasks(2) shared(sum)
-  for (int i = 4; i > 0; --i) work(12), sum += i;
+  for (int i = 4; i > 0; --i) spend(__func__, 12), sum += i;
   CHECK(sum == 56 && last == 43);
 }
 
@@ -156,7 +163,7 @@ NOINLINE void loose_task_loop() {
   Object object;
 #pragma omp taskgroup
 #pragma omp taskloop nogroup grainsize(1) firstprivate(object)
-  for (int i = 0; i < 100; ++i) object.check(), i % 25 ? void() : work(4);
+  for (int i = 0; i < 100; ++i) object.check(), i % 25 ? void() : spend(__func__, 4);
 }
 
 NOINLINE void group_reduction() {
@@ -164,7 +171,7 @@ NOINLINE void group_reduction() {
 #pragma omp taskgroup task_reduction(* : product)
   for (int i = 2; i < 6; ++i) {
 #pragma omp task in_reduction(* : product)
-    work(4), product *= i;
+    spend(__func__, 4), product *= i;
   }
   CHECK(product == 120);
 }
@@ -183,7 +190,7 @@ NOINLINE void many_shared() {
     int expected = 0, wrong = 0;
     ALL(COMPARE)
     CHECK(expected == 300 && wrong == 0);
-    work(4);
+    spend(__func__, 4);
   }
 }
 }
