@@ -8,7 +8,7 @@ OPENMP = PROGRAMS / "openmp"
 FLAGS = ["-O1", "-g", "-fopenmp", "-fno-optimize-sibling-calls"]
 RATE = ["-e", "CPUTIME@f2000"]
 TEAM = {"OMP_NUM_THREADS": "4", "OMP_WAIT_POLICY": "passive"}
-# Samples lie on a grid of CPU time, so a call of `work` is off by less than a period (0.5 ms) at either end,
+# Samples of user time lie on a grid, so a call of `work` is off by less than a period (0.5 ms) at either end,
 # with a standard deviation of 0.2 ms. No case has more than 12 calls, so 10% is over ten deviations.
 CASE = 0.1
 WAIT, IDLE = "<omp barrier wait>", "<omp idle>"
@@ -19,11 +19,16 @@ CASES = ["first_caller", "second_caller", "nested", "loops", "sections", "teams"
 
 
 def profile(program, folder, environment=None):
-    """Returns what the program printed, and its CPU time by path."""
+    """Returns what the program printed, and its user time by path. System time comes in whole ticks, of which
+    one can weigh a tenth of a case."""
     result = measure(program, folder, *RATE, env=TEAM | (environment or {}), limit=60)
     if "kernel's tick" in result.err:
         cannot("perf events are forbidden, so there would be too few samples")
-    return result.out, analyze(folder).paths("CPUTIME")
+    database = analyze(folder)
+    paths = database.paths("CPUTIME")
+    for path, seconds in database.paths("System time").items():
+        paths[path] -= seconds
+    return result.out, paths
 
 
 @pytest.mark.parametrize("compiler, linking", [
@@ -40,8 +45,11 @@ def test_each_construct_has_its_true_cost_under_its_creator(compiler, linking, t
     for name, seconds in map(str.split, printed.splitlines()):
         truth[name] += float(seconds)
     assert min(truth.values()) >= CASE
-    assert {name: cost(paths, "main", name, "work") for name in truth} == pytest.approx(truth, rel=0.1)
-    assert cost(paths, "nested", "shared_region", "work") == pytest.approx(truth["nested"], rel=0.1)
+    # What a case took beyond its plan was a stall of the machine. That runs nothing, and may get no samples.
+    planned = dict.fromkeys(CASES, CASE) | {"second_caller": 2 * CASE}
+    for name in CASES:
+        assert 0.9 * planned[name] <= cost(paths, "main", name, "work") <= 1.1 * truth[name], name
+    assert 0.9 * CASE <= cost(paths, "nested", "shared_region", "work") <= 1.1 * truth["nested"]
     # Six of the eight leaves of fibonacci(5) are at least four calls deep.
     assert cost(paths, *["fibonacci"] * 4, "work") >= 0.9 * CASE * 6 / 8
     assert partial_share(paths) < 0.01
